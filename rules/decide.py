@@ -1,0 +1,75 @@
+"""The one function through which a fight changes."""
+
+from collections.abc import Callable
+from typing import Any
+
+from rules import access, acting, autopilot, commands, roster, rounds, staging, upkeep
+from rules.commands import Caller, Command
+from rules.dice import Dice, read_entered
+from rules.events import Entry
+from rules.fight import AnyFight
+from rules.refusal import Refusal
+from rules.registry import playing
+from rules.state import AnyEncounter
+
+Handler = Callable[[AnyFight, Caller, Any], None]
+
+# After these, fighters on autopilot play on. The GM's bookkeeping never sets them off.
+_PLAY: dict[type[Command], Handler] = {
+    commands.Play: acting.play,
+    commands.Next: rounds.next_step,
+    commands.ResolveAll: rounds.resolve_all,
+    commands.TimeOut: rounds.time_out,
+}
+_BOOKKEEPING: dict[type[Command], Handler] = {
+    commands.AddNpc: roster.add_npc,
+    commands.Join: roster.join,
+    commands.Admit: roster.admit,
+    commands.Remove: roster.remove,
+    commands.Reveal: roster.reveal,
+    commands.GiveOrders: upkeep.give_orders,
+    commands.ChangePool: upkeep.change_pool,
+    commands.GiveCondition: upkeep.give_condition,
+    commands.ClearCondition: upkeep.clear_condition,
+    commands.SetField: upkeep.set_field,
+    commands.SetOption: staging.set_option,
+    commands.Surprise: staging.surprise,
+    commands.AddGm: staging.add_gm,
+    commands.End: staging.end,
+}
+
+
+def decide(encounter: AnyEncounter, caller: Caller, command: Command, dice: Dice) -> tuple[AnyEncounter, Entry]:
+    """The encounter after the command, and what happened. Raises a Refusal; never changes `encounter`."""
+    fight = playing(encounter, dice)
+    if command.dice and command.dice.strip():
+        _require_entered_allowed(fight, caller)
+        dice.entered = read_entered(command.dice)
+    if handler := _PLAY.get(type(command)):
+        handler(fight, caller, command)
+        autopilot.run(fight)
+    else:
+        _BOOKKEEPING[type(command)](fight, caller, command)
+        _call_off_moot_attacks(fight)
+        if fight.encounter.in_round:
+            fight.system.advance(fight)
+    fight.shelve_dice()
+    if fight.encounter.winner and len(fight.standing_sides()) > 1:
+        fight.encounter.winner = None
+    return fight.encounter, tuple(fight.events)
+
+
+def _require_entered_allowed(fight: AnyFight, caller: Caller) -> None:
+    allowed = fight.setting("entered-dice")
+    if allowed == "off":
+        raise Refusal("In this fight the bot rolls all dice (entered-dice is off). Leave dice out.")
+    if allowed == "gm" and not access.is_gm(fight, caller):
+        raise Refusal("In this fight only a GM may enter dice (entered-dice is gm). Leave dice out and the bot rolls.")
+
+
+def _call_off_moot_attacks(fight: AnyFight) -> None:
+    """Nobody could answer for a defender whom the GM has put out of the fight."""
+    for pending in fight.encounter.pending:
+        if not fight.standing(target := fight.fighters[pending.target]):
+            fight.drop(pending)
+            fight.did(target, "called-off")

@@ -1,0 +1,188 @@
+"""Every action that is neither an attack nor a defence."""
+
+from collections.abc import Callable, Iterable, Iterator
+
+from rules.first_legends.attack import require_wieldable
+from rules.first_legends.sheet import Arm
+from rules.first_legends.state import (
+    Fight,
+    Fighter,
+    arms_named,
+    engaged,
+    in_hand,
+    require_turn,
+    require_upright,
+    spend,
+)
+from rules.first_legends.tables import ACTIONS, ENGAGED_STRIDE, REACH, STRIDE
+from rules.names import match
+from rules.refusal import Refusal
+from rules.state import Intent
+from rules.system import Plan
+
+HANDS = 2
+
+
+def fill_hands(wanted: Iterable[Arm]) -> tuple[int, ...]:
+    """As many of the weapons, in that order, as the hands can hold."""
+    free, held = HANDS, []
+    for arm in wanted:
+        if arm.hands <= free:
+            free -= arm.hands
+            held.append(arm.slot)
+    return tuple(held)
+
+
+def stride(fight: Fight, fighter: Fighter) -> int:
+    return ENGAGED_STRIDE if engaged(fight, fighter) else STRIDE
+
+
+def move(fight: Fight, fighter: Fighter, intent: Intent) -> Plan:
+    require_turn(fight, fighter, 1, "A move")
+    require_upright(fighter, "move")
+    if fighter.stance.moved:
+        raise Refusal(f"{fighter.name} has moved in this base, and may move once in each.")
+    distance, most = intent.distance or 0, stride(fight, fighter)
+    if abs(distance) > most:
+        why = " with an enemy in reach; /act action:disengage frees them" if most < STRIDE else " in a base"
+        raise Refusal(f"{fighter.name} can move {most} m{why}.")
+    mark = fight.heading(fighter, intent.target)
+
+    def go() -> None:
+        spend(fighter, 1)
+        fighter.stance.moved = True
+        fight.place(fighter, fight.destination(fighter, distance, mark), mark)
+
+    return go
+
+
+def aim(fight: Fight, fighter: Fighter, intent: Intent) -> Plan:
+    require_turn(fight, fighter, ACTIONS, "Aiming")
+    arm = next((arm for arm in in_hand(fighter) if arm.weapon.bases > 1), None)
+    if arm is None:
+        raise Refusal(f"{fighter.name} holds nothing that needs aiming. /ready a missile weapon first.")
+    if intent.target is not None:
+        fight.target(fighter, intent.target)
+
+    def take_aim() -> None:
+        aimed = fighter.stance.aimed + 1
+        spend(fighter, ACTIONS)
+        fighter.stance.aimed = aimed
+        left = arm.weapon.bases - 1 - aimed
+        fight.did(fighter, "aims" if left > 0 else "aimed", thing=arm.weapon.name, amount=left)
+
+    return take_aim
+
+
+def _why_not_ready(fighter: Fighter, arm: Arm) -> str | None:
+    stance, name = fighter.stance, f"{fighter.name}'s {arm.weapon.name}"
+    if not arm.hands:
+        return f"{name}: no readying is needed."
+    if arm.slot in stance.held:
+        return f"{name} is in hand already."
+    if arm.slot in stance.broken:
+        return f"{name} is broken."
+    for slot, position in stance.dropped:
+        if slot == arm.slot and abs(position - fighter.position) > REACH:
+            return f"{name} lies at {position} m, out of reach. /move there first."
+    return None
+
+
+def ready(fight: Fight, fighter: Fighter, intent: Intent) -> Plan:
+    require_turn(fight, fighter, 1, "Readying")
+    named = arms_named(fighter, intent.weapon or "")
+    arm = next((arm for arm in named if not _why_not_ready(fighter, arm)), None)
+    if arm is None:
+        raise Refusal(_why_not_ready(fighter, named[0]))
+    require_wieldable(fight, fighter, arm)
+
+    def take_up() -> None:
+        stance, arms = fighter.stance, fighter.sheet.arms
+        # What must make room is of the same kind: a weapon for a weapon, a shield for a shield.
+        kept = sorted((arms[slot] for slot in stance.held), key=lambda held: held.weapon.shield == arm.weapon.shield)
+        held = fill_hands([arm, *kept])
+        stance.held = tuple(sorted(held, key=lambda slot: arms[slot].weapon.shield))
+        stance.dropped = tuple(lying for lying in stance.dropped if lying[0] != arm.slot)
+        spend(fighter, 1)
+        fight.did(fighter, "ready", thing=arm.weapon.name)
+
+    return take_up
+
+
+def _stand(fight: Fight, fighter: Fighter) -> Plan:
+    require_turn(fight, fighter, 1, "Standing up")
+    if "prone" not in fighter.conditions:
+        raise Refusal(f"{fighter.name} is on their feet already.")
+
+    def stand() -> None:
+        spend(fighter, 1)
+        fight.relieve(fighter, "prone", quietly=True)
+        fight.did(fighter, "stand")
+
+    return stand
+
+
+def _disengage(fight: Fight, fighter: Fighter) -> Plan:
+    require_turn(fight, fighter, 0, "Disengaging")
+    stance = fighter.stance
+    if stance.used or stance.moved:
+        raise Refusal(f"Disengaging allows only feints or a dodge, and {fighter.name} has done more in this base.")
+
+    def disengage() -> None:
+        spend(fighter, 0)
+        stance.disengaging = stance.passed = True
+        fight.did(fighter, "disengages")
+
+    return disengage
+
+
+def _flee(fight: Fight, fighter: Fighter) -> Plan:
+    require_turn(fight, fighter, 1, "Fleeing")
+    require_upright(fighter, "flee")
+    if engaged(fight, fighter):
+        raise Refusal(
+            f"{fighter.name} has an enemy in reach. /act action:disengage, and flee in the next base if unhit."
+        )
+    if any(pending.target == fighter.id for pending in fight.encounter.pending):
+        raise Refusal(f"An attack waits on {fighter.name}. Answer it first.")
+
+    def flee() -> None:
+        spend(fighter, 1)
+        fight.afflict(fighter, "fled")
+
+    return flee
+
+
+def _cast(fight: Fight, fighter: Fighter) -> Plan:
+    require_turn(fight, fighter, ACTIONS, "Casting")
+
+    def cast() -> None:
+        spend(fighter, ACTIONS)
+        fighter.stance.casting = True
+        fight.did(fighter, "casts")
+
+    return cast
+
+
+OTHERS: dict[str, Callable[[Fight, Fighter], Plan]] = {
+    "stand": _stand,
+    "disengage": _disengage,
+    "flee": _flee,
+    "cast": _cast,
+}
+
+
+def act(fight: Fight, fighter: Fighter, intent: Intent) -> Plan:
+    return OTHERS[match(intent.choice or "", OTHERS, "action")](fight, fighter)
+
+
+def options(fight: Fight, fighter: Fighter) -> Iterator[Intent]:
+    most = stride(fight, fighter)
+    for distance in dict.fromkeys((most, (most + 1) // 2, -((most + 1) // 2), -most)):
+        yield Intent("move", distance=distance)
+    yield Intent("aim")
+    for name in dict.fromkeys(arm.weapon.name for arm in fighter.sheet.arms):
+        yield Intent("ready", weapon=name)
+    for action in OTHERS:
+        yield Intent("act", choice=action)
+    yield Intent("dodge")

@@ -1,0 +1,221 @@
+"""Attacks: whether one can be made, its target number, its roll and its odds."""
+
+from collections.abc import Iterator
+from functools import partial
+
+from msgspec.structs import replace
+
+from rules.dice import require_possible
+from rules.events import RolledUnder, Terms, total
+from rules.first_legends import defence, harm
+from rules.first_legends.sheet import Arm
+from rules.first_legends.state import (
+    Blow,
+    Fight,
+    Fighter,
+    arm_in,
+    by_rapidity,
+    engaged,
+    held_arms,
+    in_hand,
+    let_go,
+    require_actions,
+    require_turn,
+    require_upright,
+    spend,
+    why_spent,
+    wound_terms,
+)
+from rules.first_legends.tables import (
+    ACTIONS,
+    CALLED_SHOT,
+    CRITICAL_MARGIN,
+    LOCATIONS,
+    LONG_RANGE,
+    MANEUVERS,
+    REACH,
+    STRIDE,
+)
+from rules.names import match
+from rules.refusal import Refusal
+from rules.state import Intent
+from rules.system import Odds, Plan
+
+
+def plan(fight: Fight, fighter: Fighter, intent: Intent) -> Plan:
+    require_turn(fight, fighter, 1, "An attack")
+    require_upright(fighter, "attack")
+    return partial(_declare, fight, fighter, _first_blow(fight, fighter, intent, now=True))
+
+
+def _first_blow(fight: Fight, fighter: Fighter, intent: Intent, now: bool) -> Blow:
+    """The attack with the first weapon in hand that can make it. Unless `now`, what the base has spent is ignored."""
+    target = fight.target(fighter, intent.target)
+    maneuver = intent.maneuver and match(intent.maneuver, MANEUVERS, "maneuver")
+    location = intent.location and match(intent.location, LOCATIONS, "location")
+    if location and fight.setting("locations") == "off":
+        raise Refusal("Locations are off in this fight. Leave location out, or the GM can set locations on.")
+    if maneuver in harm.AT_WEAPON:
+        if location:
+            raise Refusal(f"{maneuver} strikes the weapon, so it takes no location.")
+        if harm.exposed_arm(target) is None:
+            raise Refusal(f"{target.name} holds no weapon to strike at.")
+    extra: Terms = wound_terms(fight, fighter)
+    if maneuver and MANEUVERS[maneuver]:
+        extra += ((maneuver, MANEUVERS[maneuver]),)
+    if location:
+        extra += ((f"at the {location}", CALLED_SHOT),)
+    if intent.modifier:
+        extra += (("modifier", intent.modifier),)
+
+    refusals = []
+    for arm in held_arms(fighter, intent.weapon):
+        weapon = arm.weapon
+        missile = maneuver == "throw" or weapon.missile_only
+        try:
+            require_wieldable(fight, fighter, arm)
+            if now:
+                _require_ready(fight, fighter, arm, missile)
+            distance = (
+                _shot(fight, fighter, target, arm, maneuver)
+                if missile
+                else _melee(fight, fighter, target, arm, maneuver)
+            )
+        except Refusal as refusal:
+            refusals.append((weapon.shield, refusal))
+            continue
+        terms = ((weapon.skill, arm.level), (weapon.name, weapon.attack or 0), *distance, *extra)
+        return Blow(fighter.id, target.id, arm.slot, terms, missile, maneuver, location)
+    raise min(refusals, key=lambda found: found[0])[1]
+
+
+def require_wieldable(fight: Fight, fighter: Fighter, arm: Arm) -> None:
+    if arm.hands and arm.weapon.name == "longbow":
+        need, has = int(fight.setting("longbow-strength")), fighter.sheet.strength or 0
+        if has < need:
+            raise Refusal(f"In this fight a longbow needs Strength {need}, and {fighter.name} has {has}.")
+
+
+def _require_ready(fight: Fight, fighter: Fighter, arm: Arm, missile: bool) -> None:
+    if reason := why_spent(fight, fighter, arm, fighter.stance.used):
+        raise Refusal(reason)
+    if missile and arm.weapon.bases:
+        require_actions(fighter, ACTIONS, "A shot or a throw")
+        if (left := arm.weapon.bases - 1 - fighter.stance.aimed) > 0:
+            raise Refusal(f"{fighter.name}'s {arm.weapon.name} needs {left} more base{'s' * (left > 1)} of /aim.")
+
+
+def _shot(fight: Fight, fighter: Fighter, target: Fighter, arm: Arm, maneuver: str | None) -> Terms:
+    weapon, gap = arm.weapon, fight.gap(fighter, target)
+    if not weapon.bases or (maneuver == "throw" and not _thrown(arm)):
+        raise Refusal(f"{fighter.name}'s {weapon.name} can't be thrown. Daggers, hatchets, spears and javelins can.")
+    if maneuver not in (None, "throw"):
+        raise Refusal(f"{maneuver} is a melee maneuver, and the {weapon.name} is a missile weapon.")
+    if gap > weapon.long:
+        raise Refusal(f"{target.name} is {gap} m away, and the {weapon.name} carries {weapon.long} m. /move closer.")
+    return (("long range", LONG_RANGE),) if gap > weapon.short else ()
+
+
+def _thrown(arm: Arm) -> bool:
+    """Whether, as a missile, the weapon leaves the hand."""
+    return not arm.weapon.missile_only or arm.weapon.skill == "javelin"
+
+
+def _melee(fight: Fight, fighter: Fighter, target: Fighter, arm: Arm, maneuver: str | None) -> Terms:
+    if arm.weapon.shield and fight.setting("shield-attack") == "off":
+        raise Refusal("A shield attacks only with the setting shield-attack on.")
+    if maneuver != "charge":
+        fight.require_reach(fighter, target, REACH)
+    elif fight.gap(fighter, target) <= REACH or engaged(fight, fighter):
+        raise Refusal(f"A charge starts from out of reach, and {fighter.name} is in the melee. Attack without it.")
+    else:
+        fight.require_reach(fighter, target, REACH + STRIDE)
+    return ()
+
+
+def _declare(fight: Fight, fighter: Fighter, blow: Blow) -> None:
+    target, arm = fight.fighters[blow.target], arm_in(fighter, blow.slot)
+    spend(fighter, ACTIONS if blow.missile else 1, arm)
+    fighter.stance.attacks += 1
+    fight.reveal(fighter)
+    if blow.maneuver == "charge":
+        fight.place(fighter, fight.destination(fighter, STRIDE, target), target)
+    if not by_rapidity(fight):
+        strike(fight, blow)
+        return
+    dice = tuple(fight.dice.take_rest())
+    for entered in dice:
+        require_possible(entered, 1, 20, "an attack, its defence or its location")
+    fight.table.declared += (replace(blow, dice=dice),)
+    fight.did(fighter, "declares", target, arm.weapon.name)
+
+
+def strike(fight: Fight, blow: Blow) -> None:
+    fighter, target = fight.fighters[blow.attacker], fight.fighters[blow.target]
+    arm, number = arm_in(fighter, blow.slot), total(blow.terms)
+    manner = tuple(filter(None, (blow.maneuver, blow.location))) if blow.maneuver or blow.location else ()
+    fight.open_attack(fighter, target, arm.weapon.name, manner)
+    roll = fight.dice.roll(1, 20, "the attack")
+    critical = roll.total == 1 and fight.setting("criticals") == "on"
+    margin = CRITICAL_MARGIN if critical else number - roll.total
+    verdict = "a critical" if critical else "misses" if margin < 0 else ""
+    fight.emit(RolledUnder(fight.ref(fighter), "Attack", blow.terms, roll, margin, verdict))
+    if critical:
+        roll = fight.dice.roll(1, 20, "the critical's second roll")
+        second = number - roll.total
+        fight.emit(RolledUnder(fight.ref(fighter), "Second roll", blow.terms, roll, second, "fails" * (second < 0)))
+        margin = _critical_margin(number, roll.total)
+    if blow.missile and _thrown(arm):
+        let_go(fighter, arm.slot, target.position)
+    if margin < 0:
+        fight.close_attack("miss")
+        return
+    blow = replace(blow, margin=margin, dice=())
+    if target.defence == "ask" and defence.guards(fight, target, blow.missile):
+        fight.ask(fighter, target, blow)
+    else:
+        among = defence.ordered_guards(fight, target, blow.missile, target.defence)
+        defence.meet(fight, blow, defence.best(fight, blow, margin, among))
+
+
+def _critical_margin(number: int, second: int) -> int:
+    return CRITICAL_MARGIN + max(0, number - second)
+
+
+def _margins(fight: Fight, number: int) -> Iterator[tuple[int, float]]:
+    """Each margin with which the attack can hit, and its chance."""
+    criticals = fight.setting("criticals") == "on"
+    for second in range(1, 21) if criticals else ():
+        yield _critical_margin(number, second), 1 / 400
+    for roll in range(2 if criticals else 1, min(number, 20) + 1):
+        yield number - roll, 1 / 20
+
+
+def odds(fight: Fight, fighter: Fighter, intent: Intent) -> Odds:
+    try:
+        blow = _first_blow(fight, fighter, intent, now=True)
+    except Refusal:
+        blow = _first_blow(fight, fighter, intent, now=False)
+    target = fight.fighters[blow.target]
+    among = defence.ordered_guards(fight, target, blow.missile, target.defence)
+    hit = lands = damage = down = 0.0
+    for margin, chance in _margins(fight, total(blow.terms)):
+        hit += chance
+        if blow.missile or not target.stance.dodged:
+            guard = defence.best(fight, blow, margin, among)
+            prospect = defence.prospect(fight, blow, margin, guard, max(1, target.pools["strain"].current))
+            lands += chance * prospect.lands
+            damage += chance * prospect.damage
+            down += chance * prospect.down
+    weapon = arm_in(fighter, blow.slot).weapon.name
+    return Odds(
+        replace(intent, weapon=weapon, maneuver=blow.maneuver, location=blow.location), hit, lands, damage, down
+    )
+
+
+def ways(fight: Fight, fighter: Fighter, target: Fighter) -> Iterator[Intent]:
+    locations = [None, *LOCATIONS] if fight.setting("locations") == "on" else [None]
+    for weapon in dict.fromkeys(arm.weapon for arm in in_hand(fighter)):
+        for maneuver in [None] if weapon.missile_only else [None, *MANEUVERS]:
+            for location in [None] if maneuver in harm.AT_WEAPON else locations:
+                yield Intent("attack", target.id, weapon=weapon.name, maneuver=maneuver, location=location)

@@ -1,0 +1,247 @@
+"""Parry, feint, dodge and take: which are open, what each is worth, and rolling them."""
+
+from collections.abc import Iterator
+from functools import lru_cache, partial
+
+from msgspec import Struct
+
+from rules.dice import chance_at_most
+from rules.events import RolledUnder, Terms, total
+from rules.first_legends import harm
+from rules.first_legends.sheet import Arm
+from rules.first_legends.state import (
+    Blow,
+    Fight,
+    Fighter,
+    Pending,
+    has_turn_left,
+    held_arms,
+    in_hand,
+    require_actions,
+    spend,
+    why_spent,
+    wound_terms,
+)
+from rules.first_legends.tables import ACTIONS, FEINT, LOCATION_AT, LOCATIONS
+from rules.refusal import Refusal
+from rules.state import Intent, Order
+from rules.system import Defence, Plan
+
+
+class Guard(Struct, frozen=True):
+    """A defence that the fighter can pay for."""
+
+    verb: str
+    terms: Terms = ()
+    arm: Arm | None = None
+
+
+class Prospect(Struct, frozen=True):
+    """What a hit of a known margin comes to against a guard."""
+
+    lands: float
+    damage: float
+    down: float
+
+
+TAKE = Guard("take")
+
+
+def _parry(fight: Fight, fighter: Fighter, arm: Arm, missile: bool) -> Guard | str:
+    """The parry with that weapon, or why there is none."""
+    weapon = arm.weapon
+    if fighter.stance.disengaging:
+        return f"{fighter.name} is disengaging, and may only feint or dodge in this base."
+    if missile and not weapon.shield:
+        return f"Only a shield can parry a missile, and {fighter.name} has none ready. Use /feint or /take."
+    if weapon.parry is None:
+        return f"{fighter.name} can't parry with {weapon.name}. Use /feint, /dodge or /take."
+    if reason := why_spent(fight, fighter, arm, fighter.stance.used):
+        return reason
+    terms: Terms = ((weapon.skill, arm.level), (weapon.name, weapon.parry), *wound_terms(fight, fighter))
+    if missile and weapon.against_missiles:
+        terms += (("against a missile", weapon.against_missiles),)
+    return Guard("parry", terms, arm)
+
+
+def _feint(fight: Fight, fighter: Fighter) -> Guard:
+    return Guard("feint", (("dodge", fighter.sheet.skill("dodge")), ("feint", FEINT), *wound_terms(fight, fighter)))
+
+
+def _dodge(fight: Fight, fighter: Fighter, missile: bool) -> Guard | str:
+    if missile:
+        return "A missile can't be dodged. Use a shield's /parry, /feint or /take."
+    if fighter.stance.spent or fighter.stance.answered:
+        return f"A dodge takes the whole base, and {fighter.name} has acted or answered an attack in this one."
+    if "prone" in fighter.conditions:
+        return f"{fighter.name} is prone and can't dodge. A parry or a feint is still possible."
+    return Guard("dodge", (("dodge", fighter.sheet.skill("dodge")), *wound_terms(fight, fighter)))
+
+
+def _worth(guard: Guard) -> int:
+    # Of two equal parries the shield's is the better, as it leaves the weapon free.
+    return 2 * total(guard.terms) + bool(guard.arm and guard.arm.weapon.shield)
+
+
+def guards(fight: Fight, fighter: Fighter, missile: bool) -> list[Guard]:
+    """Every defence that is open, the best parry first."""
+    if fighter.stance.spent >= ACTIONS or "surprised" in fighter.conditions or not fight.standing(fighter):
+        return []
+    found = [g for arm in in_hand(fighter) if isinstance(g := _parry(fight, fighter, arm, missile), Guard)]
+    if len(found) > 1:
+        found.sort(key=_worth, reverse=True)
+    found.append(_feint(fight, fighter))
+    if isinstance(dodge := _dodge(fight, fighter, missile), Guard):
+        found.append(dodge)
+    return found
+
+
+def plan(fight: Fight, fighter: Fighter, intent: Intent) -> Plan:
+    fight.require_round()
+    pending = fight.pending(intent.answers)
+    if pending is None and intent.verb != "dodge":
+        raise Refusal(f"No attack waits on {fighter.name}. /{intent.verb} answers one that has hit.")
+    guard = _chosen(fight, fighter, intent, missile=bool(pending and pending.blow.missile))
+    if intent.modifier:
+        guard = Guard(guard.verb, (*guard.terms, ("modifier", intent.modifier)), guard.arm)
+    if pending is None:
+        return partial(_dive, fight, fighter, guard)
+    return partial(answer, fight, pending, guard)
+
+
+def _chosen(fight: Fight, fighter: Fighter, intent: Intent, missile: bool) -> Guard:
+    if intent.verb == "take":
+        return TAKE
+    require_actions(fighter, 1, "A defence")
+    if intent.verb == "feint":
+        return _feint(fight, fighter)
+    if intent.verb == "dodge":
+        tried = [_dodge(fight, fighter, missile)]
+    else:
+        tried = [_parry(fight, fighter, arm, missile) for arm in held_arms(fighter, intent.weapon)]
+    if open_guards := [guard for guard in tried if isinstance(guard, Guard)]:
+        return max(open_guards, key=_worth)
+    raise Refusal(tried[-1])
+
+
+def _dive(fight: Fight, fighter: Fighter, guard: Guard) -> None:
+    _roll(fight, fighter, guard)
+
+
+def answer(fight: Fight, pending: Pending, guard: Guard) -> None:
+    fight.resume(pending)
+    meet(fight, pending.blow, guard)
+
+
+def meet(fight: Fight, blow: Blow, guard: Guard) -> None:
+    """Resolve a hit against the defence chosen."""
+    target = fight.fighters[blow.target]
+    if target.stance.dodged and not blow.missile:
+        fight.did(target, "dodged")
+        fight.close_attack("stopped")
+        return
+    target.stance.answered = True
+    margin = None if guard is TAKE else _roll(fight, target, guard)
+    if margin is not None and guard.verb != "parry":
+        fight.close_attack("stopped")
+    else:
+        harm.land(fight, blow, margin)
+
+
+def _roll(fight: Fight, fighter: Fighter, guard: Guard) -> int | None:
+    """Pay for the defence and roll it. The margin, if it succeeds."""
+    spend(fighter, ACTIONS if guard.verb == "dodge" else 1, guard.arm)
+    roll = fight.dice.roll(1, 20, f"the {guard.verb}", defence=True)
+    margin = total(guard.terms) - roll.total
+    verdict = "fails" if margin < 0 else "" if guard.verb == "parry" else "avoids it"
+    fight.emit(RolledUnder(fight.ref(fighter), guard.verb.title(), guard.terms, roll, margin, verdict))
+    if margin < 0:
+        return None
+    if guard.verb == "dodge":
+        fighter.stance.dodged = True
+        fight.afflict(fighter, "prone")
+    return margin
+
+
+def _leaves_attack(fight: Fight, fighter: Fighter, guard: Guard) -> bool:
+    stance = fighter.stance
+    left = ACTIONS - stance.spent - {"take": 0, "dodge": ACTIONS}.get(guard.verb, 1)
+    used = (*stance.used, guard.arm.slot) if guard.arm else stance.used
+    for arm in in_hand(fighter) if left > 0 else ():
+        weapon = arm.weapon
+        if why_spent(fight, fighter, arm, used) or (weapon.shield and fight.setting("shield-attack") == "off"):
+            continue
+        if not weapon.missile_only or (left == ACTIONS and stance.aimed >= weapon.bases - 1):
+            return True
+    return False
+
+
+def ordered_guards(fight: Fight, fighter: Fighter, missile: bool, order: Order) -> list[Guard]:
+    """The defences among which a standing order chooses."""
+    if order == "none":
+        return [TAKE]
+    available = guards(fight, fighter, missile)
+    if order not in ("auto", "ask"):
+        return [next((guard for guard in available if guard.verb == order), TAKE)]
+    may_attack = available and has_turn_left(fighter) and "prone" not in fighter.conditions
+    if may_attack and _leaves_attack(fight, fighter, TAKE):
+        available = [guard for guard in available if _leaves_attack(fight, fighter, guard)]
+    return [TAKE, *available]
+
+
+def best(fight: Fight, blow: Blow, margin: int, among: list[Guard]) -> Guard:
+    """The defence with the least expected damage; of equals, the first."""
+    if len(among) == 1:
+        return among[0]
+    if blow.maneuver in harm.AT_WEAPON:
+        return min(among, key=lambda guard: prospect(fight, blow, margin, guard, 1).lands)
+    return min(among, key=lambda guard: round(prospect(fight, blow, margin, guard, 1).damage, 9))
+
+
+def prospect(fight: Fight, blow: Blow, margin: int, guard: Guard, strain: int) -> Prospect:
+    """`strain` is the damage that would put the target down."""
+    if blow.maneuver in harm.AT_WEAPON:
+        parries = _outcomes(guard.verb, total(guard.terms))
+        return Prospect(sum(chance for parry, chance in parries if not harm.foiled(margin, parry)), 0, 0)
+    location = blow.location or ("random" if fight.setting("locations") == "on" else None)
+    force = harm.force(margin, fight.fighters[blow.attacker].sheet.multiplier)
+    armour = fight.fighters[blow.target].sheet.protection
+    return _prospect(force, guard.verb, total(guard.terms), location, armour, strain)
+
+
+def _outcomes(verb: str, target: int) -> Iterator[tuple[int | None, float]]:
+    """Each way in which the blow is not avoided: the parry's margin, if any, and its chance."""
+    yield None, 1.0 if verb == "take" else 1 - chance_at_most(1, 20, target)
+    if verb == "parry":
+        for roll in range(1, min(target, 20) + 1):
+            yield target - roll, 1 / 20
+
+
+@lru_cache(maxsize=8192)
+def _prospect(force: int, verb: str, target: int, location: str | None, armour: int, strain: int) -> Prospect:
+    lands = expected = down = 0.0
+    for parry, chance in _outcomes(verb, target):
+        mean, fells = _spread(force - (parry or 0), location, armour, strain)
+        lands, expected, down = lands + chance, expected + chance * mean, down + chance * fells
+    return Prospect(lands, expected, down)
+
+
+@lru_cache(maxsize=4096)
+def _spread(past: int, location: str | None, armour: int, strain: int) -> tuple[float, float]:
+    places = list(LOCATION_AT.values()) if location == "random" else [LOCATIONS.get(location or "")]
+    lost = [harm.damage(past, place, armour) for place in places]
+    return sum(lost) / len(lost), sum(each >= strain for each in lost) / len(lost)
+
+
+def intent_of(guard: Guard, pending: Pending) -> Intent:
+    return Intent(guard.verb, weapon=guard.arm.weapon.name if guard.arm else None, answers=pending.id)
+
+
+def offered(fight: Fight, pending: Pending) -> list[Defence]:
+    available = guards(fight, fight.fighters[pending.target], pending.blow.missile)
+    several = len({guard.arm.weapon.name for guard in available if guard.arm}) > 1
+    defences = {}
+    for guard in available:
+        label = f"Parry ({guard.arm.weapon.name})" if guard.arm and several else guard.verb.title()
+        defences[label] = Defence(intent_of(guard, pending), label, chance_at_most(1, 20, total(guard.terms)))
+    return [*defences.values(), Defence(intent_of(TAKE, pending), "Take")]

@@ -1,0 +1,133 @@
+"""A First Legends sheet, and what follows from it."""
+
+from functools import cached_property
+from typing import Annotated
+
+from msgspec import Meta, Struct
+from msgspec.structs import replace
+
+from rules import state
+from rules.first_legends.tables import ARMOURS, BARE_HANDS, SKILLS, WEAPONS, Weapon
+from rules.names import checked_name, nearest
+from rules.refusal import listed
+from rules.sheets.shape import SheetFault, known_word
+
+Score = Annotated[int, Meta(ge=0, le=999)]
+Modifier = Annotated[int, Meta(ge=-99, le=99)]
+Word = Annotated[str, Meta(min_length=1, max_length=40)]
+
+_ASSUMED = {"strength": 10, "coordination": 10, "rapidity": 5}
+_SINGULAR = {f"{skill}s": skill for skill in SKILLS} | {"staves": "staff", "bare hand": "bare hands"}
+
+
+class NaturalWeapon(Struct, frozen=True, omit_defaults=True):
+    name: Word
+    skill: Score | Word  # a level, or the name of one of the sheet's skills
+    attack: Modifier = 0
+    parry: Modifier | None = None
+
+
+class Arm(Struct, frozen=True):
+    """A weapon as this fighter wields it."""
+
+    slot: int  # its place in the sheet's list
+    weapon: Weapon
+    level: int
+    hands: int  # a natural weapon takes none
+
+
+class Sheet(state.Sheet, frozen=True, kw_only=True):
+    strain: Annotated[int, Meta(ge=1, le=1_000_000)] | None = None
+    physical: Score | None = None
+    mental: Score | None = None
+    strength: Score | None = None
+    coordination: Score | None = None
+    rapidity: Score | None = None
+    combat: Score = 5
+    armour: Score | Word = 0
+    multiplier: Annotated[float, Meta(gt=0, le=100)] = 1.0
+    weapons: Annotated[tuple[Word | NaturalWeapon, ...], Meta(max_length=20)] = ()
+    skills: dict[Word, Score] = {}
+
+    def skill(self, name: str) -> int:
+        return self.skills.get(name, self.combat)
+
+    @cached_property
+    def most_strain(self) -> int:
+        return self.strain or 2 * (self.physical or 0) + (self.mental or 0)
+
+    @cached_property
+    def protection(self) -> int:
+        return ARMOURS[self.armour] if isinstance(self.armour, str) else self.armour
+
+    @cached_property
+    def arms(self) -> tuple[Arm, ...]:
+        return tuple(self._arm(slot, entry) for slot, entry in enumerate(self.weapons))
+
+    @cached_property
+    def bare_hands(self) -> Arm:
+        return Arm(-1, BARE_HANDS, self.skill(BARE_HANDS.skill), 0)
+
+    def _arm(self, slot: int, entry: str | NaturalWeapon) -> Arm:
+        if isinstance(entry, NaturalWeapon):
+            skill, level = ("skill", entry.skill) if isinstance(entry.skill, int) else (entry.skill, None)
+            weapon = Weapon(entry.name, skill, entry.attack, entry.parry)
+            return Arm(slot, weapon, self.skill(skill) if level is None else level, 0)
+        weapon = WEAPONS[entry]
+        one_handed = weapon.one_hand is not None and weapon.one_hand <= (self.strength or 0)
+        return Arm(slot, weapon, self.skill(weapon.skill), 1 if one_handed else 2)
+
+
+def checked(sheet: Sheet) -> tuple[Sheet, list[str]]:
+    if sheet.strain is None and (sheet.physical is None or sheet.mental is None or not sheet.most_strain):
+        raise SheetFault("The sheet needs strain, or both physical and mental to work it out from.")
+    assumed = {key: value for key, value in _ASSUMED.items() if getattr(sheet, key) is None}
+    notes = [f"Not given, so taken as: {listed(f'{k} {v}' for k, v in assumed.items())}."] if assumed else []
+    skills: dict[str, int] = {}
+    for typed, level in sheet.skills.items():
+        skill = _SINGULAR.get(typed, typed)
+        if skill in skills:
+            raise SheetFault(f"The skill {skill} is given twice. Keep one.", typed)
+        skills[skill] = level
+        if skill not in SKILLS:
+            close = nearest(skill, SKILLS, 0.7)
+            notes.append(f"Kept {skill}, which is no skill of the game." + (f" Did you mean {close}?" if close else ""))
+    armour = known_word(sheet.armour, list(ARMOURS), "armour") if isinstance(sheet.armour, str) else sheet.armour
+    sheet = replace(sheet, skills=skills, armour=armour, **assumed)
+    return replace(sheet, weapons=tuple(_checked_weapon(sheet, entry) for entry in sheet.weapons)), notes
+
+
+def _checked_weapon(sheet: Sheet, entry: str | NaturalWeapon) -> str | NaturalWeapon:
+    if isinstance(entry, NaturalWeapon):
+        skill = entry.skill
+        if isinstance(skill, str):
+            skill = known_word(skill, [*sheet.skills, *SKILLS], "skill")
+        return replace(entry, name=checked_name(entry.name, "weapon's name"), skill=skill)
+    weapon = WEAPONS[known_word(entry, list(WEAPONS), "weapon")]
+    strength = min(need for need in (weapon.one_hand, weapon.two_hands) if need is not None)
+    for label, need, has in (
+        ("Strength", strength, sheet.strength or 0),
+        ("Coordination", weapon.coordination, sheet.coordination or 0),
+    ):
+        if has < need:
+            raise SheetFault(f"The {weapon.name} needs {label} {need}, and {sheet.name} has {has}.", entry)
+    return weapon.name
+
+
+def figures(sheet: Sheet) -> list[tuple[str, str]]:
+    body = f"Strength {sheet.strength}, Coordination {sheet.coordination}, Rapidity {sheet.rapidity}"
+    if sheet.multiplier != 1:
+        body += f", damage × {sheet.multiplier:g}"
+    armour = f"{sheet.armour} {sheet.protection}" if isinstance(sheet.armour, str) else str(sheet.armour)
+    skills = [*(f"{name} {level}" for name, level in sheet.skills.items()), f"others {sheet.combat}"]
+    return [
+        ("Body", body),
+        ("Armour", armour),
+        ("Weapons", ", ".join(map(_arm_figures, sheet.arms or (sheet.bare_hands,)))),
+        ("Skills", ", ".join(skills)),
+    ]
+
+
+def _arm_figures(arm: Arm) -> str:
+    uses = (("attack", arm.weapon.attack), ("parry", arm.weapon.parry))
+    return f"{arm.weapon.name} ({', '.join(f'{use} {arm.level + bonus}' for use, bonus in uses if bonus is not None)})"

@@ -1,0 +1,171 @@
+"""What First Legends tracks beyond the common state, and the questions that all its actions ask."""
+
+from msgspec import Struct
+
+from rules import fight, state
+from rules.events import Terms
+from rules.first_legends.sheet import Arm, Sheet
+from rules.first_legends.tables import ACTIONS, REACH
+from rules.names import match
+from rules.refusal import Refusal
+
+
+class Stance(Struct, omit_defaults=True):
+    """Weapons are given by their slot in the sheet."""
+
+    held: tuple[int, ...] = ()
+    dropped: tuple[tuple[int, int], ...] = ()  # each with the position at which it lies
+    broken: tuple[int, ...] = ()
+    aimed: int = 0  # whole bases
+    wounds: int = 0
+    free: bool = False  # disengaged in the last base
+    # The rest holds for one base.
+    spent: int = 0
+    used: tuple[int, ...] = ()
+    attacks: int = 0
+    passed: bool = False
+    moved: bool = False
+    answered: bool = False
+    dodged: bool = False
+    disengaging: bool = False
+    casting: bool = False
+    struck: bool = False
+    hurt: bool = False
+
+
+class Blow(Struct, frozen=True, omit_defaults=True):
+    """An attack from its declaration to its defence."""
+
+    attacker: int
+    target: int
+    slot: int
+    terms: Terms
+    missile: bool = False
+    maneuver: str | None = None
+    location: str | None = None
+    margin: int = 0
+    dice: tuple[int, ...] = ()  # entered with a declaration
+
+
+class Base(Struct, omit_defaults=True):
+    """Only the order of Rapidity needs these."""
+
+    declaring: int | None = None
+    declared: tuple[Blow, ...] = ()
+    resolving: bool = False
+
+
+Fighter = state.Fighter[Sheet, Stance]
+Fight = fight.Fight[Sheet, Stance, Base, Blow]
+Pending = state.Pending[Blow]
+
+
+def by_rapidity(fight: Fight) -> bool:
+    return fight.setting("order") == "rapidity"
+
+
+def arm_in(fighter: Fighter, slot: int) -> Arm:
+    return fighter.sheet.bare_hands if slot < 0 else fighter.sheet.arms[slot]
+
+
+def in_hand(fighter: Fighter) -> list[Arm]:
+    """What is held, natural weapons included; bare hands serve if none of it is a weapon."""
+    arms = fighter.sheet.arms
+    held = [arms[slot] for slot in fighter.stance.held]
+    for arm in held:
+        if arm.weapon.attack is not None:
+            return held
+    return [fighter.sheet.bare_hands, *held]
+
+
+def arms_named(fighter: Fighter, typed: str) -> list[Arm]:
+    """Every copy that the fighter has of the weapon meant."""
+    arms = (*fighter.sheet.arms, fighter.sheet.bare_hands)
+    name = match(typed, [arm.weapon.name for arm in arms], f"weapon of {fighter.name}'s")
+    return [arm for arm in arms if arm.weapon.name == name]
+
+
+def held_arms(fighter: Fighter, typed: str | None) -> list[Arm]:
+    held = in_hand(fighter)
+    if typed is None:
+        return held
+    named = arms_named(fighter, typed)
+    if found := [arm for arm in held if arm in named]:
+        return found
+    if named[0].slot < 0:
+        raise Refusal(f"Bare hands serve only a fighter who holds no weapon, and {fighter.name} holds one.")
+    raise Refusal(f"{fighter.name}'s {named[0].weapon.name} is not in hand. /ready takes it up, for one action.")
+
+
+def why_spent(fight: Fight, fighter: Fighter, arm: Arm, used: tuple[int, ...]) -> str | None:
+    """Why the weapon can't serve after those that were used, if it can't."""
+    if arm.slot in used:
+        return f"{fighter.name}'s {arm.weapon.name} has served in this base, and each weapon or shield serves once."
+    if used and not arm.weapon.shield and fight.setting("two-weapons") == "off":
+        for slot in used:
+            if not arm_in(fighter, slot).weapon.shield:
+                return f"{fighter.name} has used a weapon in this base, and a second serves only with two-weapons on."
+    return None
+
+
+def wound_terms(fight: Fight, fighter: Fighter) -> Terms:
+    wounds = fighter.stance.wounds
+    return (("wounds", -wounds),) if wounds and fight.setting("wounds") == "on" else ()
+
+
+def engaged(fight: Fight, fighter: Fighter) -> bool:
+    """Whether an enemy in reach holds the fighter in the melee."""
+    return not fighter.stance.free and any(fight.gap(fighter, enemy) <= REACH for enemy in fight.enemies(fighter))
+
+
+def has_turn_left(fighter: Fighter) -> bool:
+    stance = fighter.stance
+    return not (stance.attacks or stance.passed or stance.spent >= ACTIONS or "surprised" in fighter.conditions)
+
+
+def require_actions(fighter: Fighter, count: int, what: str) -> None:
+    if "surprised" in fighter.conditions:
+        raise Refusal(f"{fighter.name} is surprised, and has no action or defence in this base.")
+    if fighter.stance.spent >= ACTIONS:
+        raise Refusal(f"{fighter.name} has spent both actions of this base. /next closes it.")
+    if fighter.stance.spent + count > ACTIONS:
+        raise Refusal(f"{what} takes a whole base, and {fighter.name} has spent an action in this one.")
+
+
+def require_turn(fight: Fight, fighter: Fighter, count: int, what: str) -> None:
+    """Refuse any action but a defence to a fighter who may not take one now."""
+    fight.require_round()
+    require_actions(fighter, count, what)
+    if fighter.stance.disengaging:
+        raise Refusal(f"{fighter.name} is disengaging, and may only feint or dodge in this base.")
+    if fighter.stance.passed:
+        raise Refusal(f"{fighter.name} has ended their turn, and may only defend until /next closes the base.")
+    if by_rapidity(fight) and fight.table.declaring != fighter.id:
+        declarer = fight.fighters.get(fight.table.declaring or 0)
+        whose = f"It is {declarer.name}'s turn" if declarer and not declarer.hidden else "It is not their turn"
+        raise Refusal(f"{fighter.name} can't declare now. {whose}: fighters declare in ascending Rapidity.")
+
+
+def require_upright(fighter: Fighter, what: str) -> None:
+    if "prone" in fighter.conditions:
+        raise Refusal(f"{fighter.name} is prone and can't {what}. /act action:stand takes one action.")
+
+
+def spend(fighter: Fighter, count: int, arm: Arm | None = None) -> None:
+    """Any action or defence starts the count of /aim again."""
+    stance = fighter.stance
+    stance.spent += count
+    stance.aimed = 0
+    if arm is not None:
+        stance.used += (arm.slot,)
+
+
+def let_go(fighter: Fighter, slot: int, position: int | None) -> None:
+    """The weapon leaves the hand, and lies at that position; with none, it is broken."""
+    stance = fighter.stance
+    stance.held = tuple(held for held in stance.held if held != slot)
+    stance.aimed = 0
+    if position is None:
+        stance.broken += (slot,)
+    else:
+        stance.dropped += ((slot, position),)

@@ -1,0 +1,177 @@
+"""First Legends, as the common rules see it."""
+
+from collections.abc import Callable, Iterable
+
+from rules.book import Book, Topic, data_file
+from rules.first_legends import actions, attack, bases, defence, harm, tactics, topics
+from rules.first_legends.sheet import Sheet, checked, figures
+from rules.first_legends.state import Base, Blow, Fight, Fighter, Pending, Stance, by_rapidity, in_hand
+from rules.first_legends.tables import ACTIONS, LOCATIONS, MANEUVERS, REACH, SKILLS
+from rules.refusal import Refusal
+from rules.state import Intent, Order, Pool
+from rules.system import Defence, Odds, Plan, ReadyMade, Step, System
+
+_PLANS: dict[str, Callable[[Fight, Fighter, Intent], Plan]] = {
+    "attack": attack.plan,
+    "aim": actions.aim,
+    "move": actions.move,
+    "ready": actions.ready,
+    "act": actions.act,
+}
+
+
+class FirstLegends(System[Sheet, Stance, Base, Blow]):
+    key = "first-legends"
+    title = "First Legends"
+    credit = "First Legends (Premières Légendes, 1986) and La Table Ronde belong to their authors."
+    book = data_file("rules.first_legends", "book.toml", Book)
+    ready_made = data_file("rules.first_legends", "ready_made.toml", ReadyMade)
+    sheet_type, stance_type, table_type, blow_type = Sheet, Stance, Base, Blow
+
+    pools = ("strain",)
+    reach = REACH
+    round_name = "base"
+    verbs = {
+        "attack": frozenset({"target", "weapon", "maneuver", "location", "modifier"}),
+        "parry": frozenset({"weapon", "modifier"}),
+        "dodge": frozenset({"modifier"}),
+        "feint": frozenset({"modifier"}),
+        "take": frozenset(),
+        "aim": frozenset({"target"}),
+        "move": frozenset({"distance", "target"}),
+        "ready": frozenset({"weapon"}),
+        "act": frozenset(),
+    }
+    rolled_defences = frozenset({"parry", "dodge", "feint"})
+    surprise_check = True
+    skills = SKILLS
+    blank = {"strain": 15, "strength": 10, "coordination": 10, "rapidity": 5, "armour": "none"}
+    form_hints = {"skills": "sword 12\ndodge 10", "weapons": "longsword\nbuckler\nclaws: skill 12, attack 0"}
+
+    def topics(self) -> Iterable[Topic]:
+        return topics.topics()
+
+    def check_sheet(self, sheet: Sheet) -> tuple[Sheet, list[str]]:
+        return checked(sheet)
+
+    def pools_of(self, sheet: Sheet) -> dict[str, Pool]:
+        return {"strain": Pool(sheet.most_strain, sheet.most_strain)}
+
+    def figures(self, sheet: Sheet) -> list[tuple[str, str]]:
+        return figures(sheet)
+
+    def new_stance(self, sheet: Sheet, carried: Stance | None) -> Stance:
+        return Stance(held=actions.fill_hands(sheet.arms), wounds=carried.wounds if carried else 0)
+
+    def enter(self, fight: Fight, fighter: Fighter) -> None:
+        for arm in fighter.sheet.arms:
+            attack.require_wieldable(fight, fighter, arm)
+
+    def refit(self, fight: Fight, fighter: Fighter, before: Sheet) -> None:
+        stance, arms = fighter.stance, fighter.sheet.arms
+        if fighter.sheet.weapons == before.weapons:
+            stance.held = actions.fill_hands(arms[slot] for slot in stance.held)
+            return
+        if any(blow.attacker == fighter.id for blow in _blows_under_way(fight)):
+            raise Refusal(f"{fighter.name} has an attack under way. Change their weapons once it has resolved.")
+        stance.held, stance.dropped, stance.broken, stance.used = actions.fill_hands(arms), (), (), ()
+        self.enter(fight, fighter)
+
+    def settle(self, fight: Fight, fighter: Fighter, pool: str, change: int) -> None:
+        if change < 0 and fight.encounter.in_round:
+            fighter.stance.hurt = True
+        if change > 0 and fighter.pools[pool].current > 0:
+            fight.relieve(fighter, "coma")
+        harm.fall(fight, fighter)
+
+    def condition_changed(self, fight: Fight, fighter: Fighter, condition: str, on: bool) -> None:
+        if condition == "wounded":
+            fighter.stance.wounds = fighter.stance.wounds + 1 if on else 0
+
+    def surprise(self, fight: Fight, victims: list[Fighter], check: bool) -> None:
+        if not check or bases.ambush_succeeds(fight, victims[0].side):
+            super().surprise(fight, victims, check)
+
+    def check_state(self, fight: Fight) -> None:
+        for fighter in fight.fighters.values():
+            stance = fighter.stance
+            slots = {*stance.held, *stance.broken, *(slot for slot, _ in stance.dropped), *stance.used} - {-1}
+            slots |= {blow.slot for blow in _blows_under_way(fight) if blow.attacker == fighter.id} - {-1}
+            counts_hold = 0 <= stance.spent <= ACTIONS and min(stance.aimed, stance.wounds, stance.attacks) >= 0
+            if not (counts_hold and slots <= set(range(len(fighter.sheet.arms))) and -1 not in stance.held):
+                raise Refusal(f"{fighter.name}'s stance doesn't fit their sheet.")
+        for blow in _blows_under_way(fight):
+            if blow.maneuver not in (None, *MANEUVERS) or blow.location not in (None, *LOCATIONS) or blow.margin < 0:
+                raise Refusal("An attack under way has an unknown maneuver or location, or no margin.")
+        for pending in fight.encounter.pending:
+            if (pending.attacker, pending.target) != (pending.blow.attacker, pending.blow.target):
+                raise Refusal("A waiting attack and its blow name different fighters.")
+
+    def open_round(self, fight: Fight) -> None:
+        """Nothing is rolled, and the last close has given everyone two fresh actions."""
+
+    def close_round(self, fight: Fight) -> None:
+        bases.close(fight)
+
+    def step(self, fight: Fight) -> Step:
+        return bases.step(fight)
+
+    def end_turn(self, fight: Fight, fighter: Fighter) -> None:
+        fighter.stance.passed = True
+
+    def skip(self, fight: Fight) -> list[Fighter]:
+        skipped = super().skip(fight)
+        # Closing a base is the usual way on, and singles nobody out.
+        return skipped if by_rapidity(fight) else []
+
+    def advance(self, fight: Fight) -> None:
+        bases.advance(fight)
+
+    def plan(self, fight: Fight, fighter: Fighter, intent: Intent) -> Plan:
+        return _PLANS.get(intent.verb, defence.plan)(fight, fighter, intent)
+
+    def attacks(self, fight: Fight, fighter: Fighter, target: Fighter) -> Iterable[Intent]:
+        return attack.ways(fight, fighter, target)
+
+    def options(self, fight: Fight, fighter: Fighter) -> Iterable[Intent]:
+        return actions.options(fight, fighter)
+
+    def words(self, fighter: Fighter, verb: str, option: str) -> Iterable[str]:
+        if option == "weapon":
+            return [arm.weapon.name for arm in (*fighter.sheet.arms, fighter.sheet.bare_hands)]
+        words: dict[str, Iterable[str]] = {"maneuver": MANEUVERS, "location": LOCATIONS, "choice": actions.OTHERS}
+        return words[option]
+
+    def defences(self, fight: Fight, pending: Pending) -> list[Defence]:
+        return defence.offered(fight, pending)
+
+    def ordered_defence(self, fight: Fight, pending: Pending, order: Order) -> Intent:
+        among = defence.ordered_guards(fight, fight.fighters[pending.target], pending.blow.missile, order)
+        return defence.intent_of(defence.best(fight, pending.blow, pending.blow.margin, among), pending)
+
+    def choose(self, fight: Fight, fighter: Fighter) -> Iterable[Intent]:
+        return tactics.wishes(fight, fighter)
+
+    def odds(self, fight: Fight, fighter: Fighter, intent: Intent) -> Odds:
+        return attack.odds(fight, fighter, intent)
+
+    def order(self, fight: Fight) -> list[Fighter] | None:
+        return sorted(fight.fighters.values(), key=bases.rapidity) if by_rapidity(fight) else None
+
+    def notes(self, fight: Fight, fighter: Fighter) -> list[str]:
+        stance = fighter.stance
+        notes = [" + ".join(arm.weapon.name for arm in in_hand(fighter))]
+        if stance.spent:
+            notes.append("no action left" if stance.spent >= ACTIONS else "1 action left")
+        lingering = {
+            f"aimed {stance.aimed}": stance.aimed,
+            f"wounds {stance.wounds}": stance.wounds,
+            "disengaging": stance.disengaging,
+            "free": stance.free,
+            "casting": stance.casting,
+        }
+        return notes + [note for note, holds in lingering.items() if holds]
+
+
+def _blows_under_way(fight: Fight) -> list[Blow]:
+    return [*fight.table.declared, *(pending.blow for pending in fight.encounter.pending)]

@@ -1,0 +1,15 @@
+"""The stated limits. Past one, a command is refused with its figure."""
+
+MEGABYTE = 1 << 20
+
+FIGHTERS = 100
+NAME = 40
+SHEET_BYTES = 2 * MEGABYTE
+EXPORT_BYTES = 8 * MEGABYTE
+DICE = 1000
+CONDITIONS = 20
+GMS = 25
+APPLICANTS = 10
+FIGURE = 1_000_000
+MODIFIER = 100
+RUNS = 20_000

@@ -1,0 +1,21 @@
+"""The one way in which the rules say no."""
+
+from collections.abc import Iterable
+
+
+class Refusal(Exception):
+    """A command can't be carried out. The message is plain text that names the cause and what would work."""
+
+
+def listed(words: Iterable[str], last: str = "and", most: int = 12) -> str:
+    """Words as a sentence lists them, cut short after `most`."""
+    items = list(words)
+    if len(items) > most:
+        return f"{', '.join(items[:most])} and {len(items) - most} more"
+    return f" {last} ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))
+
+
+def quoted(text: object) -> str:
+    """What a user wrote, short enough to repeat back."""
+    said = " ".join(str(text)[:200].split())
+    return f"“{said if len(said) <= 60 else said[:59] + '…'}”"

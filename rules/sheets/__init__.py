@@ -1,0 +1,1 @@
+"""Character sheets: reading, writing and editing them, for any system."""

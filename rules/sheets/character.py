@@ -1,0 +1,42 @@
+"""A checked sheet together with its system."""
+
+from functools import cache
+from typing import Any
+
+import msgspec
+from msgspec import Struct
+from msgspec.structs import replace
+
+from rules.names import checked_name
+from rules.refusal import Refusal
+from rules.sheets.shape import SheetFault, key_of, shaped
+from rules.state import Sheet
+from rules.system import AnySystem, Document
+
+
+class Character(Struct, frozen=True):
+    system: AnySystem
+    sheet: Sheet
+    notes: tuple[str, ...] = ()  # whatever was assumed or left out in reading it
+
+
+def from_document(system: AnySystem, document: Document, notes: list[str] | None = None) -> Character:
+    sheet = shaped({key: value for key, value in document.items() if key_of(key) != "system"}, system.sheet_type)
+    try:
+        sheet = replace(sheet, name=checked_name(sheet.name))
+    except Refusal as refusal:
+        raise SheetFault(str(refusal), "name") from None
+    sheet, own_notes = system.check_sheet(sheet)
+    return Character(system, sheet, (*(notes or ()), *own_notes))
+
+
+def to_document(system: AnySystem, sheet: Sheet) -> Document:
+    """What `from_document` reads back unchanged."""
+    keys: dict[str, Any] = msgspec.json.decode(msgspec.json.encode(sheet))
+    return {"system": system.key, **keys}
+
+
+@cache
+def ready_made(system: AnySystem) -> dict[str, Character]:
+    documents = (*system.ready_made.characters, *system.ready_made.templates)
+    return {document["name"]: Character(system, from_document(system, document).sheet) for document in documents}

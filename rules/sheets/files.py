@@ -1,0 +1,65 @@
+"""Sheet files in and out."""
+
+import re
+
+import tomli_w
+
+from rules import limits
+from rules.refusal import Refusal, listed
+from rules.registry import SYSTEMS
+from rules.sheets.character import Character, from_document, to_document
+from rules.sheets.shape import SheetFault, key_of, known_word
+from rules.sheets.text import decoded, parse_json, parse_toml, require_size
+from rules.system import Document
+
+_TOML_KEY = re.compile(r"""(?im)^[^\w\n]{0,40}system["'“”‘’]?[^\S\n]{0,40}=""")
+_MOST_LINES = 2000  # searched for the place of a fault
+
+
+def read_file(data: bytes, filename: str) -> Character:
+    require_size(len(data), limits.SHEET_BYTES, "A sheet")
+    return read_text(decoded(data), filename)
+
+
+def read_text(text: str, filename: str = "") -> Character:
+    """The content decides the format, whatever the file is called."""
+    content: str | Document = text
+    if _TOML_KEY.search(text) or (filename.lower().endswith(".toml") and not text.lstrip().startswith("{")):
+        content = parse_toml(text)
+    elif text.lstrip().startswith(("{", "[")):
+        content = parse_json(text)
+        if not isinstance(content, dict):
+            raise Refusal("A JSON sheet is one object, in curly brackets, for one character.")
+    try:
+        return _read(content, filename)
+    except SheetFault as fault:
+        raise Refusal(_line_of(fault.word, text) + str(fault)) from None
+
+
+def write_file(character: Character) -> bytes:
+    return tomli_w.dumps(to_document(character.system, character.sheet)).encode()
+
+
+def _read(content: str | Document, filename: str) -> Character:
+    if isinstance(content, dict):
+        keys = {key_of(key): value for key, value in content.items()}
+        if "fighters" in keys and "format" in keys:
+            raise Refusal("That is a whole fight, not a sheet. Open it with /encounter import.")
+        if "system" in keys:
+            return from_document(SYSTEMS[known_word(str(keys["system"])[:100], list(SYSTEMS), "system")], content)
+    for system in SYSTEMS.values():
+        if foreign := system.read_foreign(content, filename):
+            return from_document(system, *foreign)
+    raise Refusal(
+        "That is not a sheet that Passado knows. A TOML or JSON sheet has the keys name and system, "
+        f"which is {listed(SYSTEMS, 'or')}. /character export gives an example."
+    )
+
+
+def _line_of(word: str, text: str) -> str:
+    if word:
+        pattern = re.compile(rf"(?<!\w){re.escape(key_of(word))}(?!\w)")
+        for number, line in enumerate(text.split("\n", _MOST_LINES)[:_MOST_LINES], 1):
+            if pattern.search(key_of(line.partition("#")[0])):
+                return f"Line {number}: "
+    return ""

@@ -1,0 +1,81 @@
+"""Playing an encounter to its end, many times over, on autopilot and through the real rules."""
+
+import math
+from collections import Counter
+
+from msgspec import Struct, field
+
+from rules import autopilot, rounds
+from rules.commands import Caller, ResolveAll
+from rules.dice import Dice
+from rules.fight import AnyFight, Fight
+from rules.refusal import Refusal
+from rules.state import AnyEncounter
+
+MOST_ROUNDS = 200  # a fight that lasts longer counts as undecided
+
+
+class Tally(Struct):
+    runs: int = 0
+    undecided: int = 0
+    wins: dict[str, int] = field(default_factory=Counter)  # by side, with "draw"
+    falls: dict[int, int] = field(default_factory=Counter)  # by fighter's id
+    rounds: dict[int, int] = field(default_factory=Counter)  # how many decided fights took so many more rounds
+
+    def rounds_at(self, share: float) -> int | None:
+        """The number of rounds within which that share of the decided fights was over."""
+        left = share * sum(self.rounds.values())
+        for length in sorted(self.rounds):
+            left -= self.rounds[length]
+            if left <= 0:
+                return length
+        return None
+
+
+def interval(count: int, runs: int) -> tuple[float, float]:
+    """The 95% interval of a chance, by Wilson's method, which stays sound at 0% and 100%."""
+    z, share = 1.959964, count / runs
+    centre = share + z * z / (2 * runs)
+    spread = z * math.sqrt(share * (1 - share) / runs + z * z / (4 * runs * runs))
+    scale = 1 + z * z / runs
+    return max(0.0, (centre - spread) / scale), min(1.0, (centre + spread) / scale)
+
+
+def prepared(fight: AnyFight, see_hidden: bool) -> AnyEncounter:
+    """A copy in which everyone plays by themselves. A player's copy must not tell of hidden fighters."""
+    copy = Fight(fight.system, fight.encounter.copy())
+    for fighter in list(copy.fighters.values()):
+        if fighter.hidden and not see_hidden:
+            del copy.fighters[fighter.id]
+        fighter.hidden, fighter.autopilot = False, True
+        if fighter.defence == "ask":
+            fighter.defence = "auto"
+    if len(copy.standing_sides()) < 2:
+        raise Refusal("A simulation needs two sides standing. Bring fighters in with /npc add or /join.")
+    return copy.encounter
+
+
+def play_out(start: AnyFight, dice: Dice, tally: Tally) -> None:
+    """Play one fight from a `prepared` encounter, and count it."""
+    fight = Fight(start.system, start.encounter.copy(), dice)
+    encounter = fight.encounter
+    before = encounter.round - encounter.in_round
+    if encounter.in_round:
+        fight.system.advance(fight)
+    else:
+        rounds.open_round(fight)
+    while encounter.pending:
+        rounds.resolve_all(fight, Caller(encounter.gms[0], ""), ResolveAll())
+    while encounter.in_round and encounter.round - before <= MOST_ROUNDS:
+        autopilot.run(fight)
+        rounds.turn_round(fight)
+        fight.events.clear()
+    tally.runs += 1
+    if encounter.winner is None:
+        tally.undecided += 1
+    else:
+        tally.wins[encounter.winner] += 1
+        tally.rounds[encounter.round - before] += 1
+    for fighter in fight.fighters.values():
+        if not fight.standing(fighter):
+            tally.falls[fighter.id] += 1
