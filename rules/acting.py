@@ -12,7 +12,7 @@ from rules.events import Modified, Ref, Unable
 from rules.fight import AnyFight, Fight
 from rules.names import fold
 from rules.refusal import Refusal, listed
-from rules.state import DEFENCES, PASS, AnyFighter, Intent
+from rules.state import ATTACKS, DEFENCES, PASS, AnyFighter, Intent
 
 
 def intended(fight: AnyFight, caller: Caller, command: Play) -> Intent:
@@ -47,7 +47,7 @@ def contenders(fight: AnyFight, caller: Caller, intent: Intent) -> list[AnyFight
             if defenders := [fighter for fighter in group if fighter.id in attacked]:
                 return defenders
     mine = access.owned(fight, caller)
-    if intent.verb in ("attack", "gut") and intent.target is not None:
+    if intent.verb in ATTACKS and intent.target is not None:
         # Friendly fire takes a named fighter, unless there is nobody else whom the caller could mean.
         side = fight.fighters[intent.target].side
         for group in (mine, access.commanded(fight, caller)):
@@ -70,6 +70,11 @@ def able(fight: AnyFight, group: list[AnyFighter], check: Callable[[AnyFighter],
         return passed
     likely = [*legality.waited_for(fight), *fight.all_standing(), *group]
     raise next(refusals[fighter.id] for fighter in likely if fighter.id in refusals)
+
+
+def in_person(group: list[AnyFighter]) -> list[AnyFighter]:
+    """Fighters on autopilot are meant only when nobody else could be."""
+    return [fighter for fighter in group if not fighter.autopilot] or group
 
 
 def only(group: list[AnyFighter]) -> AnyFighter:
@@ -95,7 +100,7 @@ def play(fight: AnyFight, caller: Caller, command: Play) -> None:
     else:
         group = contenders(fight, caller, intent)
         group = able(fight, group, lambda each: legality.plan(fight, each, answering(fight, each, intent)))
-        group = group if command.together else [only(group)]
+        group = in_person(group) if command.together else [only(in_person(group))]
 
     if len(group) == 1:
         take(fight, group[0], intent)
@@ -111,7 +116,7 @@ def take(fight: AnyFight, fighter: AnyFighter, intent: Intent) -> None:
     if intent.verb in fight.system.rolled_defences and fight.dice.entered and fight.dice.defence is None:
         fight.dice.defence = fight.dice.entered.pop(0)
     action()
-    if intent.verb in ("attack", "gut"):
+    if intent.verb in ATTACKS:
         fighter.last_attack = replace(intent, modifier=0)
     if fight.encounter.in_round:
         fight.system.advance(fight)

@@ -9,7 +9,7 @@ from rules.dice import Roll
 Terms = tuple[tuple[str, int], ...]
 """The parts of a sum, each with its label: (("sword", 14), ("longsword", 3))."""
 
-Working = tuple[tuple[Literal["=", "+", "-", "x"], str, float], ...]
+Working = tuple[tuple[Literal["=", "+", "-", "x"], str, int | float], ...]
 """Damage from left to right, as (operation, label, figure). "=" sets the running figure."""
 
 Outcome = Literal["hit", "miss", "stopped", "waiting"]

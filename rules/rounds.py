@@ -2,7 +2,7 @@
 
 from rules import access, acting, autopilot, legality
 from rules.commands import Caller, Next, ResolveAll, TimeOut
-from rules.events import Decided, RoundOpened
+from rules.events import Decided, Ref, RoundOpened
 from rules.fight import AnyFight
 from rules.refusal import Refusal, listed
 from rules.state import DRAW, PASS
@@ -70,7 +70,7 @@ def turn_round(fight: AnyFight) -> None:
         return
     fight.encounter.in_round = False
     fight.encounter.winner = sides[0] if sides else DRAW
-    fight.emit(Decided(fight.side_ref(sides[0]) if sides else None))
+    fight.emit(Decided(Ref(sides[0]) if sides else None))
 
 
 def _answer_oldest(fight: AnyFight) -> None:

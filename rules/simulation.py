@@ -41,7 +41,7 @@ def interval(count: int, runs: int) -> tuple[float, float]:
     return max(0.0, (centre - spread) / scale), min(1.0, (centre + spread) / scale)
 
 
-def prepared(fight: AnyFight, see_hidden: bool) -> AnyEncounter:
+def unattended(fight: AnyFight, see_hidden: bool) -> AnyEncounter:
     """A copy in which everyone plays by themselves. A player's copy must not tell of hidden fighters."""
     copy = Fight(fight.system, fight.encounter.copy())
     for fighter in list(copy.fighters.values()):
@@ -50,12 +50,17 @@ def prepared(fight: AnyFight, see_hidden: bool) -> AnyEncounter:
         fighter.hidden, fighter.autopilot = False, True
         if fighter.defence == "ask":
             fighter.defence = "auto"
-    if len(copy.standing_sides()) < 2:
-        raise Refusal("A simulation needs two sides standing. Bring fighters in with /npc add or /join.")
     return copy.encounter
 
 
-def play_out(start: AnyFight, dice: Dice, tally: Tally) -> None:
+def prepared(fight: AnyFight, see_hidden: bool) -> AnyEncounter:
+    encounter = unattended(fight, see_hidden)
+    if len(Fight(fight.system, encounter).standing_sides()) < 2:
+        raise Refusal("A simulation needs two sides standing. Bring fighters in with /npc add or /join.")
+    return encounter
+
+
+def play_out(start: AnyFight, dice: Dice, tally: Tally, most_rounds: int = MOST_ROUNDS) -> None:
     """Play one fight from a `prepared` encounter, and count it."""
     fight = Fight(start.system, start.encounter.copy(), dice)
     encounter = fight.encounter
@@ -66,7 +71,7 @@ def play_out(start: AnyFight, dice: Dice, tally: Tally) -> None:
         rounds.open_round(fight)
     while encounter.pending:
         rounds.resolve_all(fight, Caller(encounter.gms[0], ""), ResolveAll())
-    while encounter.in_round and encounter.round - before <= MOST_ROUNDS:
+    while encounter.in_round and encounter.round - before <= most_rounds:
         autopilot.run(fight)
         rounds.turn_round(fight)
         fight.events.clear()

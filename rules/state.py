@@ -26,6 +26,7 @@ R = TypeVar("R", bound=Struct)  # table: what it tracks for the whole fight
 B = TypeVar("B", bound=Struct)  # blow: what it remembers of an attack that waits
 
 Order = Literal["ask", "auto", "parry", "dodge", "feint", "none"]
+ATTACKS = frozenset({"attack", "gut"})
 DEFENCES = frozenset({"parry", "dodge", "feint", "take"})
 DRAW = "draw"
 

@@ -103,6 +103,10 @@ class System(ABC, Generic[S, T, R, B]):
         return {setting.name: setting for setting in (*self.book.settings, *COMMON.settings)}
 
     @cached_property
+    def phrases(self) -> dict[str, str]:
+        return COMMON.phrases | self.book.phrases
+
+    @cached_property
     def out(self) -> frozenset[str]:
         return frozenset(condition.name for condition in self.book.conditions if condition.out)
 
