@@ -5,13 +5,14 @@ from collections import Counter
 
 from msgspec import Struct, field
 
-from rules import autopilot, rounds
+from rules import autopilot, limits, rounds
 from rules.commands import Caller, ResolveAll
 from rules.dice import Dice
 from rules.fight import AnyFight, Fight
 from rules.refusal import Refusal
 from rules.state import AnyEncounter
 
+RUNS = 1000  # unless asked for more or fewer
 MOST_ROUNDS = 200  # a fight that lasts longer counts as undecided
 
 
@@ -30,6 +31,11 @@ class Tally(Struct):
             if left <= 0:
                 return length
         return None
+
+
+def require_runs(runs: int) -> None:
+    if not 1 <= runs <= limits.RUNS:
+        raise Refusal(f"runs lies between 1 and {limits.RUNS:,}.")
 
 
 def interval(count: int, runs: int) -> tuple[float, float]:

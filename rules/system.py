@@ -91,6 +91,7 @@ class System(ABC, Generic[S, T, R, B]):
     unit: str = "m"
     round_name: str = "round"
     verbs: Mapping[str, frozenset[str]]  # each command of the game, with the Intent fields that it has a use for
+    verb_names: Mapping[str, str] = {}  # where the game has a word of its own for a command
     missing: Mapping[str, str] = {}  # what to say of a command that the game lacks
     rolled_defences: frozenset[str] = frozenset()  # those for which the defender rolls
     surprise_check = False  # whether /encounter surprise takes check:true

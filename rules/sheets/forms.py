@@ -28,8 +28,8 @@ def form(system: AnySystem, sheet: Sheet | None) -> tuple[Box, ...]:
         place = document.get(table, {}) if table else document
         if _plain(place.get(key)):
             figures[key] = place.pop(key)
-    skills = document.pop("skills") if all(map(_plain, document.get("skills", {0: None}))) else {}
-    weapons = document.pop("weapons") if all(map(_fits_a_line, document.get("weapons", [None]))) else []
+    skills = document.pop("skills", {}) if all(map(_plain, document.get("skills", {}))) else {}
+    weapons = document.pop("weapons", []) if all(map(_fits_a_line, document.get("weapons", []))) else []
     rest = tomli_w.dumps({key: value for key, value in document.items() if value not in ({}, [])})
     hints = system.form_hints
     return (
