@@ -1,0 +1,1 @@
+"""The process: its settings, client, referee, storage and views."""

@@ -1,0 +1,226 @@
+"""The connection to SQLite or PostgreSQL: one writer that commits many channels' changes together, and readers."""
+
+import asyncio
+import logging
+from collections.abc import Awaitable, Callable, Sequence
+from contextlib import suppress
+from functools import cache
+from typing import Any, TypeVar
+
+from sqlalchemy import URL, Executable, Row, Table, event, make_url
+from sqlalchemy.dialects import postgresql, sqlite
+from sqlalchemy.exc import ArgumentError, IntegrityError
+from sqlalchemy.ext.asyncio import AsyncConnection, create_async_engine
+
+from bot.storage import migrate
+from bot.storage.errors import Conflict, StorageError, Unconfirmed, Unusable, cause_of
+
+X = TypeVar("X")
+Work = Sequence[tuple[Executable, list[dict[str, Any]]]]
+"""Statements, each with its rows of parameters, to be committed together or not at all."""
+
+log = logging.getLogger(__name__)
+
+LOCK_WAIT = 1.0  # seconds in each try; short, so that a stop is never held up for long
+_TRIES = 5
+_DRIVERS = {"sqlite": "sqlite+aiosqlite", "postgresql": "postgresql+asyncpg", "postgres": "postgresql+asyncpg"}
+_PRAGMAS = ("synchronous=FULL", "secure_delete=ON")  # on disk before the answer; deleted means gone
+
+
+def async_url(text: str) -> URL:
+    """The URL with the driver that Passado uses, whichever it names."""
+    try:
+        url = make_url(text)
+        url = url.set(drivername=_DRIVERS[url.get_backend_name()])
+    except (ArgumentError, KeyError, ValueError):
+        raise Unusable("DATABASE_URL must look like sqlite:///passado.db or postgresql://user@host/name.") from None
+    if url.get_backend_name() == "sqlite" and url.database in (None, "", ":memory:"):
+        raise Unusable("DATABASE_URL must name a file, as in sqlite:///passado.db: a fight in memory would be lost.")
+    if "sslmode" in url.query:  # libpq's word, which hosting services hand out
+        url = url.update_query_dict({"ssl": str(url.query["sslmode"])}).difference_update_query(["sslmode"])
+    return url
+
+
+class Database:
+    def __init__(self, url: str, lock_wait: float = LOCK_WAIT) -> None:
+        self.url = async_url(url)
+        self.is_sqlite = self.url.get_backend_name() == "sqlite"
+        patience = {"timeout": 4, "command_timeout": 15, "server_settings": {"lock_timeout": f"{lock_wait:f}s"}}
+        try:
+            # Transactions are begun by hand, so that a lone statement costs one trip and SQLite's can be IMMEDIATE.
+            self.engine = create_async_engine(
+                self.url,
+                isolation_level="AUTOCOMMIT",
+                skip_autocommit_rollback=True,
+                hide_parameters=True,
+                pool_pre_ping=not self.is_sqlite,
+                connect_args={"timeout": lock_wait} if self.is_sqlite else patience,
+            )
+        except ModuleNotFoundError:
+            raise Unusable('PostgreSQL needs the postgres extra: install it with pip install ".[postgres]".') from None
+        if self.is_sqlite:
+            event.listen(self.engine.sync_engine, "connect", _set_pragmas)
+        self._connection: AsyncConnection | None = None
+        self._queue: list[tuple[Work, asyncio.Future[None]]] = []
+        self._writer: asyncio.Task[None] | None = None
+        self.stopping = False  # no more waiting for locks
+
+    async def open(self) -> None:
+        """Migrates it if need be."""
+
+        async def prepare() -> None:
+            async with self.engine.connect() as connection:
+                try:
+                    await connection.run_sync(migrate.upgrade)
+                    if self.is_sqlite:
+                        await connection.exec_driver_sql("PRAGMA journal_mode=WAL")
+                except BaseException:
+                    await connection.invalidate()
+                    raise
+
+        try:
+            await self._persist(prepare)
+        except StorageError as error:
+            raise Unusable(f"The database at {self.url} {error}: check DATABASE_URL.") from None
+
+    async def close(self) -> None:
+        self.stopping = True
+        if self._writer:
+            await self._writer
+        if self._connection:
+            connection, self._connection = self._connection, None
+            await connection.close()
+        await self.engine.dispose()
+
+    def upsert(self, table: Table) -> Executable:
+        return _upsert(table, self.is_sqlite)
+
+    async def read(self, statement: Executable, **parameters: Any) -> Sequence[Row[*tuple[Any, ...]]]:
+        async def fetch() -> Sequence[Row[*tuple[Any, ...]]]:
+            async with self.engine.connect() as connection:
+                return (await connection.execute(statement, parameters)).all()
+
+        return await self._persist(fetch)
+
+    async def write(self, work: Work) -> None:
+        """Returns once the work is on disk. Raises Conflict or StorageError."""
+        done = asyncio.get_running_loop().create_future()
+        self._queue.append((work, done))
+        if self._writer is None:
+            self._writer = asyncio.create_task(self._drain())
+        await done
+
+    async def scrub(self) -> None:
+        """Wipe what was deleted from SQLite's write-ahead log too."""
+        if self.is_sqlite:
+            async with self.engine.connect() as connection:
+                await connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)")
+
+    async def _drain(self) -> None:
+        try:
+            while self._queue:
+                batch, self._queue = self._queue, []
+                await self._settle(batch)
+        finally:
+            self._writer = None
+
+    async def _settle(self, batch: list[tuple[Work, asyncio.Future[None]]]) -> None:
+        fault: Exception | None = None
+        try:
+            await self._persist(lambda: self._commit([work for work, _ in batch]))
+        except Exception as error:
+            if len(batch) > 1 and not isinstance(error, StorageError):
+                # One channel's conflict is no reason to fail the others.
+                for each in batch:
+                    await self._settle([each])
+                return
+            fault = error
+        for _, done in batch:
+            if done.cancelled():
+                continue
+            if fault:
+                done.set_exception(fault)
+            else:
+                done.set_result(None)
+
+    async def _persist(self, attempt: Callable[[], Awaitable[X]]) -> X:
+        """Try again while the database is locked, and once more on a connection that had gone stale."""
+        tries = 0
+        while True:
+            tries += 1
+            try:
+                return await attempt()
+            except IntegrityError:
+                raise Conflict from None
+            except (Unusable, Unconfirmed):
+                raise
+            except Exception as error:
+                if not _is_outage(error):
+                    raise
+                cause = cause_of(error)
+                if self.stopping or tries >= (_TRIES if "locked" in cause else 2):
+                    log.warning("The database %s: %s", cause, getattr(error, "orig", error))
+                    raise StorageError(cause) from error
+                await asyncio.sleep(0.02 * tries)
+
+    async def _commit(self, works: list[Work]) -> None:
+        merged: dict[Executable, list[dict[str, Any]]] = {}
+        for work in works:
+            for statement, rows in work:
+                merged.setdefault(statement, []).extend(rows)
+        connection = self._connection = self._connection or await self.engine.connect()
+        # On SQLite a lone statement is its own transaction. Over a network we must know whether COMMIT was sent.
+        alone = self.is_sqlite and sum(map(len, merged.values())) == 1
+        committing = False
+        try:
+            if not alone:
+                await connection.exec_driver_sql("BEGIN IMMEDIATE" if self.is_sqlite else "BEGIN")
+            for statement, rows in merged.items():
+                await connection.execute(statement, rows)
+            if not alone:
+                committing = True
+                await connection.exec_driver_sql("COMMIT")
+        except IntegrityError:
+            if not alone:
+                await self._roll_back(connection)
+            raise
+        except Exception as error:
+            await self._discard(connection)
+            if committing and not self.is_sqlite:
+                raise Unconfirmed("broke off in mid-commit") from error
+            raise
+
+    async def _roll_back(self, connection: AsyncConnection) -> None:
+        try:
+            await connection.exec_driver_sql("ROLLBACK")
+        except Exception:
+            await self._discard(connection)
+
+    async def _discard(self, connection: AsyncConnection) -> None:
+        """Dropping the connection rolls its transaction back, and the next write starts afresh."""
+        self._connection = None
+        with suppress(Exception):
+            await connection.invalidate()
+            await connection.close()
+            # The idle ones may share its fault, such as having been opened while the file was read-only.
+            await self.engine.dispose()
+
+
+def _is_outage(error: Exception) -> bool:
+    """Whether the fault is the database's, and not a bug of ours."""
+    modules = ("sqlalchemy", "sqlite3", "asyncpg")
+    return isinstance(error, OSError) or type(error).__module__.startswith(modules)
+
+
+def _set_pragmas(connection: Any, _record: object) -> None:
+    cursor = connection.cursor()
+    for pragma in _PRAGMAS:
+        cursor.execute(f"PRAGMA {pragma}")
+    cursor.close()
+
+
+@cache
+def _upsert(table: Table, is_sqlite: bool) -> Executable:
+    insert = sqlite.insert(table) if is_sqlite else postgresql.insert(table)
+    others = {column.name: insert.excluded[column.name] for column in table.columns if not column.primary_key}
+    return insert.on_conflict_do_update(index_elements=list(table.primary_key), set_=others)

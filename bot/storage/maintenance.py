@@ -1,0 +1,89 @@
+"""A host's chores: backing up, moving to another database, and deleting."""
+
+import os
+import sqlite3
+import tempfile
+from contextlib import closing
+from pathlib import Path
+
+from sqlalchemy import ColumnElement, exists, func, select, tuple_
+
+from bot.storage.database import Database, async_url
+from bot.storage.errors import Unusable
+from bot.storage.schema import defaults, journal, metadata, sheets, trackers
+
+
+def require_file(url: str) -> Path | None:
+    """The SQLite file that the URL names, which must exist. None for PostgreSQL."""
+    parsed = async_url(url)
+    if parsed.get_backend_name() != "sqlite":
+        return None
+    if not (path := Path(parsed.database or "")).is_file():
+        raise Unusable(f"There is no database at {path}: run this where the bot runs, or set DATABASE_URL.")
+    return path
+
+
+def backup(url: str, target: Path) -> None:
+    """A consistent copy, even while the bot writes. The target appears only once it is whole."""
+    source = require_file(url)
+    if source is None:
+        raise Unusable("passado backup copies an SQLite database; for PostgreSQL use pg_dump.")
+    if target.exists():
+        raise Unusable(f"{target} exists already, and a backup overwrites nothing: choose another name.")
+    try:
+        with tempfile.TemporaryDirectory(dir=target.parent) as scratch:
+            partial = Path(scratch, "backup")
+            with closing(sqlite3.connect(source)) as live, closing(sqlite3.connect(partial)) as copy:
+                live.backup(copy)
+            os.replace(partial, target)
+    except (OSError, sqlite3.Error) as error:
+        raise Unusable(f"No backup was made at {target}: {getattr(error, 'strerror', None) or error}.") from None
+
+
+async def copy(source: Database, target: Database) -> int:
+    """Copy everything, as it stood at one moment, into an empty database. All or nothing; returns the rows."""
+    count = 0
+    async with source.engine.connect() as reader, target.engine.connect() as writer:
+        await reader.exec_driver_sql("BEGIN" if source.is_sqlite else "BEGIN ISOLATION LEVEL REPEATABLE READ")
+        await writer.exec_driver_sql("BEGIN")
+        try:
+            for table in metadata.sorted_tables:
+                if await writer.scalar(select(exists().select_from(table))):
+                    raise Unusable(f"The database at {target.url} is not empty, so nothing was copied.")
+                key = list(table.primary_key)
+                page = first = select(table).order_by(*key).limit(500)
+                while rows := (await reader.execute(page)).mappings().all():
+                    await writer.execute(table.insert(), [dict(row) for row in rows])
+                    count += len(rows)
+                    page = first.where(tuple_(*key) > tuple(rows[-1][column.name] for column in key))
+            await writer.exec_driver_sql("COMMIT")
+        finally:
+            await reader.invalidate()
+            await writer.invalidate()
+    return count
+
+
+async def prune(database: Database, before: float) -> int:
+    """Delete the fights that ended before that Unix time. Returns how many."""
+    return await _delete_ended(database, journal.c.at < before)
+
+
+async def forget(database: Database, user: int) -> tuple[int, list[int]]:
+    """Delete a person's sheets, defaults and ended fights. Returns how many fights, and the channels of open ones."""
+    await database.write([(table.delete().where(table.c.owner == user), [{}]) for table in (sheets, defaults)])
+    other = journal.alias()
+    named = func.coalesce(other.c.change, "").concat(func.coalesce(other.c.snapshot, "")).contains(str(user))
+    theirs = select(other.c.channel, other.c.fight).where(named).distinct()
+    count = await _delete_ended(database, tuple_(journal.c.channel, journal.c.fight).in_(theirs))
+    return count, sorted(row.channel for row in await database.read(theirs))
+
+
+async def _delete_ended(database: Database, chosen: ColumnElement[bool]) -> int:
+    fights = await database.read(select(journal.c.channel, journal.c.fight).where(journal.c.ends, chosen))
+    for channel, fight in fights:
+        # One at a time, so that a running bot is never locked out for long.
+        await database.write(
+            [(t.delete().where(t.c.channel == channel, t.c.fight == fight), [{}]) for t in (journal, trackers)]
+        )
+    await database.scrub()
+    return len(fights)

@@ -1,0 +1,57 @@
+"""The tables as they stand today. A change here needs a migration."""
+
+from sqlalchemy import BigInteger, Boolean, Column, Double, Integer, MetaData, Table, Text
+
+metadata = MetaData()
+
+# One row for each change to a channel's fight. Rows are added, never updated.
+journal = Table(
+    "journal",
+    metadata,
+    Column("channel", BigInteger, primary_key=True, autoincrement=False),
+    Column("version", Integer, primary_key=True, autoincrement=False),  # a second writer of the same version fails
+    Column("fight", Integer, nullable=False),  # the version at which the fight was opened
+    Column("step", Integer),  # the action's place in the log; an undo or a redo has none
+    Column("receipt", BigInteger, unique=True),  # the interaction, so that a second delivery fails
+    Column("at", BigInteger, nullable=False),  # Unix time
+    Column("ends", Boolean, nullable=False),
+    Column("change", Text),
+    Column("entry", Text),
+    Column("snapshot", Text),
+)
+
+trackers = Table(
+    "trackers",
+    metadata,
+    Column("channel", BigInteger, primary_key=True, autoincrement=False),
+    Column("fight", Integer, nullable=False),
+    Column("message", BigInteger, nullable=False),
+)
+
+# When each fight with a timeout must next be looked at, so that start-up need not read the fights.
+alarms = Table(
+    "alarms",
+    metadata,
+    Column("channel", BigInteger, primary_key=True, autoincrement=False),
+    Column("due", Double, nullable=False, index=True),
+)
+
+sheets = Table(
+    "sheets",
+    metadata,
+    Column("owner", BigInteger, primary_key=True, autoincrement=False),
+    Column("shelf", Text, primary_key=True),  # "characters", or the system whose templates these are
+    Column("key", Text, primary_key=True),  # the folded name
+    Column("name", Text, nullable=False),
+    Column("system", Text, nullable=False),
+    Column("document", Text, nullable=False),
+)
+
+defaults = Table(
+    "defaults",
+    metadata,
+    Column("owner", BigInteger, primary_key=True, autoincrement=False),
+    Column("system", Text, primary_key=True),  # empty for a setting that all systems have
+    Column("option", Text, primary_key=True),
+    Column("value", Text, nullable=False),
+)
