@@ -1,0 +1,1 @@
+"""Plain functions from events and state to messages."""

@@ -1,0 +1,84 @@
+"""The picture of a simulation: narrow, with large type, on Discord's dark background."""
+
+from functools import cache
+from importlib.resources import files
+from io import BytesIO
+
+from PIL import Image, ImageDraw, ImageFont
+
+from bot.views.odds import falls, outcomes
+from rules.fight import AnyFight
+from rules.simulation import Tally, interval
+
+WIDTH, MARGIN, LINE = 720, 28, 46
+BAR_LEFT, BAR_RIGHT = 250, 580
+BACKGROUND, TRACK, INK, FAINT = "#2b2d31", "#3f4147", "#f2f3f5", "#b5bac1"
+SIDES = ("#56b4e9", "#e69f00", "#2fbf8f", "#cc79a7", "#f0e442")  # told apart by the colour-blind too
+MOST_SIDES, MOST_FIGHTERS, MOST_COLUMNS = 6, 10, 12
+
+
+@cache
+def _font(size: int) -> ImageFont.FreeTypeFont:
+    return ImageFont.truetype(BytesIO(files("bot.views").joinpath("fonts/DejaVuSans.ttf").read_bytes()), size)
+
+
+class _Canvas:
+    def __init__(self) -> None:
+        self.image = Image.new("RGB", (WIDTH, 1500), BACKGROUND)
+        self.draw = ImageDraw.Draw(self.image)
+        self.y = 8
+
+    def heading(self, text: str, aside: str = "") -> None:
+        self.y += 54
+        self.draw.text((MARGIN, self.y), text, INK, _font(32), anchor="ls", stroke_width=0.6)
+        self.draw.text((WIDTH - MARGIN, self.y), aside, FAINT, _font(24), anchor="rs")
+        self.y += 14
+
+    def bar(self, name: str, share: float, colour: str, spread: tuple[float, float] | None = None) -> None:
+        middle, font = self.y + LINE // 2, _font(27)
+        head, tail = name, ""
+        while font.getlength(head + tail) > BAR_LEFT - MARGIN - 10:
+            head, tail = (head[:-1], tail) if tail else (name[:-3], "…" + name[-2:])
+        self.draw.text((MARGIN, middle), head + tail, INK, font, anchor="lm")
+        self.draw.rectangle((BAR_LEFT, middle - 14, BAR_RIGHT, middle + 14), TRACK)
+        if share:
+            self.draw.rectangle((BAR_LEFT, middle - 14, _along(share), middle + 14), colour)
+        if spread:
+            self.draw.line((_along(spread[0]), middle, _along(spread[1]), middle), INK, 3)
+            for end in map(_along, spread):
+                self.draw.line((end, middle - 8, end, middle + 8), INK, 3)
+        self.draw.text((WIDTH - MARGIN, middle), f"{100 * share:.1f}%", INK, font, anchor="rm")
+        self.y += LINE
+
+    def columns(self, counts: dict[int, int]) -> None:
+        first, last = min(counts), max(counts)
+        span = (last - first) // MOST_COLUMNS + 1
+        bins = {start: sum(counts.get(start + n, 0) for n in range(span)) for start in range(first, last + 1, span)}
+        floor, width = self.y + 120, (WIDTH - 2 * MARGIN) / max(len(bins), 6)
+        for place, (start, count) in enumerate(bins.items()):
+            left = MARGIN + place * width
+            self.draw.rectangle((left + 3, floor - 110 * count / max(bins.values()), left + width - 3, floor), FAINT)
+            self.draw.text((left + width / 2, floor + 8), str(start), INK, _font(24), anchor="mt")
+        self.y = floor + 36
+
+
+def _along(share: float) -> float:
+    return BAR_LEFT + share * (BAR_RIGHT - BAR_LEFT)
+
+
+def chart(fight: AnyFight, tally: Tally) -> bytes:
+    colours = {side: SIDES[place % len(SIDES)] for place, side in enumerate(fight.standing_sides())}
+    canvas = _Canvas()
+    canvas.heading("Who wins", f"of {tally.runs:,}; 95% interval")
+    for name, count in outcomes(fight, tally)[:MOST_SIDES]:
+        canvas.bar(name, count / tally.runs, colours.get(name, "#80848e"), interval(count, tally.runs))
+    fallen = falls(fight, tally)
+    canvas.heading("Who falls", f"{MOST_FIGHTERS} of {len(fallen)}" if len(fallen) > MOST_FIGHTERS else "")
+    for name, side, chance in fallen[:MOST_FIGHTERS]:
+        canvas.bar(name, chance, colours[side])
+    if tally.rounds:
+        canvas.heading(f"How many {fight.system.round_name}s")
+        canvas.columns(tally.rounds)
+    picture = BytesIO()
+    canvas.image.crop((0, 0, WIDTH, canvas.y + MARGIN)).save(picture, "PNG", compress_level=3)
+    return picture.getvalue()

@@ -1,0 +1,86 @@
+"""What /odds and /simulate say."""
+
+from bot.views.message import Embed, Message, abridged
+from bot.views.prompt import wording
+from bot.views.text import bar, bold, counted, percent, plain, unmarked
+from rules.fight import AnyFight
+from rules.odds import Outlook
+from rules.simulation import MOST_ROUNDS, Tally, interval
+from rules.state import DRAW
+from rules.system import Odds
+
+ALTERNATIVES = 8
+
+
+def outlook(fight: AnyFight, found: Outlook) -> Message:
+    asked, target = found.asked, found.target
+    lines = [f"*{plain(wording(fight, asked.intent))}*", f"**{percent(asked.hit)}** to hit"]
+    if abs(asked.lands - asked.hit) > 1e-9:
+        lines.append(f"**{percent(asked.lands)}** to hit and get past the defence")
+    lines += [
+        f"**{asked.damage + 1e-9:.1f}** damage expected",
+        f"**{percent(asked.down)}** to put {plain(target.name)} down",
+    ]
+    if found.obstacle:
+        lines.append(f"\n✋ Not just now: {plain(found.obstacle)}")
+    if others := _varied(found.alternatives):
+        lines.append("\n__**Alternatives, best first**__")
+    for odds in others:
+        lines.append(bold(wording(fight, odds.intent)))
+        lines.append(f"{percent(odds.hit)} hit · {odds.damage + 1e-9:.1f} damage · {percent(odds.down)} down")
+    order = "ask, counted as auto" if target.defence == "ask" else target.defence
+    title = f"🎯 {plain(found.fighter.name)} against {plain(target.name)}"
+    return Message([Embed(title, abridged(lines), footer=f"Exact odds. {target.name}'s defence: {order}.")])
+
+
+def _varied(ranked: list[Odds]) -> list[Odds]:
+    """The best few, in their order, with room kept for the best of each weapon and maneuver."""
+    best_of_kind = {(odds.intent.weapon, odds.intent.maneuver): odds for odds in reversed(ranked)}
+    chosen = [*ranked[:3], *(odds for odds in ranked if odds in best_of_kind.values()), *ranked]
+    kept = list(dict.fromkeys(chosen))[:ALTERNATIVES]
+    return [odds for odds in ranked if odds in kept]
+
+
+def progress(done: int, runs: int) -> Message:
+    text = f"{bar(done, runs)} {done:,} of {counted(runs, 'fight')}" if done else "Waiting for a worker to be free…"
+    return Message([Embed("🔮 Simulating…", text)])
+
+
+def outcomes(fight: AnyFight, tally: Tally) -> list[tuple[str, int]]:
+    """Each side's wins, then draws and undecided fights if there were any."""
+    sides = [(side, tally.wins.get(side, 0)) for side in fight.standing_sides()]
+    rest = [("Draw", tally.wins.get(DRAW, 0)), ("Undecided", tally.undecided)]
+    return [*sorted(sides, key=lambda side: -side[1]), *(each for each in rest if each[1])]
+
+
+def falls(fight: AnyFight, tally: Tally) -> list[tuple[str, str, float]]:
+    """Each standing fighter's name, side and chance to fall, side by side."""
+    fighters = sorted(fight.all_standing(), key=lambda fighter: fight.encounter.sides.index(fighter.side))
+    return [(each.name, each.side, tally.falls.get(each.id, 0) / tally.runs) for each in fighters]
+
+
+def report(fight: AnyFight, tally: Tally, asked: int, limit: float | None) -> list[str]:
+    lines = [f"{counted(tally.runs, 'fight')} played to the end on autopilot."]
+    if tally.runs < asked:
+        lines[0] = f"Stopped at the time limit of {limit:g} s, after {tally.runs:,} of {counted(asked, 'fight')}."
+    lines.append("\n**Chance to win** (95% interval)")
+    for name, count in outcomes(fight, tally):
+        low, high = interval(count, tally.runs)
+        lines.append(f"{plain(name)}: **{100 * count / tally.runs:.1f}%** ({100 * low:.1f}–{100 * high:.1f}%)")
+    unit = fight.system.round_name
+    if tally.undecided:
+        lines.append(f"A fight that is still on after {MOST_ROUNDS} {unit}s counts as undecided.")
+    if tally.rounds:
+        mean = sum(length * count for length, count in tally.rounds.items()) / sum(tally.rounds.values())
+        usual = f"{tally.rounds_at(0.05)} to {tally.rounds_at(0.95)}"
+        lines.append(f"\n**Rounds**: {mean:.1f} on average; {usual} in 9 fights of 10")
+    lines.append("\n**Chance to fall**")
+    return lines + [f"{plain(name)}: **{100 * chance:.1f}%**" for name, _, chance in falls(fight, tally)]
+
+
+def simulation(fight: AnyFight, tally: Tally, asked: int, limit: float, chart: bytes) -> Message:
+    lines = report(fight, tally, asked, limit)
+    text, files = abridged(lines, where="the attached file"), [("simulation.png", chart)]
+    if text != "\n".join(lines):
+        files.append(("simulation.txt", unmarked("\n".join(lines)).encode()))
+    return Message([Embed(f"🔮 {plain(fight.encounter.name)}", text, image=files[0][0])], files=files)

@@ -1,0 +1,87 @@
+"""/roll, /rules and /help."""
+
+from collections.abc import Sequence
+
+from bot.storage.journal import Record
+from bot.views import prompt
+from bot.views.message import ROOM, Embed, Message, size
+from bot.views.text import bold, escaped, figure, plain
+from rules import access, choices
+from rules.book import Topic
+from rules.commands import Caller
+from rules.expression import Expression, Term, Thrown
+from rules.fight import AnyFight
+from rules.refusal import listed
+from rules.registry import SYSTEMS
+from rules.state import Intent
+from rules.system import AnySystem
+
+_MARKS = {"[R]": "our ruling", "[P]": "published elsewhere", "[H]": "house figure"}
+
+
+def roll(expression: Expression, thrown: Sequence[Thrown], secret: bool) -> Message:
+    written = "".join(f" {'+' if each.term.sign > 0 else '−'} {_written(each.term)}" for each in thrown)
+    head = [bold(expression.label)] * bool(expression.label)
+    head += [f"Armour divisor ({expression.divisor})"] * bool(expression.divisor)
+    lines = [f"{_written(each.term)}: {_faces(each, '~~{}~~')}" for each in thrown if each.faces]
+    files = []
+    if size("\n".join([*head, *lines])) > ROOM:
+        lines = ["Every face is in the attached file; those in brackets were dropped."]
+        faces = "\n".join(f"{_written(each.term)}: {_faces(each, '({})')}" for each in thrown if each.faces)
+        files.append(("faces.txt", faces.encode()))
+    total, written = figure(sum(each.value for each in thrown)), written.removeprefix(" + ").strip()
+    title = f"🎲 {written} = {total}" if len(written) < 200 else f"🎲 {total}"
+    return Message([Embed(title, "\n".join([*head, *lines]))], files=files, private=secret)
+
+
+def _written(term: Term) -> str:
+    keep = f"k{'h' if term.keep > 0 else 'l'}{abs(term.keep)}" if term.keep else ""
+    return f"{term.count}{f'd{term.sides}' if term.sides else ''}{keep}{f'×{term.times}' if term.times != 1 else ''}"
+
+
+def _faces(thrown: Thrown, dropped: str) -> str:
+    return " ".join(str(face) if counts else dropped.format(face) for face, counts in thrown.faces)
+
+
+def rules(found: Sequence[tuple[AnySystem | None, Topic]]) -> Message:
+    embeds = []
+    for system, topic in found:
+        text = escaped(topic.text)
+        for mark, meaning in _MARKS.items():
+            text = text.replace(escaped(mark), f"*({meaning})*")
+        footer = f"{system.title if system else 'Every system'} · {topic.kind}"
+        embeds.append(Embed(f"📖 {plain(topic.name[:1].upper() + topic.name[1:])}", text, footer=footer))
+    return Message(embeds)
+
+
+_GETTING_STARTED = """**To start a fight**
+1. `/encounter start` picks the game, and makes you its GM.
+2. `/npc add` brings in enemies, and each player uses `/join`. Ready-made ones are on offer.
+3. `/next` opens round 1. From there, tap the buttons or type `/attack`.
+
+**At any time**
+`/character create` or `import` for your own hero, `/rules` to look something up, `/roll` for any dice."""
+_FOR_GMS = """**As a GM**
+`/next` skips whoever is waited for, or closes the round. `/undo` takes back anything.
+`/orders autopilot:true` lets NPCs fight by themselves, and `fighter:Bandit*` commands a group.
+`/fighter` mends, hurts and changes anyone; `/encounter set` has the options, and `/simulate` the odds."""
+
+
+def help_(fight: AnyFight | None, record: Record, caller: Caller) -> Message:
+    games = listed(system.title for system in SYSTEMS.values())
+    about = Embed("Passado, a combat referee", _GETTING_STARTED, footer=f"It knows {games}, and is unofficial.")
+    if fight is None:
+        return Message([about])
+    gm = access.is_gm(fight, caller)
+    lines = [escaped(prompt.waiting_line(fight, gm))]
+    mine = access.owned(fight, caller)
+    able = {
+        fighter.name: [f"`/{verb}`" for verb in fight.system.verbs if choices.completed(fight, fighter, Intent(verb))]
+        for fighter in list(filter(fight.standing, mine))[:12]
+    }
+    lines += [f"{bold(name)} can use {listed(verbs, 'or')}." for name, verbs in able.items() if verbs][:5]
+    if not mine:
+        lines.append("You have no fighter here. `/join` brings one in.")
+    lines.append("`/encounter status` and `/log` show where things stand, and `/odds` what an attack is worth.")
+    now = Embed("Right now", "\n".join([*lines, f"\n{_FOR_GMS}" if gm else ""]))
+    return Message([now, about], prompt.rows(fight, record))
