@@ -1,0 +1,82 @@
+"""Running the bot against Discord: logging, signals, and plain words for what keeps it from starting."""
+
+import asyncio
+import logging
+import signal
+from contextlib import suppress
+
+import discord
+
+from bot.client import Passado
+from bot.reply import NETWORK_FAULTS
+from bot.settings import BadSetting, Settings, Unreachable
+from bot.storage.database import async_url
+
+
+class Redacting(logging.Formatter):
+    """Keeps secrets out of the log, tracebacks included."""
+
+    def __init__(self, secrets: list[str]) -> None:
+        super().__init__("{asctime} {levelname} {name}: {message}", style="{")
+        self._secrets = [secret for secret in secrets if secret]
+
+    def format(self, record: logging.LogRecord) -> str:
+        text = super().format(record)
+        for secret in self._secrets:
+            text = text.replace(secret, "[secret]")
+        return text
+
+
+def start_logging(settings: Settings) -> None:
+    handler = logging.StreamHandler()
+    handler.setFormatter(Redacting([settings.token, async_url(settings.database_url).password or ""]))
+    logging.basicConfig(level=settings.log_level, handlers=[handler], force=True)
+    for chatty in ("alembic", "aiosqlite", "sqlalchemy"):
+        logging.getLogger(chatty).setLevel(logging.WARNING)
+    discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False  # Passado has no voice
+
+
+def stop_on_signal() -> asyncio.Event:
+    stop, loop = asyncio.Event(), asyncio.get_running_loop()
+    for number in (signal.SIGTERM, signal.SIGINT):
+        try:
+            loop.add_signal_handler(number, stop.set)
+        except NotImplementedError:  # Windows
+            signal.signal(number, lambda *_: loop.call_soon_threadsafe(stop.set))
+    return stop
+
+
+async def serve(settings: Settings) -> None:
+    stopped = asyncio.create_task(stop_on_signal().wait())
+    bot = Passado(settings)
+    running = asyncio.create_task(_connect(bot, settings.token))
+    try:
+        await asyncio.wait([running, stopped], return_when=asyncio.FIRST_COMPLETED)
+        if running.done():
+            running.result()
+    finally:
+        await bot.finish()
+        running.cancel()
+        for closing in (bot.close(), bot.database.close()):
+            # What was answered is on disk, so neither is worth a late exit. The client can't close before it connects.
+            with suppress(TimeoutError, AttributeError):
+                await asyncio.wait_for(closing, 0.5)
+        await bot.http.close()
+
+
+async def _connect(bot: Passado, token: str) -> None:
+    await bot.database.open()  # a database that can't be used should cost no login
+    try:
+        await bot.login(token)
+        print(f"Passado is logged in as {bot.user}. Invite it to a server with:\n{bot.invite}", flush=True)
+        await bot.connect()
+    except discord.LoginFailure:
+        raise BadSetting(
+            "Discord rejected DISCORD_TOKEN: copy a fresh one from the Developer Portal's Bot page."
+        ) from None
+    except discord.ConnectionClosed as closed:
+        raise Unreachable(
+            f"Discord closed the connection with code {closed.code}: check the token and shards."
+        ) from None
+    except (*NETWORK_FAULTS, discord.GatewayNotFound) as fault:
+        raise Unreachable(f"Discord can't be reached ({fault or type(fault).__name__}): check the network.") from None

@@ -1,0 +1,220 @@
+"""A fight's buttons and menus. A press becomes the same command that could have been typed."""
+
+from collections.abc import Awaitable, Iterable
+from functools import partial
+
+from bot.client import Passado
+from bot.desk import Visit
+from bot.referee import Press, require_live
+from bot.reply import delivered
+from bot.storage.journal import Record
+from bot.storage.shelf import CHARACTERS
+from bot.views import ids, menus
+from bot.views.message import Message
+from cogs import pages, sheets
+from cogs.base import Cog, Handler, Interaction, picked, route
+from rules import access, acting, choices, legality
+from rules.commands import Admit, Next, Play, ResolveAll
+from rules.fight import AnyFight
+from rules.refusal import Refusal
+from rules.state import PASS, AnyFighter, Intent
+
+_GONE = "That is no longer possible. Use the newest message, or /encounter status."
+
+
+def _find(token: str, intents: Iterable[Intent]) -> Intent:
+    for intent in intents:
+        if str(ids.token(intent)) == token:
+            return intent
+    raise Refusal(_GONE)
+
+
+def _pressed(visit: Visit, opened: str, ticket: str | None = None) -> None:
+    visit.press = Press(visit.interaction.custom_id or "", int(opened), None if ticket is None else int(ticket))
+
+
+async def _live(visit: Visit) -> tuple[AnyFight, Record]:
+    fight, record = await visit.fight()
+    require_live(record, visit.call)
+    return fight, record
+
+
+def _in_turn(handler: Handler) -> Handler:
+    """For a button that holds while its turn does, and serves each person once."""
+
+    def press(visit: Visit, opened: str, _made: str, *rest: str) -> Awaitable[object]:
+        _pressed(visit, opened)
+        return handler(visit, *rest)
+
+    return press
+
+
+# Answers to a waiting attack or latecomer
+
+
+async def _defend(visit: Visit, opened: str, attack: str, token: str) -> None:
+    _pressed(visit, opened, attack)
+    fight, _ = await _live(visit)
+    pending = fight.pending(int(attack))
+    defences = fight.system.defences(fight, pending) if pending else []
+    await _settle(visit, Play(_find(token, (defence.intent for defence in defences))))
+
+
+async def _resolve(visit: Visit, opened: str, attack: str) -> None:
+    _pressed(visit, opened, attack)
+    await _settle(visit, ResolveAll())
+
+
+async def _admit(visit: Visit, opened: str, applicant: str, welcome: str) -> None:
+    _pressed(visit, opened, applicant)
+    await visit.act(Admit(int(applicant), welcome == "1"))
+
+
+async def _settle(visit: Visit, command: Play | ResolveAll) -> None:
+    """Act, then take the buttons off the attack's message unless something on it still waits."""
+    tickets = (await visit.act(command)).record.marks.tickets
+    message = visit.interaction.message
+    if message is None or message.flags.ephemeral:
+        return
+    buttons = [
+        str(getattr(each, "custom_id", "")) for row in message.components for each in getattr(row, "children", ())
+    ]
+    waiting = {ids.make(kind, version, key, "") for key, version in tickets.items() for kind in ("defend", "admit")}
+    if not any(button.startswith(tuple(waiting)) for button in buttons):
+        channel = visit.interaction.client.get_partial_messageable(visit.channel)
+        await delivered(channel.get_partial_message(message.id).edit(view=None), "the removal of spent buttons")
+
+
+# A turn
+
+
+def _offered(kind: str, fight: AnyFight, fighter: AnyFighter) -> list[Intent]:
+    """What lies behind one of a turn's buttons for this fighter. With nothing, raises the reason."""
+    if kind == "attack":
+        found = choices.attacks(fight, fighter)
+    elif kind == "repeat":
+        found = list(filter(None, [choices.repeat(fight, fighter)]))
+    else:
+        found = list(choices.others(fight, fighter, moves=kind == "move"))
+    if found:
+        return found
+    enemy = fight.nearest_enemy(fighter)
+    plainest = {"move": Intent("move", distance=1), "more": PASS, "repeat": fighter.last_attack}
+    legality.plan(fight, fighter, plainest.get(kind) or Intent("attack", enemy.id if enemy else None))
+    lacks = {"move": "nowhere to move", "repeat": "no attack to repeat", "attack": "nobody to attack"}
+    raise Refusal(f"{fighter.name} has {lacks.get(kind, 'nothing else to do')} just now.")
+
+
+def _odds_shown(fight: AnyFight, visit: Visit) -> bool:
+    return fight.setting("npc-health") == "shown" or access.is_gm(fight, visit.caller)
+
+
+async def _open(kind: str, visit: Visit, chosen: bool = False) -> None:
+    fight, record = await _live(visit)
+    if chosen:
+        group = access.find_commanded(fight, visit.caller, int(picked(visit)))
+    else:
+        mine = access.require_fighters(fight, visit.caller)
+        waited = {fighter.id for fighter in legality.step(fight).waiting}
+        mine = [fighter for fighter in mine if fighter.id in waited][: choices.MOST] or mine[: choices.MOST]
+        group = acting.in_person(acting.able(fight, mine, partial(_offered, kind, fight)))
+    show = visit.reply.replace if chosen else visit.reply.send
+    if len(group) > 1:
+        await show(menus.who(fight, record, kind, group))
+        return
+    (fighter,) = group
+    offered = _offered(kind, fight, fighter)
+    if kind == "repeat":
+        await visit.act(Play(offered[0], fighter.id))
+    elif kind == "attack":
+        await show(menus.targets(fight, record, fighter, offered, _odds_shown(fight, visit)))
+    else:
+        await show(menus.deeds(fight, record, fighter, offered, moves=kind == "move"))
+
+
+async def _actor(visit: Visit, fighter: str) -> tuple[AnyFight, Record, AnyFighter]:
+    fight, record = await _live(visit)
+    return fight, record, access.find_commanded(fight, visit.caller, int(fighter))[0]
+
+
+async def _strike(visit: Visit, who: str) -> None:
+    fight, _, fighter = await _actor(visit, who)
+    plain = Intent("attack", int(picked(visit)))
+    await visit.act(Play(choices.completed(fight, fighter, plain) or plain, fighter.id))
+
+
+async def _ways(visit: Visit, who: str) -> None:
+    fight, record, fighter = await _actor(visit, who)
+    ways = choices.attacks_on(fight, fighter, access.find(fight, visit.caller, int(picked(visit))))
+    if not ways:
+        raise Refusal(_GONE)
+    await visit.reply.replace(menus.ways(fight, record, fighter, ways, _odds_shown(fight, visit)))
+
+
+async def _way(visit: Visit, who: str, whom: str) -> None:
+    fight, _, fighter = await _actor(visit, who)
+    ways = choices.attacks_on(fight, fighter, access.find(fight, visit.caller, int(whom)))
+    await visit.act(Play(_find(picked(visit), ways), fighter.id))
+
+
+async def _do(visit: Visit, who: str, token: str | None = None) -> None:
+    fight, _, fighter = await _actor(visit, who)
+    offered = choices.others(fight, fighter, moves=token is not None)
+    await visit.act(Play(_find(token or picked(visit), offered), fighter.id))
+
+
+async def _pick(visit: Visit, token: str) -> None:
+    fight, _ = await _live(visit)
+    await visit.act(Play(_find(token, legality.step(fight).choices), together=True))
+
+
+async def _page(visit: Visit, kind: str, number: str, _direction: str) -> None:
+    await visit.reply.replace(await (pages.status if kind == "status" else pages.history)(visit, int(number)))
+
+
+_IN_TURN: dict[str, Handler] = {
+    **{kind: partial(_open, kind) for kind in ("attack", "repeat", "move", "more")},
+    "who": lambda visit, kind: _open(kind, visit, chosen=True),
+    "strike": _strike,
+    "ways": _ways,
+    "way": _way,
+    "do": _do,
+    "pick": _pick,
+    "end": lambda visit: visit.act(Play(PASS, together=True)),
+    "pass": lambda visit, fighter: visit.act(Play(PASS, int(fighter))),
+    "next": lambda visit: visit.act(Next()),
+    "skip": lambda visit: visit.act(Next(as_gm=True)),
+}
+
+
+class Buttons(Cog):
+    def __init__(self, bot: Passado) -> None:
+        super().__init__(bot)
+        self._handlers: dict[str, Handler] = {
+            **{kind: _in_turn(handler) for kind, handler in _IN_TURN.items()},
+            "defend": _defend,
+            "resolve": _resolve,
+            "admit": _admit,
+            "status": pages.status,
+            "page": _page,
+            "join": lambda visit: sheets.join(bot.shelves, visit, None, None),
+            "seat": self._seat,
+        }
+
+    @Cog.listener()
+    async def on_interaction(self, interaction: Interaction) -> None:
+        await route(interaction, self._handlers)
+
+    async def _seat(self, visit: Visit, token: str, *side: str) -> Message | None:
+        fight, _ = await visit.fight()
+        token = token if token.isdecimal() else picked(visit)
+        if any(fighter.owner == visit.caller.id for fighter in access.visible(fight, gm=False)):
+            raise Refusal("You have a fighter in this fight already.")
+        for name in await sheets.on_offer(self.bot.shelves, visit.caller.id, CHARACTERS, fight.system):
+            if str(ids.token(name)) == token:
+                return await sheets.join(self.bot.shelves, visit, name, ":".join(side) or None)
+        raise Refusal("That character is no longer on offer. Use /join again.")
+
+
+async def setup(bot: Passado) -> None:
+    await bot.add_cog(Buttons(bot))

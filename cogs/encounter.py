@@ -1,0 +1,132 @@
+"""/encounter and /log."""
+
+import asyncio
+from collections.abc import Iterable
+
+import discord
+from discord import app_commands
+
+from bot.client import Passado
+from bot.desk import Visit
+from bot.views.message import Message
+from cogs import pages, sources
+from cogs.base import Cog, Interaction, download, options
+from rules import access, export, limits, staging
+from rules.commands import AddGm, End, SetOption, Surprise
+from rules.events import Entry
+from rules.names import match, shortened, tidy
+from rules.refusal import Refusal
+from rules.registry import SYSTEMS, system_named
+from rules.state import AnyEncounter
+
+GAMES = [app_commands.Choice(name=system.title, value=key) for key, system in SYSTEMS.items()]
+
+
+async def _settings(interaction: Interaction, typed: str) -> Iterable[str]:
+    return (await sources.fight_of(interaction)).system.settings
+
+
+async def _values(interaction: Interaction, typed: str) -> Iterable[str]:
+    settings = (await sources.fight_of(interaction)).system.settings
+    setting = settings[match(sources.filled(interaction, "option") or "", settings, "setting")]
+    return ("off", "5m", "1h", "12h", "1d") if setting.duration else setting.choices or (setting.default,)
+
+
+class Encounters(Cog):
+    group = app_commands.Group(name="encounter", description="The fight in this channel")
+
+    @group.command(description="Open a fight, with you as its GM")
+    @app_commands.choices(system=GAMES)
+    @options(
+        system="The game",
+        name="What to call the fight",
+        distance="Between the sides at the start; 0 is all in melee",
+        carry="Keep the last fight's player characters, with their wounds",
+    )
+    async def start(
+        self, interaction: Interaction, system: str, name: str | None = None, distance: int = 0, carry: bool = False
+    ) -> None:
+        async def open_fight(visit: Visit) -> None:
+            game = system_named(system)
+            defaults = await self.bot.shelves.defaults(visit.caller.id, game)
+
+            def make(last: AnyEncounter | None) -> tuple[AnyEncounter, list[Entry]]:
+                encounter, entry = staging.start(game, visit.caller.id, name, distance, defaults)
+                encounter, carried = staging.carry(game, encounter, last) if carry else (encounter, ())
+                return encounter, [entry + carried]
+
+            await visit.tell(await self.bot.referee.open(visit.call, make))
+
+        await self.handle(interaction, open_fight)
+
+    @group.command(description="Show where the fight stands")
+    async def status(self, interaction: Interaction) -> None:
+        await self.handle(interaction, pages.status)
+
+    @group.command(name="set", description="Change a setting of the fight (GM)")
+    @options(
+        option=("Which setting; /rules explains each", _settings),
+        value=("Its new value", _values),
+        default="Also for the fights that you start from now on",
+    )
+    async def set_option(self, interaction: Interaction, option: str, value: str, default: bool = False) -> None:
+        command = SetOption(option, value)
+
+        async def set_default(visit: Visit) -> None:
+            system = (await visit.fight())[0].system
+            also = self.bot.shelves.new_default(visit.caller.id, system, *staging.chosen_setting(system, command))
+            await visit.tell(await self.bot.referee.act(visit.call, command, also), ["It is this GM's default now."])
+
+        await (self.handle(interaction, set_default) if default else self.act(interaction, command))
+
+    @group.command(description="Say which side is surprised, before the fight begins (GM)")
+    @options(side=("The side that is caught off guard", sources.sides), check="The ambushers must roll for it first")
+    async def surprise(self, interaction: Interaction, side: str, check: bool = False, dice: str | None = None) -> None:
+        await self.act(interaction, Surprise(side, check, dice=dice))
+
+    @group.command(description="Name a further GM (GM)")
+    @options(user="Who")
+    async def gm(self, interaction: Interaction, user: discord.User) -> None:
+        await self.act(interaction, AddGm(user.id, shortened(tidy(user.display_name))))
+
+    @group.command(description="Close the fight, with a summary and a transcript (GM)")
+    async def end(self, interaction: Interaction) -> None:
+        await self.act(interaction, End())
+
+    @group.command(name="export", description="Get the fight as a file (GM)")
+    async def export_file(self, interaction: Interaction) -> None:
+        async def write(visit: Visit) -> Message:
+            fight, record = await visit.fight()
+            access.require_gm(fight, visit.caller)
+            file, left_out = await asyncio.to_thread(
+                export.write, fight.encounter, await self.bot.referee.journal.log(record)
+            )
+            if len(file) > limits.EXPORT_BYTES:
+                raise Refusal(
+                    f"An export has at most {limits.EXPORT_BYTES // limits.MEGABYTE} MB, and these sheets hold more."
+                )
+            trimmed = f" To fit, it leaves out the {left_out:,} oldest entries of the log." if left_out else ""
+            return Message(
+                content=f"`/encounter import` opens this in any channel.{trimmed}", files=[("fight.json", file)]
+            )
+
+        await self.handle(interaction, write)
+
+    @group.command(name="import", description="Open a fight from a file, with you as its GM")
+    @options(file="A file from /encounter export")
+    async def import_file(self, interaction: Interaction, file: discord.Attachment) -> None:
+        async def read(visit: Visit) -> None:
+            data = await download(file, limits.EXPORT_BYTES, "An export")
+            opened = await asyncio.to_thread(export.read, data, visit.caller.id)
+            await visit.tell(await self.bot.referee.open(visit.call, lambda _: opened))
+
+        await self.handle(interaction, read)
+
+    @app_commands.command(description="Read what has happened")
+    @options(page="Which page; the newest if left out")
+    async def log(self, interaction: Interaction, page: int | None = None) -> None:
+        await self.handle(interaction, lambda visit: pages.history(visit, None if page is None else page - 1))
+
+
+async def setup(bot: Passado) -> None:
+    await bot.add_cog(Encounters(bot))

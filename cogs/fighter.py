@@ -1,0 +1,112 @@
+"""/fighter."""
+
+from collections.abc import Iterable
+
+from discord import app_commands
+
+from bot.client import Passado
+from bot.desk import Visit, caller_of
+from bot.views.message import Message
+from bot.views.tracker import fighter_card
+from cogs import sources
+from cogs.base import Cog, Interaction, options
+from rules import access, upkeep
+from rules.commands import ChangePool, ClearCondition, GiveCondition, Remove, Reveal, SetField
+from rules.fight import AnyFight
+from rules.state import AnyFighter
+
+
+async def _named(interaction: Interaction) -> tuple[AnyFight, list[AnyFighter]]:
+    """The fighters in the name option, or all that the caller commands while it is empty."""
+    fight, caller, name = (
+        await sources.fight_of(interaction),
+        caller_of(interaction),
+        sources.filled(interaction, "name"),
+    )
+    return fight, access.find_commanded(fight, caller, name) if name else access.commanded(fight, caller)
+
+
+async def _pools(interaction: Interaction, typed: str) -> Iterable[str]:
+    return (await sources.fight_of(interaction)).system.pools
+
+
+async def _conditions(interaction: Interaction, typed: str) -> Iterable[str]:
+    return [condition.name for condition in (await sources.fight_of(interaction)).system.book.conditions]
+
+
+async def _held(interaction: Interaction, typed: str) -> Iterable[str]:
+    return [condition for fighter in (await _named(interaction))[1] for condition in fighter.conditions]
+
+
+async def _fields(interaction: Interaction, typed: str) -> Iterable[str]:
+    fight, fighters = await _named(interaction)
+    return upkeep.fields_of(fight, fighters[0]) if fighters else ()
+
+
+async def _hidden(interaction: Interaction, typed: str) -> Iterable[str]:
+    fighters = access.commanded(await sources.fight_of(interaction), caller_of(interaction))
+    return sources.with_groups([fighter for fighter in fighters if fighter.hidden])
+
+
+_NAME = ("A fighter; Bandit* or a side for a group", sources.commanded)
+_POOL = ("Which pool; the first, if left out", _pools)
+
+
+class Fighters(Cog):
+    group = app_commands.Group(name="fighter", description="Look at a fighter, or change one by hand")
+
+    @group.command(description="See a fighter's sheet, pools and conditions, in private")
+    @options(name=("One of yours; a GM may see anyone", sources.one_commanded))
+    async def show(self, interaction: Interaction, name: str) -> None:
+        async def cards(visit: Visit) -> Message:
+            fight, _ = await visit.fight()
+            gm, fighters = access.is_gm(fight, visit.caller), access.find_commanded(fight, visit.caller, name)
+            rest = f"The first 8 of {len(fighters)}; /encounter status lists them all." if len(fighters) > 8 else ""
+            return Message([fighter_card(fight, fighter, gm) for fighter in fighters[:8]], content=rest)
+
+        await self.handle(interaction, cards)
+
+    @group.command(description="Take points off a pool, past any armour (GM)")
+    @options(name=_NAME, amount="How many", pool=_POOL)
+    async def damage(
+        self, interaction: Interaction, name: str, amount: int, pool: str | None = None, dice: str | None = None
+    ) -> None:
+        await self.act(interaction, ChangePool(name, amount, pool, dice=dice))
+
+    @group.command(description="Give points back to a pool, up to its maximum (GM)")
+    @options(name=_NAME, amount="How many", pool=_POOL)
+    async def heal(self, interaction: Interaction, name: str, amount: int, pool: str | None = None) -> None:
+        await self.act(interaction, ChangePool(name, amount, pool, heal=True))
+
+    @group.command(description="Give a fighter a condition (GM)")
+    @options(
+        name=_NAME,
+        condition=("Any text; the game's own have their effect", _conditions),
+        rounds="It ends at this close of a round from now",
+    )
+    async def condition(self, interaction: Interaction, name: str, condition: str, rounds: int | None = None) -> None:
+        await self.act(interaction, GiveCondition(name, condition, rounds))
+
+    @group.command(description="Take a condition away (GM)")
+    @options(name=_NAME, condition=("Which one", _held))
+    async def clear(self, interaction: Interaction, name: str, condition: str) -> None:
+        await self.act(interaction, ClearCondition(name, condition))
+
+    @group.command(name="set", description="Change a figure, or the side, position, owner or name (GM)")
+    @options(name=_NAME, field=("What to change", _fields), value="Its new value; for owner, a mention or gm")
+    async def set_field(self, interaction: Interaction, name: str, field: str, value: str) -> None:
+        await self.act(interaction, SetField(name, field, value))
+
+    @group.command(description="Take a fighter out of the fight (GM)")
+    @options(name=_NAME)
+    async def remove(self, interaction: Interaction, name: str) -> None:
+        await self.act(interaction, Remove(name))
+
+    @group.command(description="Show a hidden fighter to the players (GM)")
+    @options(name=("A hidden fighter; Bandit* or a side for a group", _hidden))
+    async def reveal(self, interaction: Interaction, name: str) -> None:
+        await self.act(interaction, Reveal(name))
+
+
+async def setup(bot: Passado) -> None:
+    await bot.add_cog(Fighters(bot))

@@ -1,0 +1,162 @@
+"""A fighter's commands, and those that move the fight on."""
+
+from discord import app_commands
+
+from bot.client import Passado
+from bot.desk import Visit
+from cogs import sources
+from cogs.base import Cog, Interaction, Source, options
+from cogs.sources import legal
+from rules.commands import GiveOrders, Next, Play
+from rules.state import Intent, Order
+
+
+def _who(verb: str) -> tuple[str, Source]:
+    return "Who does it, if you have several; Bandit* or a side for a group", legal(verb, "fighter")
+
+
+class Playing(Cog):
+    @app_commands.command(description="Attack a fighter")
+    @options(**sources.attack_options(now=True))
+    async def attack(
+        self,
+        interaction: Interaction,
+        target: str,
+        weapon: str | None = None,
+        maneuver: str | None = None,
+        location: str | None = None,
+        shots: int | None = None,
+        also: str | None = None,
+        fighter: str | None = None,
+        dice: str | None = None,
+        modifier: int = 0,
+    ) -> None:
+        intent = Intent("attack", weapon=weapon, maneuver=maneuver, location=location, shots=shots, modifier=modifier)
+        await self.act(interaction, Play(intent, fighter, target, also, dice=dice))
+
+    @app_commands.command(description="Open the belly of a foe, with a mastery of the blade")
+    @options(target=("Who is attacked", legal("gut", "target")), fighter=_who("gut"))
+    async def gut(
+        self,
+        interaction: Interaction,
+        target: str,
+        fighter: str | None = None,
+        dice: str | None = None,
+        modifier: int = 0,
+    ) -> None:
+        await self.act(interaction, Play(Intent("gut", modifier=modifier), fighter, target, dice=dice))
+
+    @app_commands.command(description="Parry or block an attack")
+    @options(weapon=("With what, if not the best at hand", legal("parry", "weapon")), fighter=_who("parry"))
+    async def parry(
+        self,
+        interaction: Interaction,
+        weapon: str | None = None,
+        fighter: str | None = None,
+        dice: str | None = None,
+        modifier: int = 0,
+    ) -> None:
+        await self.act(interaction, Play(Intent("parry", weapon=weapon, modifier=modifier), fighter, dice=dice))
+
+    @app_commands.command(description="Dodge an attack")
+    @options(fighter=_who("dodge"))
+    async def dodge(
+        self, interaction: Interaction, fighter: str | None = None, dice: str | None = None, modifier: int = 0
+    ) -> None:
+        await self.act(interaction, Play(Intent("dodge", modifier=modifier), fighter, dice=dice))
+
+    @app_commands.command(description="Slip aside from one attack")
+    @options(fighter=_who("feint"))
+    async def feint(
+        self, interaction: Interaction, fighter: str | None = None, dice: str | None = None, modifier: int = 0
+    ) -> None:
+        await self.act(interaction, Play(Intent("feint", modifier=modifier), fighter, dice=dice))
+
+    @app_commands.command(description="Let an attack come, with no defence")
+    @options(fighter=_who("take"))
+    async def take(
+        self, interaction: Interaction, fighter: str | None = None, dice: str | None = None, modifier: int = 0
+    ) -> None:
+        await self.act(interaction, Play(Intent("take", modifier=modifier), fighter, dice=dice))
+
+    @app_commands.command(description="Take aim")
+    @options(target=("At whom", legal("aim", "target")), fighter=_who("aim"))
+    async def aim(self, interaction: Interaction, target: str | None = None, fighter: str | None = None) -> None:
+        await self.act(interaction, Play(Intent("aim"), fighter, target))
+
+    @app_commands.command(description="Declare a tactic for the round")
+    @options(tactic=("How boldly to fight", legal("tactic", "choice")), fighter=_who("tactic"))
+    async def tactic(
+        self, interaction: Interaction, tactic: str, fighter: str | None = None, dice: str | None = None
+    ) -> None:
+        await self.act(interaction, Play(Intent("tactic", choice=tactic), fighter, dice=dice))
+
+    @app_commands.command(description="Move towards an enemy, or away")
+    @options(
+        distance="How far; negative is away",
+        target=("Towards whom, if not the nearest enemy", legal("move", "target")),
+        fighter=_who("move"),
+    )
+    async def move(
+        self, interaction: Interaction, distance: int, target: str | None = None, fighter: str | None = None
+    ) -> None:
+        await self.act(interaction, Play(Intent("move", distance=distance), fighter, target))
+
+    @app_commands.command(description="Take a weapon in hand")
+    @options(weapon=("Which weapon", legal("ready", "weapon")), fighter=_who("ready"))
+    async def ready(self, interaction: Interaction, weapon: str, fighter: str | None = None) -> None:
+        await self.act(interaction, Play(Intent("ready", weapon=weapon), fighter))
+
+    @app_commands.command(name="act", description="Any other action of the game, such as getting up")
+    @options(
+        action=("What to do", legal("act", "choice")),
+        target=("To whom, if the action has a target", legal("act", "target")),
+        fighter=_who("act"),
+    )
+    async def other(
+        self,
+        interaction: Interaction,
+        action: str,
+        target: str | None = None,
+        fighter: str | None = None,
+        dice: str | None = None,
+    ) -> None:
+        await self.act(interaction, Play(Intent("act", choice=action), fighter, target, dice=dice))
+
+    @app_commands.command(description="Give standing orders")
+    @options(
+        defence="How attacks are answered: ask shows buttons, and auto lets the bot choose",
+        autopilot="Whether the fighter plays by itself",
+        fighter=("For whom, if you have several; Bandit* or a side for a group", sources.commanded),
+    )
+    async def orders(
+        self,
+        interaction: Interaction,
+        defence: Order | None = None,
+        autopilot: bool | None = None,
+        fighter: str | None = None,
+    ) -> None:
+        await self.act(interaction, GiveOrders(fighter, defence, autopilot))
+
+    @app_commands.command(description="Begin the fight, end your turn, or close the round")
+    @options()
+    async def next(self, interaction: Interaction, dice: str | None = None) -> None:
+        await self.act(interaction, Next(dice=dice))
+
+    @app_commands.command(description="Take back the last action (GM)")
+    async def undo(self, interaction: Interaction) -> None:
+        async def step_back(visit: Visit) -> None:
+            await visit.tell(await self.bot.referee.undo(visit.call))
+
+        await self.handle(interaction, step_back)
+
+    @app_commands.command(description="Bring back what was undone, with the same dice (GM)")
+    async def redo(self, interaction: Interaction) -> None:
+        async def step_forth(visit: Visit) -> None:
+            await visit.tell(await self.bot.referee.redo(visit.call))
+
+        await self.handle(interaction, step_forth)
+
+
+async def setup(bot: Passado) -> None:
+    await bot.add_cog(Playing(bot))

@@ -1,0 +1,116 @@
+"""/join and /npc."""
+
+from collections.abc import Iterable
+
+import discord
+from discord import app_commands
+from msgspec.structs import replace
+
+from bot.client import Passado
+from bot.desk import Visit
+from bot.storage.shelf import CHARACTERS
+from bot.views import characters
+from bot.views.answer import notice
+from bot.views.message import Message
+from bot.views.text import plain
+from cogs import sheets, sources
+from cogs.base import Cog, Interaction, options
+from rules import access
+from rules.commands import AddNpc
+from rules.names import checked_name, match
+from rules.refusal import Refusal, listed
+from rules.sheets.character import Character
+from rules.state import Order
+
+
+async def _characters(interaction: Interaction, typed: str) -> Iterable[str]:
+    system = (await sources.fight_of(interaction)).system
+    return await sheets.on_offer(interaction.client.shelves, interaction.user.id, CHARACTERS, system)
+
+
+async def _templates(interaction: Interaction, typed: str) -> Iterable[str]:
+    system = (await sources.fight_of(interaction)).system
+    return await sheets.on_offer(interaction.client.shelves, interaction.user.id, system.key, system)
+
+
+async def _saved(interaction: Interaction, typed: str) -> Iterable[str]:
+    return await interaction.client.shelves.names(interaction.user.id, (await sources.fight_of(interaction)).system.key)
+
+
+class Roster(Cog):
+    npc = app_commands.Group(name="npc", description="The GM's fighters")
+
+    @app_commands.command(description="Bring your character into the fight")
+    @options(character=("One of yours, or a ready-made one", _characters), side=("party, if left out", sources.sides))
+    async def join(
+        self, interaction: Interaction, character: str | None = None, side: str | None = None, dice: str | None = None
+    ) -> None:
+        await self.handle(interaction, lambda visit: sheets.join(self.bot.shelves, visit, character, side, dice))
+
+    @npc.command(description="Add fighters from a template or a sheet (GM)")
+    @options(
+        template=("A ready-made one, or one that you saved", _templates),
+        file="A sheet: TOML, JSON, a stat block or a GCS file",
+        name="What to call them",
+        count="How many; they are numbered",
+        side=("enemies, if left out", sources.sides),
+        defence="How they answer attacks; auto, if left out",
+        autopilot="Whether they fight by themselves",
+        hidden="Keep them from the players until they attack or are revealed",
+    )
+    async def add(
+        self,
+        interaction: Interaction,
+        template: str | None = None,
+        file: discord.Attachment | None = None,
+        name: str | None = None,
+        count: int = 1,
+        side: str | None = None,
+        defence: Order = "auto",
+        autopilot: bool = False,
+        hidden: bool = False,
+        dice: str | None = None,
+    ) -> None:
+        async def add_npcs(visit: Visit) -> None:
+            fight, _ = await visit.fight()
+            access.require_gm(fight, visit.caller)
+            shelf = self.bot.shelves, visit.caller.id, fight.system.key, fight.system
+            if file and not template:
+                character = await sheets.from_file(file)
+            elif template and not file:
+                character = await sheets.named(*shelf, template)
+            else:
+                raise Refusal(f"Give either a file or a template: {listed(await sheets.on_offer(*shelf), 'or')}.")
+            await visit.act(
+                AddNpc(character, name, count, side, defence, autopilot, hidden, dice=dice), character.notes
+            )
+
+        await self.handle(interaction, add_npcs)
+
+    @npc.command(description="Keep a fighter as a template of yours (GM)")
+    @options(name=("The fighter", sources.one_commanded), template="What to call the template, if not the same")
+    async def save(self, interaction: Interaction, name: str, template: str | None = None) -> None:
+        async def keep(visit: Visit) -> Message:
+            fight, _ = await visit.fight()
+            access.require_gm(fight, visit.caller)
+            fighter = access.find(fight, visit.caller, name)
+            character = Character(fight.system, replace(fighter.sheet, name=checked_name(template or fighter.name)))
+            replaced = await self.bot.shelves.put(visit.caller.id, fight.system.key, character)
+            return characters.sheet(character, "Replaced the template" if replaced else "Saved the template")
+
+        await self.handle(interaction, keep)
+
+    @npc.command(description="Delete a template of yours, of this fight's game")
+    @options(template=("Which one", _saved))
+    async def delete(self, interaction: Interaction, template: str) -> None:
+        async def discard(visit: Visit) -> Message:
+            shelves, shelf = self.bot.shelves, (await visit.fight())[0].system.key
+            name = match(template, await shelves.names(visit.caller.id, shelf), "template of yours")
+            await shelves.delete(visit.caller.id, shelf, name)
+            return notice(f"Deleted the template {plain(name)}")
+
+        await self.handle(interaction, discard)
+
+
+async def setup(bot: Passado) -> None:
+    await bot.add_cog(Roster(bot))

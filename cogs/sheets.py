@@ -1,0 +1,60 @@
+"""Finding the sheet that someone means: in a file, among their own, or among the ready-made ones."""
+
+import asyncio
+
+import discord
+
+from bot.desk import Visit
+from bot.storage.shelf import CHARACTERS, Shelves
+from bot.views import characters
+from bot.views.message import Message
+from cogs.base import download
+from rules import limits
+from rules.commands import Join
+from rules.names import candidates, checked_name, fold, match
+from rules.sheets.character import Character, ready_made
+from rules.sheets.files import read_file
+from rules.system import AnySystem
+
+
+async def from_file(file: discord.Attachment) -> Character:
+    return await asyncio.to_thread(read_file, await download(file, limits.SHEET_BYTES, "A sheet"), file.filename)
+
+
+async def own_names(shelves: Shelves, owner: int, shelf: str, system: AnySystem) -> list[str]:
+    return [name for name, key in (await shelves.names(owner, shelf)).items() if key == system.key]
+
+
+async def on_offer(shelves: Shelves, owner: int, shelf: str, system: AnySystem) -> list[str]:
+    """The person's own, then the ready-made ones whose names those leave free."""
+    own = await own_names(shelves, owner, shelf, system)
+    taken = set(map(fold, own))
+    return [*own, *(name for name in ready_made(system) if fold(name) not in taken)]
+
+
+async def named(shelves: Shelves, owner: int, shelf: str, system: AnySystem, typed: str) -> Character:
+    offered, own = await on_offer(shelves, owner, shelf, system), await shelves.names(owner, shelf)
+    # One of their own for another game is found too, so that the refusal can say what is wrong with it.
+    name = match(
+        typed,
+        offered if candidates(typed, offered) else [*offered, *own],
+        "character" if shelf == CHARACTERS else "template",
+    )
+    if name in ready_made(system) and own.get(name) != system.key and name in offered:
+        return ready_made(system)[name]
+    return await shelves.get(owner, shelf, name)
+
+
+async def join(
+    shelves: Shelves, visit: Visit, typed: str | None, side: str | None, dice: str | None = None
+) -> Message | None:
+    """Brings the caller's character in, or offers a choice."""
+    system, user = (await visit.fight())[0].system, visit.caller.id
+    if typed is None:
+        own = await own_names(shelves, user, CHARACTERS, system)
+        if len(own) != 1:
+            heroes = [sheet["name"] for sheet in system.ready_made.characters]
+            return characters.choice_to_join(own or heroes, not own, side and checked_name(side, "side's name"))
+        (typed,) = own
+    await visit.act(Join(await named(shelves, user, CHARACTERS, system, typed), side, dice=dice))
+    return None
