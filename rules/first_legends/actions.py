@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterable, Iterator
 
-from rules.first_legends.attack import require_wieldable
 from rules.first_legends.sheet import Arm
 from rules.first_legends.state import (
     Fight,
@@ -12,6 +11,7 @@ from rules.first_legends.state import (
     in_hand,
     require_turn,
     require_upright,
+    require_wieldable,
     spend,
 )
 from rules.first_legends.tables import ACTIONS, ENGAGED_STRIDE, REACH, STRIDE
@@ -58,9 +58,14 @@ def move(fight: Fight, fighter: Fighter, intent: Intent) -> Plan:
 
 def aim(fight: Fight, fighter: Fighter, intent: Intent) -> Plan:
     require_turn(fight, fighter, ACTIONS, "Aiming")
-    arm = next((arm for arm in in_hand(fighter) if arm.weapon.bases > 1), None)
-    if arm is None:
-        raise Refusal(f"{fighter.name} holds nothing that needs aiming. /ready a missile weapon first.")
+    slow = [arm for arm in in_hand(fighter) if arm.weapon.bases > 1]
+    if not slow:
+        raise Refusal(
+            f"{fighter.name} holds nothing that needs aiming. /ready a missile weapon first; a dagger flies unaimed."
+        )
+    # The count serves every weapon in hand, and is told for the one most likely meant.
+    arm = max(slow, key=lambda arm: arm.weapon.missile_only)
+    require_wieldable(fight, fighter, arm)
     if intent.target is not None:
         fight.target(fighter, intent.target)
 
@@ -93,7 +98,10 @@ def ready(fight: Fight, fighter: Fighter, intent: Intent) -> Plan:
     named = arms_named(fighter, intent.weapon or "")
     arm = next((arm for arm in named if not _why_not_ready(fighter, arm)), None)
     if arm is None:
-        raise Refusal(_why_not_ready(fighter, named[0]))
+        # Of several copies, one that lies out of reach is the one that was meant.
+        stance = fighter.stance
+        meant = min(named, key=lambda arm: (arm.slot in stance.held, arm.slot in stance.broken))
+        raise Refusal(_why_not_ready(fighter, meant))
     require_wieldable(fight, fighter, arm)
 
     def take_up() -> None:
@@ -125,11 +133,11 @@ def _stand(fight: Fight, fighter: Fighter) -> Plan:
 def _disengage(fight: Fight, fighter: Fighter) -> Plan:
     require_turn(fight, fighter, 0, "Disengaging")
     stance = fighter.stance
-    if stance.used or stance.moved:
+    if stance.acted:
         raise Refusal(f"Disengaging allows only feints or a dodge, and {fighter.name} has done more in this base.")
 
     def disengage() -> None:
-        spend(fighter, 0)
+        spend(fighter, 0, evading=True)
         stance.disengaging = stance.passed = True
         fight.did(fighter, "disengages")
 

@@ -10,6 +10,7 @@ from rules.events import RolledUnder, Terms, total
 from rules.first_legends import defence, harm
 from rules.first_legends.sheet import Arm
 from rules.first_legends.state import (
+    WOUNDS,
     Blow,
     Fight,
     Fighter,
@@ -22,6 +23,7 @@ from rules.first_legends.state import (
     require_actions,
     require_turn,
     require_upright,
+    require_wieldable,
     spend,
     why_spent,
     wound_terms,
@@ -69,48 +71,52 @@ def _first_blow(fight: Fight, fighter: Fighter, intent: Intent, now: bool) -> Bl
         extra += (("modifier", intent.modifier),)
 
     refusals = []
-    for arm in held_arms(fighter, intent.weapon):
+    held = held_arms(fighter, intent.weapon)
+    for arm in held:
         weapon = arm.weapon
+        if (maneuver or weapon.attack is None) and _why_unsuited(fight, arm, maneuver):
+            continue
         missile = maneuver == "throw" or weapon.missile_only
         try:
             require_wieldable(fight, fighter, arm)
             if now:
                 _require_ready(fight, fighter, arm, missile)
-            distance = (
-                _shot(fight, fighter, target, arm, maneuver)
-                if missile
-                else _melee(fight, fighter, target, arm, maneuver)
-            )
+            distance = _shot(fight, fighter, target, arm) if missile else _melee(fight, fighter, target, maneuver)
         except Refusal as refusal:
-            refusals.append((weapon.shield, refusal))
+            # The weapon most likely meant is a missile from afar, and any other within reach.
+            refusals.append(((missile == (fight.gap(fighter, target) <= REACH), weapon.shield), refusal))
             continue
         terms = ((weapon.skill, arm.level), (weapon.name, weapon.attack or 0), *distance, *extra)
         return Blow(fighter.id, target.id, arm.slot, terms, missile, maneuver, location)
+    if not refusals:
+        raise Refusal(_why_unsuited(fight, min(held, key=lambda arm: arm.weapon.shield), maneuver))
     raise min(refusals, key=lambda found: found[0])[1]
 
 
-def require_wieldable(fight: Fight, fighter: Fighter, arm: Arm) -> None:
-    if arm.hands and arm.weapon.name == "longbow":
-        need, has = int(fight.setting("longbow-strength")), fighter.sheet.strength or 0
-        if has < need:
-            raise Refusal(f"In this fight a longbow needs Strength {need}, and {fighter.name} has {has}.")
+def _why_unsuited(fight: Fight, arm: Arm, maneuver: str | None) -> str | None:
+    """Why the weapon can never make such an attack, if it can't."""
+    weapon = arm.weapon
+    if maneuver == "throw":
+        if not (weapon.bases and _thrown(arm)):
+            return f"The {weapon.name} can't be thrown. Daggers, the hatchet, the spear and the javelin can."
+    elif maneuver and weapon.missile_only:
+        return f"{maneuver} is a melee maneuver, and the {weapon.name} is a missile weapon. Leave maneuver out."
+    elif weapon.shield and fight.setting("shield-attack") == "off":
+        return "A shield attacks only with the setting shield-attack on."
+    return None
 
 
 def _require_ready(fight: Fight, fighter: Fighter, arm: Arm, missile: bool) -> None:
     if reason := why_spent(fight, fighter, arm, fighter.stance.used):
         raise Refusal(reason)
-    if missile and arm.weapon.bases:
+    if missile:
         require_actions(fighter, ACTIONS, "A shot or a throw")
         if (left := arm.weapon.bases - 1 - fighter.stance.aimed) > 0:
             raise Refusal(f"{fighter.name}'s {arm.weapon.name} needs {left} more base{'s' * (left > 1)} of /aim.")
 
 
-def _shot(fight: Fight, fighter: Fighter, target: Fighter, arm: Arm, maneuver: str | None) -> Terms:
+def _shot(fight: Fight, fighter: Fighter, target: Fighter, arm: Arm) -> Terms:
     weapon, gap = arm.weapon, fight.gap(fighter, target)
-    if not weapon.bases or (maneuver == "throw" and not _thrown(arm)):
-        raise Refusal(f"{fighter.name}'s {weapon.name} can't be thrown. Daggers, hatchets, spears and javelins can.")
-    if maneuver not in (None, "throw"):
-        raise Refusal(f"{maneuver} is a melee maneuver, and the {weapon.name} is a missile weapon.")
     if gap > weapon.long:
         raise Refusal(f"{target.name} is {gap} m away, and the {weapon.name} carries {weapon.long} m. /move closer.")
     return (("long range", LONG_RANGE),) if gap > weapon.short else ()
@@ -121,15 +127,13 @@ def _thrown(arm: Arm) -> bool:
     return not arm.weapon.missile_only or arm.weapon.skill == "javelin"
 
 
-def _melee(fight: Fight, fighter: Fighter, target: Fighter, arm: Arm, maneuver: str | None) -> Terms:
-    if arm.weapon.shield and fight.setting("shield-attack") == "off":
-        raise Refusal("A shield attacks only with the setting shield-attack on.")
+def _melee(fight: Fight, fighter: Fighter, target: Fighter, maneuver: str | None) -> Terms:
     if maneuver != "charge":
         fight.require_reach(fighter, target, REACH)
     elif fight.gap(fighter, target) <= REACH or engaged(fight, fighter):
         raise Refusal(f"A charge starts from out of reach, and {fighter.name} is in the melee. Attack without it.")
-    else:
-        fight.require_reach(fighter, target, REACH + STRIDE)
+    elif (gap := fight.gap(fighter, target)) > REACH + STRIDE:
+        raise Refusal(f"{target.name} is {gap} m away, and a charge strikes up to {REACH + STRIDE} m. /move closer.")
     return ()
 
 
@@ -148,6 +152,12 @@ def _declare(fight: Fight, fighter: Fighter, blow: Blow) -> None:
         require_possible(entered, 1, 20, "an attack, its defence or its location")
     fight.table.declared += (replace(blow, dice=dice),)
     fight.did(fighter, "declares", target, arm.weapon.name)
+
+
+def strike_declared(fight: Fight, blow: Blow) -> None:
+    """A wound taken since the declaration counts against the attack."""
+    terms = tuple(term for term in blow.terms if term[0] != WOUNDS)
+    strike(fight, replace(blow, terms=terms + wound_terms(fight, fight.fighters[blow.attacker])))
 
 
 def strike(fight: Fight, blow: Blow) -> None:

@@ -66,7 +66,7 @@ def _resolve_declared(fight: Fight) -> None:
         armed = blow.slot < 0 or any(arm.slot == blow.slot for arm in in_hand(fighter))
         if fight.standing(fighter) and armed and fight.system.gone.isdisjoint(target.conditions):
             with fight.other_dice(blow.dice):
-                attack.strike(fight, blow)
+                attack.strike_declared(fight, blow)
         else:
             fight.did(fighter, "loses-attack")
     if not (table.declared or fight.encounter.pending) and by_rapidity(fight):

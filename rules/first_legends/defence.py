@@ -37,7 +37,7 @@ class Guard(Struct, frozen=True):
 
 
 class Prospect(Struct, frozen=True):
-    """What a hit of a known margin comes to against a guard."""
+    """What a hit of a known margin comes to against a guard. It doesn't land if a parry takes all of it."""
 
     lands: float
     damage: float
@@ -53,9 +53,9 @@ def _parry(fight: Fight, fighter: Fighter, arm: Arm, missile: bool) -> Guard | s
     if fighter.stance.disengaging:
         return f"{fighter.name} is disengaging, and may only feint or dodge in this base."
     if missile and not weapon.shield:
-        return f"Only a shield can parry a missile, and {fighter.name} has none ready. Use /feint or /take."
+        return f"Only a shield parries a missile, not {fighter.name}'s {weapon.name}. Use a shield, /feint or /take."
     if weapon.parry is None:
-        return f"{fighter.name} can't parry with {weapon.name}. Use /feint, /dodge or /take."
+        return f"{fighter.name} can't parry with {weapon.name}. Use /feint or /take."
     if reason := why_spent(fight, fighter, arm, fighter.stance.used):
         return reason
     terms: Terms = ((weapon.skill, arm.level), (weapon.name, weapon.parry), *wound_terms(fight, fighter))
@@ -118,10 +118,13 @@ def _chosen(fight: Fight, fighter: Fighter, intent: Intent, missile: bool) -> Gu
     if intent.verb == "dodge":
         tried = [_dodge(fight, fighter, missile)]
     else:
-        tried = [_parry(fight, fighter, arm, missile) for arm in held_arms(fighter, intent.weapon)]
+        # If none will do, the likeliest one explains why.
+        arms = held_arms(fighter, intent.weapon)
+        arms.sort(key=lambda arm: (arm.weapon.parry is None, missile and not arm.weapon.shield))
+        tried = [_parry(fight, fighter, arm, missile) for arm in arms]
     if open_guards := [guard for guard in tried if isinstance(guard, Guard)]:
         return max(open_guards, key=_worth)
-    raise Refusal(tried[-1])
+    raise Refusal(tried[0])
 
 
 def _dive(fight: Fight, fighter: Fighter, guard: Guard) -> None:
@@ -150,7 +153,7 @@ def meet(fight: Fight, blow: Blow, guard: Guard) -> None:
 
 def _roll(fight: Fight, fighter: Fighter, guard: Guard) -> int | None:
     """Pay for the defence and roll it. The margin, if it succeeds."""
-    spend(fighter, ACTIONS if guard.verb == "dodge" else 1, guard.arm)
+    spend(fighter, ACTIONS if guard.verb == "dodge" else 1, guard.arm, evading=guard.arm is None)
     roll = fight.dice.roll(1, 20, f"the {guard.verb}", defence=True)
     margin = total(guard.terms) - roll.total
     verdict = "fails" if margin < 0 else "" if guard.verb == "parry" else "avoids it"
@@ -222,7 +225,8 @@ def _prospect(force: int, verb: str, target: int, location: str | None, armour: 
     lands = expected = down = 0.0
     for parry, chance in _outcomes(verb, target):
         mean, fells = _spread(force - (parry or 0), location, armour, strain)
-        lands, expected, down = lands + chance, expected + chance * mean, down + chance * fells
+        lands += 0 if harm.foiled(force, parry) else chance
+        expected, down = expected + chance * mean, down + chance * fells
     return Prospect(lands, expected, down)
 
 

@@ -20,7 +20,7 @@ def damage(past_defence: int, location: Location | None, armour: int) -> int:
 
 
 def foiled(margin: int, parry: int | None) -> bool:
-    """Whether a parry stops a blow at the weapon."""
+    """Whether a parry stops the whole blow."""
     return parry is not None and parry >= margin
 
 
@@ -57,7 +57,7 @@ def land(fight: Fight, blow: Blow, parry: int | None) -> None:
             fight.afflict(target, "wounded")
         if by_rapidity(fight) and not blow.missile:
             fall(fight, target)
-    fight.close_attack("hit" if lost or past > 0 or parry is None else "stopped")
+    fight.close_attack("stopped" if parry is not None and past <= 0 else "hit")
 
 
 def _location(fight: Fight, blow: Blow) -> Location | None:

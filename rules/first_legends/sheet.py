@@ -10,7 +10,7 @@ from rules import state
 from rules.first_legends.tables import ARMOURS, BARE_HANDS, SKILLS, WEAPONS, Weapon
 from rules.names import checked_name, nearest
 from rules.refusal import listed
-from rules.sheets.shape import SheetFault, known_word
+from rules.sheets.shape import SheetFault, key_of, known_word
 
 Score = Annotated[int, Meta(ge=0, le=999)]
 Modifier = Annotated[int, Meta(ge=-99, le=99)]
@@ -80,7 +80,8 @@ class Sheet(state.Sheet, frozen=True, kw_only=True):
 
 def checked(sheet: Sheet) -> tuple[Sheet, list[str]]:
     if sheet.strain is None and (sheet.physical is None or sheet.mental is None or not sheet.most_strain):
-        raise SheetFault("The sheet needs strain, or both physical and mental to work it out from.")
+        astray = next((_hint(key) for key in ("strain", "physical", "mental") if key in sheet.skills), "")
+        raise SheetFault(f"The sheet needs strain, or both physical and mental to work it out from.{astray}")
     assumed = {key: value for key, value in _ASSUMED.items() if getattr(sheet, key) is None}
     notes = [f"Not given, so taken as: {listed(f'{k} {v}' for k, v in assumed.items())}."] if assumed else []
     skills: dict[str, int] = {}
@@ -90,18 +91,24 @@ def checked(sheet: Sheet) -> tuple[Sheet, list[str]]:
             raise SheetFault(f"The skill {skill} is given twice. Keep one.", typed)
         skills[skill] = level
         if skill not in SKILLS:
-            close = nearest(skill, SKILLS, 0.7)
-            notes.append(f"Kept {skill}, which is no skill of the game." + (f" Did you mean {close}?" if close else ""))
+            notes.append(f"Kept {skill}, which is no skill of the game.{_hint(skill)}")
     armour = known_word(sheet.armour, list(ARMOURS), "armour") if isinstance(sheet.armour, str) else sheet.armour
     sheet = replace(sheet, skills=skills, armour=armour, **assumed)
     return replace(sheet, weapons=tuple(_checked_weapon(sheet, entry) for entry in sheet.weapons)), notes
+
+
+def _hint(skill: str) -> str:
+    if skill in Sheet.__struct_fields__:
+        return f" To set the sheet's own {skill}, move it out of skills; in TOML, above [skills]."
+    close = nearest(skill, SKILLS, 0.7)
+    return f" Did you mean {close}?" if close else ""
 
 
 def _checked_weapon(sheet: Sheet, entry: str | NaturalWeapon) -> str | NaturalWeapon:
     if isinstance(entry, NaturalWeapon):
         skill = entry.skill
         if isinstance(skill, str):
-            skill = known_word(skill, [*sheet.skills, *SKILLS], "skill")
+            skill = known_word(_SINGULAR.get(key_of(skill), skill), [*sheet.skills, *SKILLS], "skill")
         return replace(entry, name=checked_name(entry.name, "weapon's name"), skill=skill)
     weapon = WEAPONS[known_word(entry, list(WEAPONS), "weapon")]
     strength = min(need for need in (weapon.one_hand, weapon.two_hands) if need is not None)

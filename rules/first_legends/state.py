@@ -9,6 +9,8 @@ from rules.first_legends.tables import ACTIONS, REACH
 from rules.names import match
 from rules.refusal import Refusal
 
+WOUNDS = "wounds"  # the label of their term in a target number
+
 
 class Stance(Struct, omit_defaults=True):
     """Weapons are given by their slot in the sheet."""
@@ -23,6 +25,7 @@ class Stance(Struct, omit_defaults=True):
     spent: int = 0
     used: tuple[int, ...] = ()
     attacks: int = 0
+    acted: bool = False  # did something other than feint or dodge
     passed: bool = False
     moved: bool = False
     answered: bool = False
@@ -64,6 +67,10 @@ def by_rapidity(fight: Fight) -> bool:
     return fight.setting("order") == "rapidity"
 
 
+def blows_under_way(fight: Fight) -> list[Blow]:
+    return [*fight.table.declared, *(pending.blow for pending in fight.encounter.pending)]
+
+
 def arm_in(fighter: Fighter, slot: int) -> Arm:
     return fighter.sheet.bare_hands if slot < 0 else fighter.sheet.arms[slot]
 
@@ -94,7 +101,24 @@ def held_arms(fighter: Fighter, typed: str | None) -> list[Arm]:
         return found
     if named[0].slot < 0:
         raise Refusal(f"Bare hands serve only a fighter who holds no weapon, and {fighter.name} holds one.")
-    raise Refusal(f"{fighter.name}'s {named[0].weapon.name} is not in hand. /ready takes it up, for one action.")
+    name = f"{fighter.name}'s {named[0].weapon.name}"
+    if all(arm.slot in fighter.stance.broken for arm in named):
+        raise Refusal(f"{name} is broken. Use another weapon.")
+    raise Refusal(f"{name} is not in hand. /ready takes it up, for one action.")
+
+
+def why_unwieldable(fight: Fight, fighter: Fighter, arm: Arm) -> str | None:
+    """The sheet has met the table's needs, but a fight may ask more of a longbow."""
+    if arm.hands and arm.weapon.name == "longbow":
+        need, has = int(fight.setting("longbow-strength")), fighter.sheet.strength or 0
+        if has < need:
+            return f"In this fight a longbow needs Strength {need}, and {fighter.name} has {has}."
+    return None
+
+
+def require_wieldable(fight: Fight, fighter: Fighter, arm: Arm) -> None:
+    if reason := why_unwieldable(fight, fighter, arm):
+        raise Refusal(reason)
 
 
 def why_spent(fight: Fight, fighter: Fighter, arm: Arm, used: tuple[int, ...]) -> str | None:
@@ -110,7 +134,7 @@ def why_spent(fight: Fight, fighter: Fighter, arm: Arm, used: tuple[int, ...]) -
 
 def wound_terms(fight: Fight, fighter: Fighter) -> Terms:
     wounds = fighter.stance.wounds
-    return (("wounds", -wounds),) if wounds and fight.setting("wounds") == "on" else ()
+    return ((WOUNDS, -wounds),) if wounds and fight.setting("wounds") == "on" else ()
 
 
 def engaged(fight: Fight, fighter: Fighter) -> bool:
@@ -126,7 +150,7 @@ def has_turn_left(fighter: Fighter) -> bool:
 def require_actions(fighter: Fighter, count: int, what: str) -> None:
     if "surprised" in fighter.conditions:
         raise Refusal(f"{fighter.name} is surprised, and has no action or defence in this base.")
-    if fighter.stance.spent >= ACTIONS:
+    if count and fighter.stance.spent >= ACTIONS:
         raise Refusal(f"{fighter.name} has spent both actions of this base. /next closes it.")
     if fighter.stance.spent + count > ACTIONS:
         raise Refusal(f"{what} takes a whole base, and {fighter.name} has spent an action in this one.")
@@ -141,6 +165,10 @@ def require_turn(fight: Fight, fighter: Fighter, count: int, what: str) -> None:
     if fighter.stance.passed:
         raise Refusal(f"{fighter.name} has ended their turn, and may only defend until /next closes the base.")
     if by_rapidity(fight) and fight.table.declaring != fighter.id:
+        if fight.table.resolving:
+            raise Refusal(f"The declarations of this base are over. {fighter.name} may only defend until /next.")
+        if fighter.stance.attacks:
+            raise Refusal(f"{fighter.name}'s attack has ended their declaration. They may only defend until /next.")
         declarer = fight.fighters.get(fight.table.declaring or 0)
         whose = f"It is {declarer.name}'s turn" if declarer and not declarer.hidden else "It is not their turn"
         raise Refusal(f"{fighter.name} can't declare now. {whose}: fighters declare in ascending Rapidity.")
@@ -151,11 +179,13 @@ def require_upright(fighter: Fighter, what: str) -> None:
         raise Refusal(f"{fighter.name} is prone and can't {what}. /act action:stand takes one action.")
 
 
-def spend(fighter: Fighter, count: int, arm: Arm | None = None) -> None:
+def spend(fighter: Fighter, count: int, arm: Arm | None = None, evading: bool = False) -> None:
     """Any action or defence starts the count of /aim again."""
     stance = fighter.stance
     stance.spent += count
     stance.aimed = 0
+    if not evading:
+        stance.acted = True
     if arm is not None:
         stance.used += (arm.slot,)
 

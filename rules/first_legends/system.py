@@ -3,9 +3,20 @@
 from collections.abc import Callable, Iterable
 
 from rules.book import Book, Topic, data_file
-from rules.first_legends import actions, attack, bases, defence, harm, tactics, topics
+from rules.first_legends import actions, attack, bases, defence, harm, soundness, tactics, topics
 from rules.first_legends.sheet import Sheet, checked, figures
-from rules.first_legends.state import Base, Blow, Fight, Fighter, Pending, Stance, by_rapidity, in_hand
+from rules.first_legends.state import (
+    Base,
+    Blow,
+    Fight,
+    Fighter,
+    Pending,
+    Stance,
+    blows_under_way,
+    by_rapidity,
+    in_hand,
+    require_wieldable,
+)
 from rules.first_legends.tables import ACTIONS, LOCATIONS, MANEUVERS, REACH, SKILLS
 from rules.refusal import Refusal
 from rules.state import Intent, Order, Pool
@@ -65,16 +76,17 @@ class FirstLegends(System[Sheet, Stance, Base, Blow]):
 
     def enter(self, fight: Fight, fighter: Fighter) -> None:
         for arm in fighter.sheet.arms:
-            attack.require_wieldable(fight, fighter, arm)
+            require_wieldable(fight, fighter, arm)
 
     def refit(self, fight: Fight, fighter: Fighter, before: Sheet) -> None:
         stance, arms = fighter.stance, fighter.sheet.arms
         if fighter.sheet.weapons == before.weapons:
             stance.held = actions.fill_hands(arms[slot] for slot in stance.held)
             return
-        if any(blow.attacker == fighter.id for blow in _blows_under_way(fight)):
+        if any(blow.attacker == fighter.id for blow in blows_under_way(fight)):
             raise Refusal(f"{fighter.name} has an attack under way. Change their weapons once it has resolved.")
         stance.held, stance.dropped, stance.broken, stance.used = actions.fill_hands(arms), (), (), ()
+        stance.aimed = 0
         self.enter(fight, fighter)
 
     def settle(self, fight: Fight, fighter: Fighter, pool: str, change: int) -> None:
@@ -93,19 +105,7 @@ class FirstLegends(System[Sheet, Stance, Base, Blow]):
             super().surprise(fight, victims, check)
 
     def check_state(self, fight: Fight) -> None:
-        for fighter in fight.fighters.values():
-            stance = fighter.stance
-            slots = {*stance.held, *stance.broken, *(slot for slot, _ in stance.dropped), *stance.used} - {-1}
-            slots |= {blow.slot for blow in _blows_under_way(fight) if blow.attacker == fighter.id} - {-1}
-            counts_hold = 0 <= stance.spent <= ACTIONS and min(stance.aimed, stance.wounds, stance.attacks) >= 0
-            if not (counts_hold and slots <= set(range(len(fighter.sheet.arms))) and -1 not in stance.held):
-                raise Refusal(f"{fighter.name}'s stance doesn't fit their sheet.")
-        for blow in _blows_under_way(fight):
-            if blow.maneuver not in (None, *MANEUVERS) or blow.location not in (None, *LOCATIONS) or blow.margin < 0:
-                raise Refusal("An attack under way has an unknown maneuver or location, or no margin.")
-        for pending in fight.encounter.pending:
-            if (pending.attacker, pending.target) != (pending.blow.attacker, pending.blow.target):
-                raise Refusal("A waiting attack and its blow name different fighters.")
+        soundness.check(fight)
 
     def open_round(self, fight: Fight) -> None:
         """Nothing is rolled, and the last close has given everyone two fresh actions."""
@@ -171,7 +171,3 @@ class FirstLegends(System[Sheet, Stance, Base, Blow]):
             "casting": stance.casting,
         }
         return notes + [note for note, holds in lingering.items() if holds]
-
-
-def _blows_under_way(fight: Fight) -> list[Blow]:
-    return [*fight.table.declared, *(pending.blow for pending in fight.encounter.pending)]

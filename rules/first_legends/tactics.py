@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from rules.first_legends.state import Fight, Fighter, in_hand
+from rules.first_legends.state import Fight, Fighter, in_hand, why_unwieldable
 from rules.first_legends.tables import REACH, STRIDE
 from rules.state import Intent
 
@@ -14,7 +14,9 @@ def wishes(fight: Fight, fighter: Fighter) -> Iterator[Intent]:
     if prey is None:
         return
     gap, held = fight.gap(fighter, prey), in_hand(fighter)
-    bow = next((arm.weapon for arm in held if arm.weapon.missile_only), None)
+    bow = next(
+        (arm.weapon for arm in held if arm.weapon.missile_only and not why_unwieldable(fight, fighter, arm)), None
+    )
     blade = any(arm.slot >= 0 and not (arm.weapon.shield or arm.weapon.missile_only) for arm in held)
 
     if bow and gap <= bow.long:
