@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from rules.names import checked_name
 from rules.refusal import Refusal
-from rules.sheets.shape import SheetFault, key_of, shaped
+from rules.sheets.shape import SheetFault, key_of, require_few, shaped
 from rules.state import Sheet
 from rules.system import AnySystem, Document
 
@@ -21,11 +21,12 @@ class Character(Struct, frozen=True):
 
 
 def from_document(system: AnySystem, document: Document, notes: list[str] | None = None) -> Character:
+    require_few(document)
     sheet = shaped({key: value for key, value in document.items() if key_of(key) != "system"}, system.sheet_type)
     try:
         sheet = replace(sheet, name=checked_name(sheet.name))
     except Refusal as refusal:
-        raise SheetFault(str(refusal), "name") from None
+        raise SheetFault(str(refusal), "name", ("name",)) from None
     sheet, own_notes = system.check_sheet(sheet)
     return Character(system, sheet, (*(notes or ()), *own_notes))
 

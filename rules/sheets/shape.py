@@ -1,7 +1,7 @@
 """From keys and values as people write them to a typed sheet. msgspec does the checking; this tidies and explains."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sized
 from functools import cache
 from typing import Any, TypeVar
 
@@ -12,11 +12,14 @@ from rules.names import fold, nearest, tidy
 from rules.refusal import Refusal, listed, quoted
 
 X = TypeVar("X")
+Path = tuple[str | int, ...]
+"""The keys, and the places in lists, that lead to a value."""
 
 MOST_ITEMS = 200
 _NUMBER = re.compile(r"[-+]?\d{1,9}(?:[.,]\d{1,2})?")
 _TRUTH = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 _WORDING = {
+    ", got `float`": ", not a fraction",
     "`int`": "a whole number",
     "`float`": "a number",
     "`str`": "text",
@@ -24,6 +27,9 @@ _WORDING = {
     "`array`": "a list",
     "`object`": "a table",
     "`null`": "nothing",
+    "`datetime`": "a date",
+    "`date`": "a date",
+    "`time`": "a time of day",
     "of length >=": "with a length of at least",
     "of length <=": "with a length of at most",
     ">=": "of at least",
@@ -36,11 +42,12 @@ _WORDING = {
 
 
 class SheetFault(Refusal):
-    """Something wrong in a sheet. `word` is a key or value by which a reader can find the line."""
+    """Something wrong in a sheet. A reader finds the line by `path` if it is known, or by `word`, a key or value."""
 
-    def __init__(self, message: str, word: str = "") -> None:
+    def __init__(self, message: str, word: str = "", path: Path = ()) -> None:
         super().__init__(message)
         self.word = word
+        self.path = path
 
 
 def key_of(text: object) -> str:
@@ -58,44 +65,66 @@ def known_word(typed: str, names: list[str] | tuple[str, ...], what: str) -> str
 
 
 def shaped(document: object, shape: type[X]) -> X:
-    tidied = _tidied(document, type_info(shape), "the sheet")
+    tidied = _tidied(document, type_info(shape), ())
     try:
         return msgspec.convert(tidied, shape)
     except msgspec.ValidationError as error:
-        raise _explained(str(error), tidied) from None
+        raise _explained(str(error), tidied, shape) from None
 
 
 type_info: Callable[[type], inspect.Type] = cache(inspect.type_info)
 
 
-def _tidied(value: Any, kind: inspect.Type, where: str) -> Any:
+def require_few(value: Sized, path: Path = ()) -> None:
+    if len(value) > MOST_ITEMS:
+        raise _fault(f"There are more than {MOST_ITEMS} entries in {_where(path)}.", path)
+
+
+def _fault(message: str, path: Path) -> SheetFault:
+    return SheetFault(message, next((step for step in reversed(path) if isinstance(step, str)), ""), path)
+
+
+def _where(path: Path) -> str:
+    steps = [f"entry {step + 1}" if isinstance(step, int) else step[:60] for step in reversed(path)]
+    return " in ".join(steps) or "the sheet"
+
+
+def _tidied(value: Any, kind: inspect.Type, path: Path) -> Any:
     kinds = kind.types if isinstance(kind, inspect.UnionType) else (kind,)
-    if isinstance(value, dict | list | tuple) and len(value) > MOST_ITEMS:
-        raise SheetFault(f"{where} holds more than {MOST_ITEMS} entries.", where)
+    if isinstance(value, dict | list | tuple):
+        require_few(value, path)
     for each in kinds:
         if isinstance(value, dict) and isinstance(each, inspect.StructType | inspect.DictType):
-            return _tidied_table(value, each, where)
+            return _tidied_table(value, each, path)
         if isinstance(each, inspect.VarTupleType):
             if isinstance(value, str):
                 value = [part for part in value.split(",", MOST_ITEMS) if part.strip()]
             items = value if isinstance(value, list | tuple) else [value]
-            return [_tidied(item, each.item_type, where) for item in items]
-    return _tidied_scalar(value, kinds)
+            require_few(items, path)
+            return [_tidied(item, each.item_type, (*path, index)) for index, item in enumerate(items)]
+    try:
+        return _tidied_scalar(value, kinds)
+    except SheetFault as fault:
+        raise SheetFault(str(fault), fault.word, path) from None
 
 
-def _tidied_table(table: dict[Any, Any], kind: inspect.StructType | inspect.DictType, where: str) -> dict[str, Any]:
+def _tidied_table(table: dict[Any, Any], kind: inspect.StructType | inspect.DictType, path: Path) -> dict[str, Any]:
     fields = {field.encode_name: field.type for field in kind.fields} if isinstance(kind, inspect.StructType) else {}
     tidied: dict[str, Any] = {}
     for typed, value in table.items():
+        here = (*path, str(typed))
         if isinstance(kind, inspect.StructType):
-            key = known_word(str(typed), list(fields), f"key in {where}")
+            try:
+                key = known_word(str(typed), list(fields), f"key in {_where(path)}")
+            except SheetFault as fault:
+                raise _fault(str(fault), here) from None
             inner = fields[key]
         else:
             key, inner = key_of(tidy(str(typed)[:200])), kind.value_type
         if key in tidied:
-            raise SheetFault(f"{quoted(key)} is given twice in {where}. Keep one.", str(typed))
+            raise _fault(f"{quoted(key)} is given twice in {_where(path)}. Keep one.", here)
         if value is not None:
-            tidied[key] = _tidied(value, inner, key)
+            tidied[key] = _tidied(value, inner, (*path, key))
     return tidied
 
 
@@ -121,31 +150,43 @@ def _tidied_scalar(value: Any, kinds: tuple[inspect.Type, ...]) -> Any:
     return value
 
 
-def _explained(error: str, document: Any) -> SheetFault:
-    cause, _, place = error.partition(" - at ")
-    path = re.findall(r"\.([\w-]+)|\[(\d+|\.\.\.)\]", place)
-    keys = [key for key, _ in path if key]
-    where = " ".join(key or f"entry {int(index) + 1}" for key, index in path if index != "...")
+def _explained(error: str, document: Any, shape: type) -> SheetFault:
+    def still_fails() -> bool:
+        try:
+            msgspec.convert(document, shape)
+        except msgspec.ValidationError as again:
+            return str(again) == error
+        return False
+
+    cause, _, place = error.rpartition(" - at ") if " - at " in error else (error, "", "")
+    path = _path(place, document, still_fails)
     if missing := re.fullmatch(r"Object missing required field `(.+)`", cause):
-        return SheetFault(f"{where or 'The sheet'} needs the key {missing[1]}.", keys[-1] if keys else "")
-    cause = re.sub(r"`([a-z |]+)`", lambda kinds: " or ".join(_kinds(kinds[1])), cause)
+        return _fault(f"{_where(path) if path else 'The sheet'} needs the key {missing[1]}.", path)
+    cause = re.sub(r"`([a-z |]+)`", lambda kinds: " or ".join(_named(kinds[1])), cause[:200])
+    cause = cause.removesuffix(".0")
     for jargon, words in _WORDING.items():
         cause = cause.replace(jargon, words)
-    if path and path[-1][1] == "..." and (key := _faulty_key(document, path[:-1], error)):
-        keys, where = [key], f"{key} in {where}"
-    return SheetFault(f"{where or 'The sheet'}: {cause}.", keys[-1] if keys else "")
+    if place.startswith("`key`"):
+        return _fault(f"A key in {_where(path)}: {cause}.", path)
+    return _fault(f"{_where(path) if path else 'The sheet'}: {cause}.", path)
 
 
-def _kinds(union: str) -> list[str]:
+def _named(union: str) -> list[str]:
     return [f"`{kind}`" for kind in union.split(" | ") if kind != "null" or union == "null"]
 
 
-def _faulty_key(document: Any, path: list[tuple[str, str]], error: str) -> str | None:
-    """msgspec doesn't say which entry of a table of figures it turned down."""
-    for key, index in path:
-        document = document[key or int(index)] if index != "..." else {}
-    bound = re.search(r"([<>])= (-?\d+)", error)
-    for name, value in document.items():
-        if type(value) is not int or (bound and (value > int(bound[2]) if bound[1] == "<" else value < int(bound[2]))):
-            return str(name)
-    return None
+def _path(place: str, document: Any, still_fails: Callable[[], bool]) -> Path:
+    """The path in one of msgspec's errors. For a key of the user's own it gives only [...], so each is tried alone."""
+    path: Path = ()
+    for field, index in re.findall(r"\.([\w-]+)|\[(\d+|\.\.\.)\]", place):
+        step: str | int
+        if index != "...":
+            step = field or int(index)
+        else:
+            for step, value in list(document.items()):
+                document.clear()
+                document[step] = value
+                if still_fails():
+                    break
+        path, document = (*path, step), document[step]
+    return path

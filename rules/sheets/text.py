@@ -3,6 +3,7 @@
 import codecs
 import json
 import re
+import sys
 import tomllib
 from collections.abc import Callable
 from typing import Any
@@ -21,7 +22,22 @@ _PLAIN = str.maketrans(
     | dict.fromkeys("\u00a0\u2007\u2009\u202f\u3000", " ")
     | dict.fromkeys("\u200b\u2060\ufeff", "")
 )
+_HALF_CHARACTER = re.compile(r"(?i)\\(?:\\|ud[89ab]..\\ud[c-f]..|(ud[89a-f][0-9a-f]{2}))")
 _MOST_TOML = 100_000  # characters outside comments; tomllib is slow, and quadratic in a dotted key
+_SYNTAX = (json.JSONDecodeError, tomllib.TOMLDecodeError)
+# The parsers' commonest complaints, as what to do about them.
+_CAUSES = {
+    "Invalid value": 'a value is a number, or text in quotes, as in name = "Gawain"',
+    "Expected '=' after a key in a key/value pair": 'write key = value, and quote a key with spaces: "big shield" = 12',
+    "Cannot overwrite a value": "this key is given twice",
+    "Illegal character '\\n'": "a closing quote is missing",
+    "Unclosed array": "a comma or the closing ] of a list is missing, here or just before",
+    "Expected newline or end of document after a statement": "more follows the value; put text in quotes",
+    "Expecting value": "a value is a number, or text in double quotes",
+    "Expecting property name enclosed in double quotes": "a key goes in double quotes",
+    "Invalid control character at": "a closing quote is missing, or the text holds a tab",
+    "Extra data": "more follows the closing bracket",
+}
 _TOO_DEEP = "The file is nested far more deeply than Passado reads."
 
 
@@ -38,6 +54,8 @@ def decoded(data: bytes) -> str:
     try:
         text = data.decode(encoding)
     except UnicodeDecodeError:
+        if encoding != "utf-8" or data.startswith(codecs.BOM_UTF8):
+            raise Refusal("The file is damaged, or is not text. Save it again as plain UTF-8 text.") from None
         text = data.decode("cp1252", errors="replace")
     if "\0" in text:
         raise Refusal("That is not a text file. Save it as plain text and try again.")
@@ -49,43 +67,83 @@ def decoded(data: bytes) -> str:
     return text
 
 
+class _Twice(Exception):
+    """A JSON object repeats a key, of which Python would quietly keep the last."""
+
+
 def parse_json(text: str) -> Any:
+    # Python would read these, and then fail to store or send them.
+    for escape in _HALF_CHARACTER.finditer(text):
+        if escape[1]:
+            number = text.count("\n", 0, escape.start()) + 1
+            raise _unreadable("JSON", text, number, f"{escape[0]} is only half of a character")
     try:
         return _parsed(lambda source: json.loads(source, object_pairs_hook=_table, parse_constant=str), text)
+    except _Twice as twice:
+        key = str(twice)
+        pieces = text.split(f'"{key}":', 3)
+        # With a third namesake somewhere, the line can't be told.
+        line = text.count("\n", 0, len(text) - len(pieces[-1])) + 1
+        raise Refusal(f"Line {line}: " * (len(pieces) == 3) + f"{quoted(key)} is given twice. Keep one.") from None
     except json.JSONDecodeError as error:
-        raise _unreadable("JSON", text, error.lineno, error.msg) from None
+        before, after = error.doc[: error.pos].rstrip(), error.doc[error.pos : error.pos + 1]
+        number, cause = error.lineno, _CAUSES.get(error.msg, error.msg.removesuffix(" at"))
+        # A parser meets these two on the line after the one to mend.
+        if before.endswith(",") and after in ("}", "]"):
+            number, cause = before.count("\n") + 1, "no comma may follow the last entry"
+        elif error.msg == "Expecting ',' delimiter":
+            number, cause = before.count("\n") + 1, "a comma or a closing bracket is missing"
+        elif after in ("/", "#"):
+            cause = "it can't hold comments"
+        raise _unreadable("JSON", text, number, cause) from None
 
 
 def parse_toml(text: str) -> dict[str, Any]:
-    lines = [line for line in text.split("\n") if line.strip() and not line.lstrip().startswith("#")]
-    if sum(map(len, lines)) > _MOST_TOML:
+    lines = meaningful_lines(text)
+    if sum(map(len, lines.values())) > _MOST_TOML:
         raise Refusal(f"A TOML sheet has at most {_MOST_TOML:,} characters outside its comments.")
-    if any(line.count(".") > 200 for line in lines):
+    if any(line.count(".") > 200 for line in lines.values()):
         raise Refusal(_TOO_DEEP)
     try:
-        table: dict[str, Any] = _parsed(tomllib.loads, text)
+        table: dict[str, Any] = _parsed(tomllib.loads, "\n".join(lines.values()) + "\n")
     except tomllib.TOMLDecodeError as error:
-        cause, _, place = str(error).partition(" (at ")
-        line = re.match(r"line (\d+)", place)
-        if cause == "Invalid value":
-            cause += '; text needs quotes, as in name = "Gawain"'
-        raise _unreadable("TOML", text, int(line[1]) if line else text.count("\n") + 1, cause) from None
+        cause, numbers = str(error).rpartition(" (at ")[0], list(lines)
+        cause = "this table is given twice" if cause.startswith("Cannot declare") else cause
+        number = numbers[min(_progress(error)[0], len(numbers)) - 1]
+        raise _unreadable("TOML", text, number, _CAUSES.get(cause, cause)) from None
     return table
+
+
+def meaningful_lines(text: str) -> dict[int, str]:
+    """By number, those that are neither blank nor a comment."""
+    lines = enumerate(map(str.strip, text.split("\n")), 1)
+    return {number: line for number, line in lines if line and line[0] != "#"}
 
 
 def _parsed(parse: Callable[[str], Any], text: str) -> Any:
     try:
         try:
             return parse(text)
-        except (json.JSONDecodeError, tomllib.TOMLDecodeError):
+        except _SYNTAX as first:
             # Only now, since curly quotes in a file that parses are part of somebody's name.
-            return parse(_straightened(text))
+            try:
+                return parse(_straightened(text))
+            except _SYNTAX as second:
+                raise max(second, first, key=_progress) from None
     except RecursionError:
         raise Refusal(_TOO_DEEP) from None
-    except (json.JSONDecodeError, tomllib.TOMLDecodeError):
+    except _SYNTAX:
         raise
     except ValueError:
         raise Refusal("The file holds a number that is far too long.") from None
+
+
+def _progress(error: Exception) -> tuple[int, int]:
+    """The line and column that a parser had reached."""
+    if isinstance(error, json.JSONDecodeError):
+        return error.lineno, error.colno
+    place = re.search(r"\(at line (\d+), column (\d+)\)$", str(error))
+    return (int(place[1]), int(place[2])) if place else (sys.maxsize, 0)
 
 
 def _straightened(text: str) -> str:
@@ -100,7 +158,7 @@ def _table(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
         seen: set[str] = set()
         for key, _ in pairs:
             if key in seen:
-                raise Refusal(f"{quoted(key)} is given twice. Keep one.")
+                raise _Twice(key)
             seen.add(key)
     return table
 
