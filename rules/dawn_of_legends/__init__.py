@@ -1,0 +1,1 @@
+"""Dawn of Legends: turns by initiative, AV + 3d6 against DV, and damage by location."""

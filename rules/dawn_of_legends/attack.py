@@ -1,0 +1,241 @@
+"""Declaring an attack: whether it can be made, with what, and at which AV."""
+
+from collections.abc import Iterator
+from functools import partial
+
+from msgspec import Struct
+
+from rules.dawn_of_legends import blows, guards, hands, harm, holds, movement, turns
+from rules.dawn_of_legends.sheet import Arm
+from rules.dawn_of_legends.state import Blow, Fight, Fighter
+from rules.dawn_of_legends.tables import (
+    EXTREME_RANGE,
+    GUT_SKILL,
+    HARMLESS,
+    LOCATION_WORDS,
+    LOCATIONS,
+    MANEUVERS,
+    MASTERIES,
+    RANGE_BANDS,
+    REACH,
+    STRIKE,
+    Maneuver,
+)
+from rules.events import Terms
+from rules.names import fold, match
+from rules.refusal import Refusal
+from rules.state import Intent
+from rules.system import Plan
+
+_SPELLINGS = {"armour piercing": "armor-piercing", "draw & attack": "draw", "draw and attack": "draw"}
+
+
+class Declaration(Struct, frozen=True):
+    maneuver: Maneuver
+    arm: Arm
+    called: str | None  # the location, if the attacker chose it
+    blow: Blow
+    second: Blow | None
+
+
+def plan(fight: Fight, fighter: Fighter, intent: Intent) -> Plan:
+    turns.require_turn(fight, fighter)
+    return partial(_make, fight, fighter, declared(fight, fighter, intent))
+
+
+def _make(fight: Fight, fighter: Fighter, attack: Declaration) -> None:
+    maneuver, blow = attack.maneuver, attack.blow
+    turns.spend(fighter, maneuver.name, maneuver.dv)
+    fight.table.second = attack.second
+    blows.announce(fight, blow)
+    if maneuver.needs == "sheathed":
+        hands.take_up(fighter, attack.arm)
+        fight.did(fighter, "ready", thing=blow.weapon)
+    if maneuver.runs and (gap := fight.gap(fighter, target := fight.fighters[blow.target])) > REACH:
+        movement.go(fight, fighter, fight.destination(fighter, gap, target), target)
+    blows.swing(fight, blow)
+
+
+def declared(fight: Fight, fighter: Fighter, intent: Intent) -> Declaration:
+    """The attack as it would be made from here, whoever's turn it is."""
+    target = fight.target(fighter, intent.target)
+    maneuver = _maneuver(fighter, intent)
+    arm = _arm(fighter, maneuver, intent.weapon)
+    if maneuver.needs or maneuver.effect:
+        _require_opening(fight, fighter, target, maneuver)
+    called = _called(fight, maneuver, intent.location) if intent.location else None
+    blow = _blow(fight, fighter, target, arm, maneuver, called, intent.modifier)
+    if maneuver.targets == 1:
+        if intent.also is not None:
+            raise Refusal("A second target takes maneuver:sweep or maneuver:two-weapon-strike. Or leave also out.")
+        return Declaration(maneuver, arm, called, blow, None)
+    other = _other_hand(fighter, arm) if maneuver.needs == "two weapons" else arm
+    if intent.also in (None, target.id):
+        raise Refusal(f"{maneuver.name} attacks two different fighters. Name the second with also:.")
+    second = _blow(fight, fighter, fight.target(fighter, intent.also), other, maneuver, called, intent.modifier)
+    return Declaration(maneuver, arm, called, blow, second)
+
+
+def _maneuver(fighter: Fighter, intent: Intent) -> Maneuver:
+    typed, known = "gut" if intent.verb == "gut" else intent.maneuver, fighter.sheet.repertoire
+    if not typed:
+        return STRIKE
+    return known.get(typed) or known[match(_SPELLINGS.get(fold(typed), typed), known, "maneuver")]
+
+
+def _arm(fighter: Fighter, maneuver: Maneuver, typed: str | None) -> Arm:
+    if maneuver.unarmed:
+        if typed and hands.named(fighter, typed)[0].deadly:
+            raise Refusal(f"{maneuver.name} is made unarmed. Leave weapon out.")
+        return fighter.sheet.bare_hands
+    if maneuver.needs == "sheathed":
+        return _drawn(fighter, typed)
+    arm = hands.wielded(fighter, typed) if typed else hands.leading(fighter)
+    if maneuver.needs == "mastery" and not arm.guts:
+        return _gutting(fighter, [arm] if typed else hands.usable(fighter))
+    if arm.weapon.range and not maneuver.missile:
+        instead = hands.for_melee(fighter)
+        if typed or not (instead.deadly or maneuver.effect in HARMLESS):
+            raise Refusal(
+                f"{maneuver.name} is a melee maneuver, and the {arm.weapon.name} is a missile weapon. "
+                "/ready another, or use weapon:bare hands."
+            )
+        return instead
+    return arm
+
+
+def _drawn(fighter: Fighter, typed: str | None) -> Arm:
+    carried = hands.carried(fighter)
+    if typed:
+        named = hands.named(fighter, typed)
+        if found := [arm for arm in named if arm in carried]:
+            return found[0]
+        raise Refusal(
+            hands.why_not_ready(fighter, named[0])
+            or f"{fighter.name}'s {named[0].weapon.name} lies on the ground, so can't be drawn. /ready picks it up."
+        )
+    if not carried:
+        raise Refusal(f"{fighter.name} carries no weapon to draw. Attack without the maneuver.")
+    if len({arm.weapon for arm in carried}) > 1:
+        raise Refusal(f"{fighter.name} carries several weapons. Say which to draw with weapon:.")
+    return carried[0]
+
+
+def _gutting(fighter: Fighter, arms: list[Arm]) -> Arm:
+    for arm in arms:
+        if arm.guts:
+            return arm
+    sheet = fighter.sheet
+    mastered = [skill for skill, mastery in MASTERIES.items() if sheet.talents.get(mastery)]
+    if not mastered:
+        raise Refusal(f"A Gut needs Sword Mastery or Small Blade Mastery, and {fighter.name} has neither. Use /attack.")
+    for skill in mastered:
+        if any(arm.weapon.skill == skill and not arm.weapon.range for arm in arms):
+            raise Refusal(f"A Gut needs {skill} at {GUT_SKILL}, and {fighter.name} has {sheet.skill(skill)}.")
+    raise Refusal(f"{fighter.name} can Gut only with {' or '.join(mastered)} in hand. /ready one first.")
+
+
+def _other_hand(fighter: Fighter, arm: Arm) -> Arm:
+    pair = [each for each in hands.in_hand(fighter) if not each.weapon.range]
+    if len(pair) < 2 or arm not in pair:
+        raise Refusal(
+            f"two-weapon-strike is made with two melee weapons in hand, which takes two-weapons = true on "
+            f"{fighter.name}'s sheet. maneuver:sweep attacks two fighters with one."
+        )
+    return pair[pair[0] is arm]
+
+
+def _require_opening(fight: Fight, fighter: Fighter, target: Fighter, maneuver: Maneuver) -> None:
+    if maneuver.needs == "mount" and "mounted" not in fighter.conditions:
+        raise Refusal(f"{fighter.name} is not mounted. Use maneuver:charge, or the GM can give the condition mounted.")
+    if maneuver.needs == "hold" and holds.held_by(fight, fighter) is not target:
+        raise Refusal(f"{fighter.name} has no hold on {target.name}. Take one first with maneuver:grab.")
+    if maneuver.effect == "disarm" and not hands.exposed(target):
+        raise Refusal(f"{target.name} holds no weapon to knock away. Choose another maneuver.")
+    if maneuver.effect == "grab":
+        if holds.held_by(fight, fighter) is target:
+            raise Refusal(f"{fighter.name} holds {target.name} already, and can go on to maneuver:choke-hold.")
+        if not fight.standing(target):
+            raise Refusal(f"{target.name} is out of the fight, so there is nobody to hold. Choose another target.")
+
+
+def _called(fight: Fight, maneuver: Maneuver, typed: str) -> str | None:
+    word = fold(typed).removeprefix("left ").removeprefix("right ")
+    name = LOCATION_WORDS.get(word) or match(word, LOCATIONS, "location")
+    if maneuver.effect in HARMLESS:
+        raise Refusal(f"{maneuver.name} does no damage, so it takes no location. Leave location out.")
+    if maneuver.location:
+        if name != maneuver.location:
+            raise Refusal(f"{maneuver.name} always strikes the {maneuver.location}. Leave location out.")
+        return None
+    if fight.setting("locations") == "off":
+        raise Refusal("Locations are off in this fight. Leave location out, or the GM can set locations to body.")
+    return name
+
+
+def range_modifier(gap: int) -> int:
+    return next((modifier for most, modifier in RANGE_BANDS if gap <= most), EXTREME_RANGE)
+
+
+def _distance(fight: Fight, fighter: Fighter, target: Fighter, arm: Arm, maneuver: Maneuver) -> Terms:
+    gap, weapon = fight.gap(fighter, target), arm.weapon
+    if weapon.range:
+        if target.stance.covered:
+            raise Refusal(f"{target.name} is in cover until their next turn. Shoot at someone else, or close in.")
+        if gap > weapon.range:
+            raise Refusal(f"{target.name} is {gap} m away, and the {weapon.name} carries {weapon.range} m. /move in.")
+        return (("range", range_modifier(gap)),)
+    if maneuver.runs:
+        movement.require_free(fighter, "charge")
+        if gap > REACH + (most := maneuver.runs * fighter.sheet.run):
+            raise Refusal(
+                f"{target.name} is {gap} m away, and {fighter.name} can charge {most} m, then reach {REACH} m. "
+                "/move closer first."
+            )
+    elif gap > REACH:
+        fight.require_reach(fighter, target, REACH)
+    return ()
+
+
+def _blow(
+    fight: Fight, fighter: Fighter, target: Fighter, arm: Arm, maneuver: Maneuver, called: str | None, modifier: int
+) -> Blow:
+    av = fighter.sheet.grip if maneuver.effect == "grab" else arm.av
+    av += _distance(fight, fighter, target, arm, maneuver) + guards.footing(fighter)
+    if maneuver.av:
+        av += ((maneuver.name, maneuver.av),)
+    if called:
+        av += ((f"at the {called}", LOCATIONS[called].av),)
+    if fighter.stance.aim_at == target.id:
+        av += (("aim", fighter.stance.aimed),)
+    if modifier:
+        av += (("modifier", modifier),)
+    dice, deadly = harm.force(arm, maneuver)
+    weapon, location = arm.weapon, called or harm.fixed_location(maneuver, fight.setting("locations"))
+    return Blow(
+        fighter.id, target.id, weapon.name, maneuver.name, av, dice, deadly, weapon.range > 0, maneuver.effect, location
+    )
+
+
+def ways(fight: Fight, fighter: Fighter, target: Fighter) -> Iterator[Intent]:
+    places = [None] if fight.setting("locations") == "off" else [None, *LOCATIONS]
+    near = (each.id for each in fight.enemies(fighter) if each is not target and fight.gap(fighter, each) <= REACH)
+    also, afar = next(near, None), fight.gap(fighter, target) > REACH
+    usable = list({arm.weapon.name: arm for arm in hands.usable(fighter)}.values())
+    for maneuver in fighter.sheet.repertoire.values():
+        # On the spot a charge is only a worse Mighty Blow.
+        if (maneuver.targets > 1 and also is None) or (maneuver is MANEUVERS["charge"] and not afar):
+            continue
+        if maneuver.needs == "sheathed":
+            arms = hands.carried(fighter)
+        elif maneuver.unarmed:
+            arms = usable[-1:]
+        else:
+            # Bare hands have maneuvers of their own, so an armed fighter weighs only their plain strike.
+            arms = usable if maneuver is STRIKE else usable[:-1] or usable
+        name = None if maneuver is STRIKE else maneuver.name
+        second = also if maneuver.targets > 1 else None
+        for index, arm in enumerate(arms):
+            one_place = index > 1 or maneuver.location or maneuver.effect in HARMLESS
+            for location in places[:1] if one_place else places:
+                yield Intent("attack", target.id, second, arm.weapon.name, name, location)

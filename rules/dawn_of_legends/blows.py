@@ -1,0 +1,106 @@
+"""A declared blow, from the question of an abort to its last effect."""
+
+from rules.dawn_of_legends import guards, hands, harm, holds, presence
+from rules.dawn_of_legends.state import Blow, Fight, Fighter, Guard
+from rules.dawn_of_legends.tables import GUT_PRESENCE, REACH, STRIKE
+from rules.events import Rolled, total
+
+
+def announce(fight: Fight, blow: Blow) -> None:
+    manner: tuple[str, ...] = () if blow.maneuver == STRIKE.name else (blow.maneuver,)
+    if blow.location and blow.effect not in ("gut", "choke"):
+        manner += (blow.location,)
+    fight.open_attack(fight.fighters[blow.attacker], fight.fighters[blow.target], blow.weapon, manner)
+
+
+def swing(fight: Fight, blow: Blow) -> None:
+    """Leave the announced blow waiting for its target's answer, or resolve it by their orders."""
+    target = fight.fighters[blow.target]
+    if target.defence == "ask" and not guards.why_no_abort(fight, target):
+        fight.ask(fight.fighters[blow.attacker], target, blow)
+    else:
+        resolve(fight, blow, guards.ordered_abort(fight, target, blow.missile, target.defence))
+
+
+def resolve(fight: Fight, blow: Blow, abort: Guard | None) -> None:
+    attacker, target = fight.fighters[blow.attacker], fight.fighters[blow.target]
+    if abort:
+        guards.abort(fight, target, abort)
+    guard = abort or target.stance.guard
+    dv = guards.dv(fight, target, blow.missile, guard)
+    roll = fight.dice.roll(3, 6, "the attack")
+    attack = total(blow.av) + roll.total
+    hit = attack >= total(dv)
+    fight.emit(Rolled(fight.ref(attacker), "AV", roll, blow.av, dv, "DV", "hits" if hit else "misses"))
+    if not hit:
+        fight.close_attack("miss")
+    elif guard and _blocked(fight, target, blow, guard, attack):
+        fight.close_attack("stopped")
+    else:
+        _land(fight, attacker, target, blow, attack, total(dv))
+        fight.close_attack("hit")
+    if fight.table.second:
+        if fight.dice.defence is not None:
+            # A Block's roll that was not needed must not pass to the second target's dice.
+            fight.did(None, "leftover", thing=str(fight.dice.defence))
+            fight.dice.defence = None
+        follow_through(fight)
+
+
+def follow_through(fight: Fight) -> None:
+    """Make the blow at the second target, unless something has come between while the first waited."""
+    blow, fight.table.second = fight.table.second, None
+    if blow is None or (target := fight.fighters.get(blow.target)) is None:
+        return
+    attacker = fight.fighters.get(blow.attacker)
+    gone = not fight.system.gone.isdisjoint(target.conditions)
+    if gone or attacker is None or not fight.standing(attacker) or fight.gap(attacker, target) > REACH:
+        fight.did(target, "called-off")
+        return
+    announce(fight, blow)
+    swing(fight, blow)
+
+
+def call_off_orphans(fight: Fight) -> None:
+    """A waiting attack has not been rolled, so it falls with its attacker."""
+    for pending in fight.encounter.pending:
+        if not fight.standing(fight.fighters[pending.attacker]):
+            fight.drop(pending)
+            fight.did(fight.fighters[pending.target], "called-off")
+
+
+def _blocked(fight: Fight, target: Fighter, blow: Blow, guard: Guard, attack: int) -> bool:
+    av = guards.block_av(target, blow.missile, guard)
+    if av is None:
+        return False
+    roll = fight.dice.roll(3, 6, "the block", defence=True)
+    holds_up = total(av) + roll.total >= attack
+    verdict = "stops it" if holds_up else "fails"
+    fight.emit(Rolled(fight.ref(target), "Block", roll, av, (("total", attack),), "Attack", verdict))
+    return holds_up
+
+
+def _land(fight: Fight, attacker: Fighter, target: Fighter, blow: Blow, attack: int, dv: int) -> None:
+    if blow.effect == "disarm":
+        _disarm(fight, target, attack + attacker.sheet.stats.strength, dv + target.sheet.stats.strength)
+    elif blow.effect == "grab":
+        holds.seize(fight, attacker, target)
+    elif blow.effect == "trip":
+        fight.afflict(target, "prone")
+    else:
+        stood = fight.standing(target)
+        harm.wound(fight, target, blow)
+        if blow.effect == "tackle":
+            fight.afflict(target, "prone")
+            fight.afflict(attacker, "prone")
+        elif blow.effect == "gut" and stood and not fight.standing(target):
+            presence.attack(fight, attacker, GUT_PRESENCE)
+
+
+def _disarm(fight: Fight, target: Fighter, wrench: int, grip: int) -> None:
+    contest = f"{wrench} against {grip}"
+    if wrench >= grip and (arm := hands.exposed(target)):
+        hands.drop(target, arm)
+        fight.did(target, "disarmed", thing=f"{arm.weapon.name} ({contest}, with STR)")
+    else:
+        fight.did(target, "keeps-weapon", thing=contest)

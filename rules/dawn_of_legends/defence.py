@@ -1,0 +1,72 @@
+"""Block, Dodge and Take: as the answer to a waiting attack, or as a turn's action."""
+
+from functools import partial
+
+from rules.dawn_of_legends import blows, guards, hands, odds, turns
+from rules.dawn_of_legends.state import Fight, Fighter, Guard, Pending
+from rules.refusal import Refusal
+from rules.state import Intent, Order
+from rules.system import Defence, Plan
+
+_VERBS = {"block": "parry", "dodge": "dodge"}
+
+
+def plan(fight: Fight, fighter: Fighter, intent: Intent) -> Plan:
+    fight.require_round()
+    pending = fight.pending(intent.answers)
+    if pending is None:
+        if intent.verb == "take":
+            raise Refusal(f"No attack waits on {fighter.name}. /take answers one that does.")
+        try:
+            turns.require_turn(fight, fighter)
+        except Refusal as refusal:
+            raise Refusal(f"No attack waits on {fighter.name}. {refusal}") from None
+        return partial(_stand_guard, fight, fighter, _guard(fighter, intent))
+    if intent.verb == "take":
+        return partial(_answer, fight, pending, None)
+    if reason := guards.why_no_abort(fight, fighter):
+        raise Refusal(f"{fighter.name} {reason}, and can't abort. Use /take.")
+    if intent.verb == "parry" and pending.blow.missile:
+        raise Refusal("A missile can't be blocked. Use /dodge or /take.")
+    return partial(_answer, fight, pending, _guard(fighter, intent))
+
+
+def _guard(fighter: Fighter, intent: Intent) -> Guard:
+    if intent.verb == "dodge":
+        return Guard("dodge", modifier=intent.modifier)
+    weapon = (hands.wielded(fighter, intent.weapon) if intent.weapon else hands.for_melee(fighter)).weapon
+    if weapon.range:
+        raise Refusal(f"The {weapon.name} is a missile weapon, and can't block. Leave weapon out, or use /dodge.")
+    return Guard("block", weapon=weapon.name, modifier=intent.modifier)
+
+
+def _stand_guard(fight: Fight, fighter: Fighter, guard: Guard) -> None:
+    turns.spend(fighter)
+    fighter.stance.guard = guard
+    fight.did(fighter, "guards", thing=guard.kind.title())
+
+
+def _answer(fight: Fight, pending: Pending, abort: Guard | None) -> None:
+    fight.resume(pending)
+    blows.resolve(fight, pending.blow, abort)
+
+
+def offered(fight: Fight, pending: Pending) -> list[Defence]:
+    """Nothing has been rolled yet, so even Take has a chance of not being hit."""
+    target, blow = fight.fighters[pending.target], pending.blow
+    orders: tuple[Order, ...] = ("parry", "dodge")
+    aborts = filter(None, (guards.ordered_abort(fight, target, blow.missile, order) for order in orders))
+    return [
+        Defence(
+            _intent(pending, abort), abort.kind.title() if abort else "Take", 1 - odds.contact(fight, blow, abort)[1]
+        )
+        for abort in (*aborts, None)
+    ]
+
+
+def ordered(fight: Fight, pending: Pending, order: Order) -> Intent:
+    return _intent(pending, guards.ordered_abort(fight, fight.fighters[pending.target], pending.blow.missile, order))
+
+
+def _intent(pending: Pending, abort: Guard | None) -> Intent:
+    return Intent(_VERBS[abort.kind] if abort else "take", answers=pending.id)

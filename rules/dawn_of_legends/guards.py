@@ -1,0 +1,63 @@
+"""What stands between an attack and a hit: DV, a Block or a Dodge, and the abort that raises one."""
+
+from rules.dawn_of_legends import hands, holds
+from rules.dawn_of_legends.state import Fight, Fighter, Guard
+from rules.dawn_of_legends.tables import DODGE, HOLD, LENGTH_DV, PRONE
+from rules.events import Terms
+from rules.state import Order
+
+
+def dv(fight: Fight, fighter: Fighter, missile: bool, guard: Guard | None) -> Terms:
+    sheet, exposure = fighter.sheet, fighter.stance.exposure
+    terms = (sheet.ranged_dv if missile else sheet.melee_dv) + exposure
+    if "prone" in fighter.conditions:
+        terms += (("prone", PRONE),)
+    # The Grab's own modifier is the hold's, and counts once.
+    in_hold = "grabbed" in fighter.conditions or (fight.table.holds and holds.held_by(fight, fighter))
+    if in_hold and "grab" not in dict(exposure):
+        terms += (("hold", HOLD),)
+    if not missile and fight.setting("weapon-length") == "on":
+        weapons = [arm.weapon for arm in hands.in_hand(fighter) if not arm.weapon.range]
+        terms += (("weapon length", max((LENGTH_DV[weapon.length] for weapon in weapons), default=0)),)
+    if guard and guard.kind == "dodge":
+        terms += (("dodge", DODGE), ("modifier", guard.modifier))
+    return terms
+
+
+def footing(fighter: Fighter) -> Terms:
+    """What the fighter's state does to every AV of theirs."""
+    return (("prone", PRONE),) if "prone" in fighter.conditions else ()
+
+
+def block_av(fighter: Fighter, missile: bool, guard: Guard | None) -> Terms | None:
+    """None if there is no Block to roll."""
+    if missile or guard is None or guard.kind != "block":
+        return None
+    arm = next((arm for arm in hands.usable(fighter) if arm.weapon.name == guard.weapon), hands.for_melee(fighter))
+    return (*arm.av, *footing(fighter), ("modifier", guard.modifier))
+
+
+def why_no_abort(fight: Fight, fighter: Fighter) -> str | None:
+    stance = fighter.stance
+    if stance.guard:
+        return "is defending already"
+    if stance.aborted or stance.cowed:
+        return "has no coming action to give up"
+    if "surprised" in fighter.conditions:
+        return "is surprised"
+    return None if fight.standing(fighter) else "is out of the fight"
+
+
+def ordered_abort(fight: Fight, fighter: Fighter, missile: bool, order: Order) -> Guard | None:
+    if (order == "dodge" or (order == "parry" and not missile)) and not why_no_abort(fight, fighter):
+        return Guard("dodge" if order == "dodge" else "block")
+    return None
+
+
+def abort(fight: Fight, fighter: Fighter, guard: Guard) -> None:
+    """Give up the coming action. A modifier entered with the answer is for that attack alone, so is not kept."""
+    stance = fighter.stance
+    until = fight.encounter.round + stance.done
+    stance.guard, stance.aborted = Guard(guard.kind, until, guard.weapon), True
+    stance.aim_at, stance.aimed = None, 0
+    fight.did(fighter, "aborts", thing=guard.kind.title(), amount=until)

@@ -1,0 +1,93 @@
+"""Which weapons are in hand, carried or on the ground."""
+
+from rules.dawn_of_legends.sheet import Arm, Sheet
+from rules.dawn_of_legends.state import Fighter
+from rules.dawn_of_legends.tables import REACH
+from rules.names import fold, match
+from rules.refusal import Refusal
+
+
+def _pair(sheet: Sheet, one: Arm, other: Arm) -> bool:
+    return sheet.two_weapons and one.weapon.hands < 2 and other.weapon.hands < 2
+
+
+def at_the_start(sheet: Sheet) -> tuple[int, ...]:
+    arms = sheet.arms
+    return (0, 1) if len(arms) > 1 and _pair(sheet, arms[0], arms[1]) else (0,) if arms else ()
+
+
+def in_hand(fighter: Fighter) -> list[Arm]:
+    arms = fighter.sheet.arms
+    return [arms[slot] for slot in fighter.stance.held]
+
+
+def usable(fighter: Fighter) -> list[Arm]:
+    """Everything that can strike without being readied, the leading weapon first."""
+    held = fighter.stance.held
+    return in_hand(fighter) + [arm for arm in fighter.sheet.born_with if arm.slot not in held]
+
+
+def leading(fighter: Fighter) -> Arm:
+    held = fighter.stance.held
+    return fighter.sheet.arms[held[0]] if held else fighter.sheet.born_with[0]
+
+
+def for_melee(fighter: Fighter) -> Arm:
+    return next(arm for arm in usable(fighter) if not arm.weapon.range)
+
+
+def exposed(fighter: Fighter) -> Arm | None:
+    """The weapon that a Disarm would knock down."""
+    return next((arm for arm in in_hand(fighter) if arm.weapon.hands), None)
+
+
+def carried(fighter: Fighter) -> list[Arm]:
+    elsewhere = (*fighter.stance.held, *dict(fighter.stance.dropped))
+    return [arm for arm in fighter.sheet.arms if arm.weapon.hands and arm.slot not in elsewhere]
+
+
+def named(fighter: Fighter, typed: str) -> list[Arm]:
+    """There may be several, as with a pair of daggers."""
+    arms = (*fighter.sheet.arms, fighter.sheet.bare_hands)
+    if exact := [arm for arm in arms if fold(arm.weapon.name) == fold(typed)]:
+        return exact
+    name = match(typed, dict.fromkeys(arm.weapon.name for arm in arms), f"weapon of {fighter.name}'s")
+    return [arm for arm in arms if arm.weapon.name == name]
+
+
+def wielded(fighter: Fighter, typed: str) -> Arm:
+    """The weapon of that name, if it can be used as things stand."""
+    arms = named(fighter, typed)
+    for arm in arms:
+        if arm.slot in fighter.stance.held or not arm.weapon.hands:
+            return arm
+    name = f"{fighter.name}'s {arms[0].weapon.name}"
+    if any(arm in arms for arm in carried(fighter)):
+        raise Refusal(f"{name} is not in hand. /ready it, or attack with maneuver:draw.")
+    raise Refusal(f"{name} lies on the ground. /ready picks it up.")
+
+
+def why_not_ready(fighter: Fighter, arm: Arm) -> str | None:
+    name = f"{fighter.name}'s {arm.weapon.name}"
+    if not arm.weapon.hands:
+        return f"{name}: no readying is needed. Name that weapon in /attack."
+    if arm.slot in fighter.stance.held:
+        return f"{name} is in hand already, and can attack as it is."
+    position = dict(fighter.stance.dropped).get(arm.slot, fighter.position)
+    if abs(position - fighter.position) > REACH:
+        return f"{name} lies at {position} m, out of reach. /move there first."
+    return None
+
+
+def take_up(fighter: Fighter, arm: Arm) -> None:
+    """The weapon now leads. What was in hand is put away, unless the fighter can use the two together."""
+    stance = fighter.stance
+    kept = [other.slot for other in in_hand(fighter) if _pair(fighter.sheet, arm, other)]
+    stance.held = (arm.slot, *kept[:1])
+    stance.dropped = tuple(lying for lying in stance.dropped if lying[0] != arm.slot)
+
+
+def drop(fighter: Fighter, arm: Arm) -> None:
+    stance = fighter.stance
+    stance.held = tuple(slot for slot in stance.held if slot != arm.slot)
+    stance.dropped += ((arm.slot, fighter.position),)

@@ -1,0 +1,53 @@
+"""Who has grabbed whom."""
+
+from collections.abc import Callable
+
+from rules.dawn_of_legends.state import Fight, Fighter
+from rules.dawn_of_legends.tables import BASE_DV, REACH
+from rules.events import Terms, total
+
+
+def held_by(fight: Fight, holder: Fighter) -> Fighter | None:
+    return next((fight.fighters.get(held) for by, held in fight.table.holds if by == holder.id), None)
+
+
+def holders(fight: Fight, fighter: Fighter) -> list[Fighter]:
+    return [fight.fighters[by] for by, held in fight.table.holds if held == fighter.id and by in fight.fighters]
+
+
+def to_escape(fight: Fight, fighter: Fighter) -> Terms:
+    """What an escape must reach, which the strongest holder decides. Empty if the GM gave the condition."""
+    grips = [holder.sheet.grip for holder in holders(fight, fighter)]
+    return (*max(grips, key=total), ("base", BASE_DV)) if grips else ()
+
+
+def seize(fight: Fight, holder: Fighter, target: Fighter) -> None:
+    let_go(fight, holder)
+    fight.table.holds += ((holder.id, target.id),)
+    fight.afflict(target, "grabbed")
+
+
+def let_go(fight: Fight, holder: Fighter) -> None:
+    if fight.table.holds:
+        _end(fight, lambda by, _: by == holder.id)
+
+
+def tend(fight: Fight) -> None:
+    """End the holds that a fall, a removal or the GM has made impossible."""
+
+    def broken(by: int, held: int) -> bool:
+        holder, target = fight.fighters.get(by), fight.fighters.get(held)
+        if holder is None or target is None or "grabbed" not in target.conditions:
+            return True
+        return not (fight.standing(holder) and fight.standing(target)) or fight.gap(holder, target) > REACH
+
+    if fight.table.holds:
+        _end(fight, broken)
+
+
+def _end(fight: Fight, ends: Callable[[int, int], bool]) -> None:
+    before = fight.table.holds
+    fight.table.holds = tuple(hold for hold in before if not ends(*hold))
+    for _, held in before:
+        if (target := fight.fighters.get(held)) and not holders(fight, target):
+            fight.relieve(target, "grabbed")

@@ -1,0 +1,67 @@
+"""Combat Run, Run, Sprint and Dive."""
+
+from rules.dawn_of_legends import holds, turns
+from rules.dawn_of_legends.state import Fight, Fighter
+from rules.dawn_of_legends.tables import WIDE_OPEN
+from rules.refusal import Refusal
+from rules.state import Intent
+from rules.system import Plan
+
+
+def require_free(fighter: Fighter, deed: str, crawling: bool = False) -> None:
+    if "grabbed" in fighter.conditions:
+        raise Refusal(f"{fighter.name} is grabbed and can't {deed}. /act action:escape comes first.")
+    if "prone" in fighter.conditions and not crawling:
+        raise Refusal(
+            f"{fighter.name} is prone and can't {deed}, only crawl {fighter.sheet.combat_run} m. "
+            "/act action:stand gets them up."
+        )
+
+
+def go(fight: Fight, fighter: Fighter, position: int, mark: Fighter | None) -> None:
+    if position != fighter.position:
+        holds.let_go(fight, fighter)
+    fight.place(fighter, position, mark)
+
+
+def move(fight: Fight, fighter: Fighter, intent: Intent) -> Plan:
+    turns.require_turn(fight, fighter)
+    require_free(fighter, "move", crawling=True)
+    sheet, stance, distance = fighter.sheet, fighter.stance, intent.distance or 0
+    if abs(distance) > sheet.sprint:
+        raise Refusal(
+            f"{fighter.name} can move {sheet.sprint} m at a Sprint, {sheet.run} m at a Run, "
+            f"or {sheet.combat_run} m and still act."
+        )
+    mark = fight.heading(fighter, intent.target)
+    position = fight.destination(fighter, distance, mark)
+    covered = abs(position - fighter.position)
+    if covered > sheet.combat_run:
+        require_free(fighter, "run")
+
+    def run() -> None:
+        if covered > sheet.run:
+            turns.spend(fighter, "sprint", WIDE_OPEN)
+            fight.did(fighter, "sprints", amount=-WIDE_OPEN)
+        elif covered > sheet.combat_run or stance.moved:
+            turns.spend(fighter)
+            fight.did(fighter, "runs")
+        else:
+            stance.moved, stance.aim_at, stance.aimed = True, None, 0
+            fight.did(fighter, "combat-run")
+        go(fight, fighter, position, mark)
+
+    return run
+
+
+def dive(fight: Fight, fighter: Fighter, intent: Intent) -> Plan:
+    require_free(fighter, "dive")
+    mark = fight.heading(fighter, intent.target)
+
+    def take_cover() -> None:
+        turns.spend(fighter, "dive", WIDE_OPEN)
+        fighter.stance.covered = True
+        fight.did(fighter, "dives", amount=-WIDE_OPEN)
+        go(fight, fighter, fight.destination(fighter, -fighter.sheet.run, mark), mark)
+
+    return take_cover

@@ -1,0 +1,69 @@
+"""Exact odds: every roll of the dice put through the functions that play uses."""
+
+from functools import lru_cache
+
+from rules.dawn_of_legends import attack, guards, harm
+from rules.dawn_of_legends.sheet import Protection
+from rules.dawn_of_legends.state import Blow, Fight, Fighter, Guard
+from rules.dawn_of_legends.tables import HARMLESS, LOCATION_AT, LOCATIONS, STRIKE, Effect
+from rules.dice import chance_at_most, chances
+from rules.events import total
+from rules.state import Intent
+from rules.system import Odds
+
+
+def reaches(bonus: int, number: int) -> float:
+    """The chance that 3d6 + bonus is at least the number."""
+    return 1 - chance_at_most(3, 6, number - bonus - 1)
+
+
+def contact(fight: Fight, blow: Blow, abort: Guard | None) -> tuple[float, float]:
+    """The chance that the blow hits, and that it also gets past any Block."""
+    target = fight.fighters[blow.target]
+    guard = abort or target.stance.guard
+    av, dv = total(blow.av), total(guards.dv(fight, target, blow.missile, guard))
+    hit = reaches(av, dv)
+    if (block := guards.block_av(target, blow.missile, guard)) is None:
+        return hit, hit
+    blocks = total(block)
+    return hit, sum(chance * (1 - reaches(blocks, av + roll)) for roll, chance in chances(3, 6) if av + roll >= dv)
+
+
+@lru_cache(maxsize=4096)
+def toll(
+    dice: int, deadly: bool, effect: Effect, location: str | None, protection: Protection, fells: int
+) -> tuple[float, float]:
+    """A hit's expected damage, and its chance of doing at least `fells`. With no location, the chart decides."""
+    places = [(LOCATIONS[location], 1.0)] if location else [(LOCATION_AT[roll], p) for roll, p in chances(3, 6)]
+    expected = down = 0.0
+    for place, chance in places:
+        _, stopped, multiplier = harm.soak(protection, place, deadly, effect)
+        mean, enough = _spread(dice, stopped, multiplier, fells)
+        expected, down = expected + chance * mean, down + chance * enough
+    return expected, down
+
+
+@lru_cache(maxsize=4096)
+def _spread(dice: int, stopped: int, multiplier: float, fells: int) -> tuple[float, float]:
+    mean = enough = 0.0
+    for rolled, chance in chances(dice, 6):
+        lost = harm.damage(rolled, stopped, multiplier)
+        mean += chance * lost
+        if lost >= fells:
+            enough += chance
+    return mean, min(enough, 1.0)
+
+
+def odds(fight: Fight, fighter: Fighter, intent: Intent) -> Odds:
+    declared = attack.declared(fight, fighter, intent)
+    blow = declared.blow
+    target = fight.fighters[blow.target]
+    hit, lands = contact(fight, blow, guards.ordered_abort(fight, target, blow.missile, target.defence))
+    damage = down = 0.0
+    if blow.effect not in HARMLESS:
+        fells = max(1, min(target.pools[pool].current for pool in harm.pools_hurt(blow.deadly)))
+        location = harm.struck(blow.location, fight.setting("locations"))
+        damage, down = toll(blow.dice, blow.deadly, blow.effect, location, target.sheet.protection, fells)
+    maneuver = None if declared.maneuver is STRIKE else blow.maneuver
+    in_full = Intent("attack", target.id, intent.also, blow.weapon, maneuver, declared.called, modifier=intent.modifier)
+    return Odds(in_full, hit, lands, lands * damage, lands * down if fight.standing(target) else 0.0)

@@ -1,0 +1,235 @@
+"""A Dawn of Legends sheet, and what follows from it."""
+
+from functools import cached_property
+from typing import Annotated
+
+from msgspec import Meta, Struct, field
+from msgspec.structs import replace
+
+from rules import state
+from rules.dawn_of_legends.tables import (
+    ARMOURS,
+    BARE_HANDS,
+    BASE_DV,
+    GUT_SKILL,
+    LOCATIONS,
+    MANEUVERS,
+    MASTERIES,
+    QUALITIES,
+    TORSO,
+    WEAPONS,
+    Length,
+    Maneuver,
+    Weapon,
+)
+from rules.events import Terms, total
+
+Score = Annotated[int, Meta(ge=0, le=999)]
+Modifier = Annotated[int, Meta(ge=-99, le=99)]
+Word = Annotated[str, Meta(min_length=1, max_length=40)]
+# Whatever becomes dice is held low, so that exact odds stay quick.
+DiceStat = Annotated[int, Meta(ge=0, le=50)]
+MOST_DICE = 2 * (30 + 1) + 20 + 20  # a superior weapon at its cap, its extra dice and a maneuver's
+
+
+class Stats(Struct, frozen=True):
+    intelligence: Score = field(default=3, name="int")
+    will: Score = 3
+    pre: DiceStat = 3
+    tech: Score = 3
+    ref: Score = 3
+    dex: Score = 3
+    con: Score = 3
+    strength: DiceStat = field(default=3, name="str")
+    body: Annotated[int, Meta(ge=1, le=200_000)] = 3
+    move: Score = 3
+
+
+class OwnWeapon(Struct, frozen=True, omit_defaults=True, rename="kebab"):
+    """A `base` from the table with any of its figures changed, or a weapon given in full."""
+
+    name: Word | None = None
+    base: Word | None = None
+    quality: Word = "normal"
+    extra_dice: Annotated[int, Meta(ge=0, le=20)] = 0
+    skill: Word | None = None
+    wa: Modifier | None = None
+    dc: Annotated[int, Meta(ge=1, le=30)] | None = None
+    minimum: DiceStat | None = None
+    initiative: Modifier | None = None
+    hands: Annotated[int, Meta(ge=0, le=2)] | None = None
+    length: Length | None = None
+    range: Annotated[int, Meta(ge=0, le=100_000)] | None = None
+
+    def weapon(self) -> Weapon:
+        keys = ("name", "skill", "wa", "dc", "minimum", "initiative", "hands", "length", "range")
+        given = {key: value for key in keys if (value := getattr(self, key)) is not None}
+        plain = replace(WEAPONS[self.base], **given) if self.base else Weapon(**given)
+        quality = QUALITIES[self.quality]
+        return replace(
+            plain, wa=plain.wa + quality.wa, dc=plain.dc + quality.dc, minimum=plain.minimum + quality.minimum
+        )
+
+
+class OwnManeuver(Struct, frozen=True, omit_defaults=True):
+    name: Word
+    av: Modifier = 0
+    dv: Modifier = 0
+    dice: Annotated[int, Meta(ge=-20, le=20)] = 0
+    location: Word | None = None
+
+
+class Arm(Struct, frozen=True, cache_hash=True):
+    """A weapon as this fighter wields it."""
+
+    slot: int  # its place in the sheet's list
+    weapon: Weapon
+    av: Terms
+    dice: int
+    deadly: bool = True
+    guts: bool = False
+
+
+class Protection(Struct, frozen=True, cache_hash=True):
+    armour: tuple[int, ...]  # for each row of the location chart
+    stun_defence: int
+
+
+def skill_stem(name: str) -> str:
+    """What a skill's singular and plural have in common."""
+    return name.removesuffix("s").replace("staff", "stave")
+
+
+class Sheet(state.Sheet, frozen=True, kw_only=True):
+    armour: Score | Word | dict[Word, Score | Word] = 0
+    two_weapons: bool = False
+    weapons: Annotated[tuple[Word | OwnWeapon, ...], Meta(max_length=12)] = ()
+    stats: Stats = Stats()
+    talents: dict[Word, Score | bool] = {}
+    skills: dict[Word, Score] = {}
+    maneuvers: Annotated[tuple[OwnManeuver, ...], Meta(max_length=12)] = ()
+
+    def skill(self, name: str) -> int:
+        return self.skills.get(name, 0)
+
+    @cached_property
+    def hits(self) -> int:
+        """The maximum of Stun too."""
+        return 5 * self.stats.body
+
+    @cached_property
+    def recovery(self) -> int:
+        return self.stats.strength + self.stats.con
+
+    @cached_property
+    def resistance(self) -> int:
+        return 3 * self.stats.will
+
+    @cached_property
+    def run(self) -> int:
+        return 2 * self.stats.move
+
+    @cached_property
+    def combat_run(self) -> int:
+        return self.run // 2
+
+    @cached_property
+    def sprint(self) -> int:
+        return 3 * self.stats.move
+
+    @cached_property
+    def melee_dv(self) -> Terms:
+        return (("DEX", self.stats.dex), ("melee evade", self.skill("melee evade")), ("base", BASE_DV))
+
+    @cached_property
+    def ranged_dv(self) -> Terms:
+        return (("DEX", self.stats.dex), ("ranged evade", self.skill("ranged evade")), ("base", BASE_DV))
+
+    @cached_property
+    def grip(self) -> Terms:
+        return (("STR", self.stats.strength), ("athletics", self.skill("athletics")))
+
+    @cached_property
+    def protection(self) -> Protection:
+        return Protection(tuple(map(self._armour_at, LOCATIONS)), 2 * self.stats.con)
+
+    @cached_property
+    def arms(self) -> tuple[Arm, ...]:
+        return tuple(self._arm(slot, entry) for slot, entry in enumerate(self.weapons))
+
+    @cached_property
+    def bare_hands(self) -> Arm:
+        return Arm(-1, BARE_HANDS, self._av(BARE_HANDS), self.stats.strength, deadly=False)
+
+    @cached_property
+    def born_with(self) -> tuple[Arm, ...]:
+        """What needs no readying: natural weapons, and bare hands last."""
+        return (*(arm for arm in self.arms if not arm.weapon.hands), self.bare_hands)
+
+    @cached_property
+    def repertoire(self) -> dict[str, Maneuver]:
+        own = (Maneuver(each.name, each.av, each.dv, each.dice, each.location, missile=True) for each in self.maneuvers)
+        return MANEUVERS | {maneuver.name: maneuver for maneuver in own}
+
+    @cached_property
+    def plain_blows(self) -> tuple[tuple[Maneuver, ...], ...]:
+        """For each weapon and then bare hands, the maneuvers that only deal damage, on the spot and to one target."""
+        return tuple(
+            tuple(each for each in self.repertoire.values() if _is_plain_blow(each, arm))
+            for arm in (*self.arms, self.bare_hands)
+        )
+
+    def _armour_at(self, place: str) -> int:
+        worn = self.armour
+        if isinstance(worn, dict):
+            worn = worn.get(place, worn.get("torso", 0) if place in TORSO else 0)
+        return ARMOURS[worn].value if isinstance(worn, str) else worn
+
+    def _av(self, weapon: Weapon) -> Terms:
+        terms: Terms = (("REF", self.stats.ref), (weapon.skill, self.skill(weapon.skill)), ("WA", weapon.wa))
+        spare = self.stats.strength - weapon.minimum
+        return (*terms, ("too heavy", spare)) if spare < 0 else terms
+
+    def _arm(self, slot: int, entry: str | OwnWeapon) -> Arm:
+        weapon, extra = (WEAPONS[entry], 0) if isinstance(entry, str) else (entry.weapon(), entry.extra_dice)
+        dice = weapon.dc
+        if not weapon.range:
+            dice = max(1, min(weapon.dc + self.stats.strength - weapon.minimum, 2 * weapon.dc))
+        master = bool(self.talents.get(MASTERIES.get(weapon.skill, "")))
+        guts = master and self.skill(weapon.skill) >= GUT_SKILL and not weapon.range
+        return Arm(slot, weapon, self._av(weapon), dice + extra, guts=guts)
+
+
+def _is_plain_blow(maneuver: Maneuver, arm: Arm) -> bool:
+    if maneuver.needs == "mastery":
+        return arm.guts
+    if maneuver.needs or maneuver.runs or maneuver.targets > 1 or maneuver.effect not in ("", "pierce"):
+        return False
+    return not arm.deadly if maneuver.unarmed else maneuver.missile or not arm.weapon.range
+
+
+def figures(sheet: Sheet) -> list[tuple[str, str]]:
+    stats = zip(Stats.__struct_encode_fields__, Stats.__struct_fields__, strict=True)
+    derived = (
+        f"DV {total(sheet.melee_dv)} ({total(sheet.ranged_dv)} against missiles), SD {sheet.protection.stun_defence}, "
+        f"REC {sheet.recovery}, Resistance {sheet.resistance}, Run {sheet.run} m, Sprint {sheet.sprint} m"
+    )
+    worn = sheet.armour if isinstance(sheet.armour, dict) else {"": sheet.armour}
+    lines = {
+        "Stats": ", ".join(f"{key.upper()} {getattr(sheet.stats, name)}" for key, name in stats),
+        "Derived": derived,
+        "Armour": ", ".join(f"{place} {_armour_figure(piece)}".strip() for place, piece in worn.items()),
+        "Weapons": ", ".join(map(_arm_figures, sheet.arms or (sheet.bare_hands,))),
+        "Skills": ", ".join(f"{name} {level}" for name, level in (sheet.skills | sheet.talents).items()),
+        "Maneuvers": ", ".join(maneuver.name for maneuver in sheet.maneuvers),
+    }
+    return [(heading, text) for heading, text in lines.items() if text]
+
+
+def _armour_figure(piece: int | str) -> str:
+    return f"{piece} {ARMOURS[piece].value}" if isinstance(piece, str) and piece != "none" else str(piece)
+
+
+def _arm_figures(arm: Arm) -> str:
+    carries = f", {arm.weapon.range} m" if arm.weapon.range else ""
+    return f"{arm.weapon.name} (AV {total(arm.av)}, {max(1, arm.dice)}d6{carries})"

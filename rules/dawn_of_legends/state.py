@@ -1,0 +1,61 @@
+"""What Dawn of Legends keeps track of in a fight."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+from rules import fight, state
+from rules.dawn_of_legends.sheet import Sheet
+from rules.dawn_of_legends.tables import Effect
+from rules.events import Terms
+
+
+class Guard(Struct, frozen=True, omit_defaults=True):
+    """A Block or a Dodge that is being kept up."""
+
+    kind: Literal["block", "dodge"]
+    until: int = 0  # an abort ends at the close of this round; at 0 it was a turn's action, and ends at the next turn
+    weapon: str | None = None
+    modifier: int = 0
+
+
+class Stance(Struct, omit_defaults=True):
+    held: tuple[int, ...] = ()  # slots in the sheet's weapons, the leading one first
+    dropped: tuple[tuple[int, int], ...] = ()  # each slot, and where it lies
+    initiative: tuple[int, ...] = ()  # the total, then the dice that broke its ties
+    last: bool = False  # was shaken when this round opened
+    done: bool = False  # has had this round's turn
+    moved: bool = False  # has made this turn's Combat Run
+    aborted: bool = False  # the coming action went on a Block or a Dodge
+    cowed: bool = False  # the next action is lost to a Presence Attack
+    guard: Guard | None = None
+    exposure: Terms = ()  # what the last action does to DV
+    covered: bool = False
+    aim_at: int | None = None
+    aimed: int = 0
+
+
+class Blow(Struct, frozen=True, omit_defaults=True):
+    """An attack on one target, declared and not yet rolled. It needs nothing more from the attacker's weapons."""
+
+    attacker: int
+    target: int
+    weapon: str
+    maneuver: str
+    av: Terms
+    dice: int
+    deadly: bool
+    missile: bool = False
+    effect: Effect = ""
+    location: str | None = None
+
+
+class Round(Struct, omit_defaults=True):
+    turn: int | None = None
+    second: Blow | None = None  # the blow at `also`, while the first waits for its defence
+    holds: tuple[tuple[int, int], ...] = ()  # who holds whom
+
+
+Fighter = state.Fighter[Sheet, Stance]
+Pending = state.Pending[Blow]
+Fight = fight.Fight[Sheet, Stance, Round, Blow]

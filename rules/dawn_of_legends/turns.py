@@ -1,0 +1,113 @@
+"""Whose turn it is, and what begins and ends with a turn or a round."""
+
+from rules.dawn_of_legends import harm, initiative
+from rules.dawn_of_legends.state import Fight, Fighter, Stance
+from rules.dawn_of_legends.tables import INITIATIVE_ROUNDS
+from rules.refusal import Refusal
+from rules.system import Step
+
+
+def current(fight: Fight) -> Fighter | None:
+    fighter = fight.fighters.get(fight.table.turn or 0)
+    return fighter if fighter and not fighter.stance.done and fight.standing(fighter) else None
+
+
+def step(fight: Fight) -> Step:
+    fighter = current(fight)
+    return Step(f"{fight.encounter.round}.{fighter.id if fighter else 0}", (fighter,) if fighter else ())
+
+
+def require_turn(fight: Fight, fighter: Fighter) -> None:
+    fight.require_round()
+    fight.require_no_pending()
+    stance = fighter.stance
+    if fight.table.turn == fighter.id and not stance.done:
+        return
+    if "surprised" in fighter.conditions:
+        cause = f"{fighter.name} is surprised, and loses this round."
+    elif stance.guard and stance.guard.until == fight.encounter.round:
+        cause = f"{fighter.name} gave up this round's action to {stance.guard.kind}."
+    elif stance.done:
+        cause = f"{fighter.name} has had their turn in this round."
+    else:
+        cause = f"It is not {fighter.name}'s turn yet."
+    if (other := current(fight)) is None:
+        raise Refusal(f"{cause} /next opens the next round.")
+    raise Refusal(f"{cause} The fight waits for {'the GM' if other.hidden else other.name}.")
+
+
+def spend(fighter: Fighter, action: str = "", dv: int = 0) -> None:
+    """The turn's action is taken, which loses any aim."""
+    stance = fighter.stance
+    stance.done, stance.aim_at, stance.aimed = True, None, 0
+    if dv:
+        stance.exposure = ((action, dv),)
+
+
+def advance(fight: Fight) -> None:
+    """Give the turn to the best initiative that has not had one. A turn under way is never taken from its fighter."""
+    fighter = current(fight)
+    if fighter and not _loses_turn(fight, fighter):
+        return
+    due = [each for each in fight.all_standing() if not each.stance.done]
+    if unranked := [each for each in due if not each.stance.initiative]:
+        initiative.roll(fight, unranked)
+    for fighter in sorted(due, key=initiative.rank, reverse=True):
+        _begin_turn(fighter.stance)
+        if not _loses_turn(fight, fighter):
+            fight.table.turn = fighter.id
+            return
+    fight.table.turn = None
+
+
+def _begin_turn(stance: Stance) -> None:
+    stance.exposure, stance.covered = (), False
+    if stance.guard and not stance.guard.until:
+        stance.guard = None
+
+
+def _loses_turn(fight: Fight, fighter: Fighter) -> bool:
+    stance = fighter.stance
+    if stance.aborted:
+        stance.aborted, deed = False, "spent"
+    elif "surprised" in fighter.conditions:
+        deed = "caught-out"
+    elif stance.cowed:
+        stance.cowed, deed = False, "cowers"
+    else:
+        return False
+    stance.done = True
+    fight.did(fighter, deed)
+    return True
+
+
+def open_round(fight: Fight) -> None:
+    fight.table.turn = None
+    for fighter in fight.fighters.values():
+        stance = fighter.stance
+        stance.done = stance.moved = False
+        stance.last = "shaken" in fighter.conditions
+    if fight.encounter.round % INITIATIVE_ROUNDS == 1:
+        # Those who are down roll when they are back on their feet.
+        for fighter in fight.fighters.values():
+            fighter.stance.initiative = ()
+        initiative.roll(fight, fight.all_standing())
+
+
+def close_round(fight: Fight) -> None:
+    bleeding = fight.setting("bleeding") == "on"
+    for fighter in fight.fighters.values():
+        stance = fighter.stance
+        if stance.guard and 0 < stance.guard.until <= fight.encounter.round:
+            stance.guard = None
+        if not stance.done:
+            # The turn of one who is down has gone by all the same.
+            _begin_turn(stance)
+            stance.aborted = stance.cowed = False
+        if fighter.conditions:
+            if fighter.conditions.get("surprised", 0) is None:
+                fight.relieve(fighter, "surprised")
+            if bleeding and "dying" in fighter.conditions and "dead" not in fighter.conditions:
+                fight.did(fighter, "bleeds")
+                fight.change_pool(fighter, "hits", -1)
+                harm.fall(fight, fighter, "hits")
