@@ -1,0 +1,62 @@
+"""The autopilot."""
+
+import random
+
+import pytest
+
+from rules import simulation
+from rules.dice import Dice
+from rules.events import Attacked
+from rules.registry import reading
+from rules.sheets.character import ready_made
+from tests.rules.dawn_of_legends.cast import ARCHER, BRENNA, SOLDIER, deeds, duel, like, lined_up, rolled
+from tests.table import Table
+
+
+def flown(table, name):
+    return table.do(f"/orders fighter:{name} autopilot:true", "/next")
+
+
+def manner(table):
+    return table.told(Attacked)[0].manner
+
+
+def test_it_gets_up_picks_up_its_weapon_and_escapes():
+    assert "stand" in deeds(flown(duel().do("/attack target:Soldier maneuver:trip dice:9"), "Soldier"))
+    assert "ready" in deeds(flown(duel().do("/attack target:Soldier maneuver:disarm dice:9"), "Soldier"))
+    table = lined_up(BRENNA, like(SOLDIER, skills={"athletics": 4})).do("/attack target:Soldier maneuver:grab dice:18")
+    assert rolled(flown(table, "Soldier"), "Escape")
+
+
+@pytest.mark.parametrize(("distance", "position", "how"), [(5, 3, "gut"), (11, 9, "charge"), (15, 9, ""), (60, 12, "")])
+def test_it_closes_in(distance, position, how):
+    table = flown(duel(distance=distance), "Brenna")
+    assert table["Brenna"].position == position
+    assert [("charge" in each.manner) for each in table.told(Attacked)] == [how == "charge"] * bool(how)
+
+
+def test_it_finds_a_way_through_armour():
+    assert "armor-piercing" in manner(flown(lined_up(BRENNA, like(SOLDIER, armour=40)), "Brenna"))
+    assert "head" in manner(flown(lined_up(BRENNA, like(SOLDIER, armour={"torso": 40})), "Brenna"))
+
+
+def test_it_aims_only_when_that_pays():
+    assert "aims" in deeds(flown(lined_up(ARCHER, like(SOLDIER, stats={"dex": 11}), distance=60), "Archer"))
+    assert flown(lined_up(ARCHER, like(SOLDIER, armour=0), distance=8), "Archer").told(Attacked)
+
+
+@pytest.mark.parametrize(("sheet", "distance"), [(BRENNA, 0), (ARCHER, 20)])
+def test_it_picks_off_the_wounded(sheet, distance):
+    table = lined_up(sheet, SOLDIER, like(SOLDIER, name="Guard"), distance=distance)
+    flown(table.do("/fighter damage name:Guard amount:5"), sheet["name"])
+    assert table.told(Attacked)[0].whom.name == "Guard"
+
+
+def test_ready_made_fighters_settle_a_fight_in_a_few_rounds():
+    table, tally = Table("dawn-of-legends", distance=20), simulation.Tally()
+    for index, name in enumerate(ready_made(table.system)):
+        table.add(name, side="party" if index % 2 else "enemies")
+    start, dice = reading(simulation.prepared(table.fight, True)), Dice(random.Random(1))
+    for _ in range(100):
+        simulation.play_out(start, dice, tally)
+    assert tally.undecided == 0 and 3 <= tally.rounds_at(0.5) <= 8
