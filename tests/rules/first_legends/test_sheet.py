@@ -1,0 +1,120 @@
+import tomllib
+from pathlib import Path
+
+import pytest
+
+from rules.refusal import Refusal
+from rules.registry import SYSTEMS
+from rules.sheets.character import from_document, ready_made
+from tests.rules.first_legends.cast import BEAR, GAWAIN, armed, duel, hit, holding, muster, targets
+
+SYSTEM = SYSTEMS["first-legends"]
+
+
+def read(**keys):
+    return from_document(SYSTEM, {"name": "Kay"} | keys)
+
+
+def test_strain_is_given_or_worked_out():
+    assert read(physical=6, mental=4).sheet.most_strain == 16
+    assert read(physical=6, mental=4, strain=9).sheet.most_strain == 9
+    with pytest.raises(Refusal, match="needs strain, or both physical and mental"):
+        read(physical=6)
+
+
+def test_what_is_assumed_is_said():
+    assert read(strain=9, strength=8).notes == ("Not given, so taken as: coordination 10 and rapidity 5.",)
+
+
+def test_an_unlisted_skill_is_at_the_combat_gift():
+    assert read(strain=9).sheet.skill("axe") == 5
+    assert read(strain=9, combat=8, skills={"sword": 3}).sheet.skill("axe") == 8
+
+
+def test_skills_may_be_plural_but_not_both():
+    assert read(strain=9, skills={"Swords": 9, "staves": 8}).sheet.skills == {"sword": 9, "staff": 8}
+    with pytest.raises(Refusal, match="sword is given twice"):
+        read(strain=9, skills={"swords": 9, "sword": 8})
+
+
+def test_an_unknown_skill_is_kept_named_and_usable():
+    sheet = GAWAIN | {"skills": {"whip": 16, "swrod": 9}, "weapons": [{"name": "lash", "skill": "Whip", "attack": 1}]}
+    whip, swrod = from_document(SYSTEM, sheet).notes
+    assert "Kept whip" in whip and "Did you mean sword?" in swrod
+    assert targets(duel(sheet).do(hit("Gawain", "Robber", 20))) == [17]
+
+
+def test_a_key_that_slipped_under_skills_is_pointed_out():
+    assert "move it out of skills" in read(strain=9, skills={"rapidity": 7}).notes[-1]
+    with pytest.raises(Refusal, match="move it out of skills"):
+        read(skills={"strain": 9})
+
+
+@pytest.mark.parametrize(
+    ("armour", "points"), [(4, 4), ("none", 0), ("Simple Leather", 1), ("leather", 2), ("mail", 3)]
+)
+def test_armour(armour, points):
+    assert read(strain=9, armour=armour).sheet.protection == points
+
+
+@pytest.mark.parametrize(
+    ("keys", "saying"),
+    [
+        ({"weapons": ["axe"], "strength": 3}, "axe needs Strength 4, and Kay has 3"),
+        ({"weapons": ["longsword"], "strength": 5}, "needs Strength 6"),
+        ({"weapons": ["flail"], "coordination": 3}, "needs Coordination 4"),
+        ({"weapons": ["longswrod"]}, "Did you mean longsword"),
+        ({"armour": "lether"}, "Did you mean leather"),
+    ],
+)
+def test_refused_sheets(keys, saying):
+    with pytest.raises(Refusal, match=saying):
+        read(strain=9, **keys)
+
+
+@pytest.mark.parametrize(
+    ("weapons", "strength", "held"),
+    [
+        (["longsword", "knight shield", "dagger"], 12, "longsword + knight shield"),
+        (["bastard sword", "buckler"], 10, "bastard sword + buckler"),
+        (["bastard sword", "buckler"], 9, "bastard sword"),
+        (["espadon", "dagger"], 20, "espadon"),
+        (["dagger", "longbow", "buckler"], 12, "dagger + buckler"),
+        (["buckler"], 12, "bare hands + buckler"),
+        ([], 12, "bare hands"),
+    ],
+)
+def test_weapons_fill_the_hands_in_order(weapons, strength, held):
+    assert holding(muster(armed(*weapons, strength=strength)), "Gawain") == held
+
+
+def test_the_gm_can_change_what_the_hands_hold():
+    table = duel(armed("bastard sword", "buckler"))
+    assert holding(table.do("/fighter set name:Gawain field:strength value:9"), "Gawain") == "bastard sword"
+    assert (
+        holding(table.do('/fighter set name:Gawain field:weapons value:"mace, buckler"'), "Gawain") == "mace + buckler"
+    )
+
+
+def test_weapons_stay_while_their_attack_waits():
+    table = duel(orders=("none", "ask")).do(hit("Gawain", "Robber", 8))
+    table.refuses("/fighter set name:Gawain field:weapons value:mace", "attack under way")
+
+
+def test_figures_show_the_target_numbers():
+    assert dict(SYSTEM.figures(from_document(SYSTEM, GAWAIN).sheet))["Weapons"].startswith(
+        "longsword (attack 17, parry 12), knight shield (parry 12)"
+    )
+    assert "damage × 2" in dict(SYSTEM.figures(from_document(SYSTEM, BEAR).sheet))["Body"]
+
+
+def test_ready_made_sheets_assume_nothing():
+    documents = (*SYSTEM.ready_made.characters, *SYSTEM.ready_made.templates)
+    assert [from_document(SYSTEM, document).notes for document in documents] == [()] * len(ready_made(SYSTEM))
+
+
+def test_the_manuals_sheet_reads_cleanly_and_shows_every_key():
+    page = (Path(__file__).parents[3] / "docs" / "first-legends.md").read_text("utf-8")
+    document = tomllib.loads(page.split("```toml")[1].split("```")[0])
+    assert from_document(SYSTEM, document).notes == ()
+    assert set(document) == {"system", *SYSTEM.sheet_type.__struct_fields__}

@@ -1,0 +1,74 @@
+import itertools
+
+import pytest
+
+from rules.events import Attacked, Did
+from tests.rules.first_legends.cast import ARCHER, GAWAIN, ROBBER, armed, deeds, holding, muster
+
+POST = ROBBER | {"strain": 5000}
+
+
+def piloted(hero=GAWAIN, foe=POST, **options):
+    """The hero plays by themselves against foes who do nothing. Each /next plays one base."""
+    return muster(hero, foe, **options).do("/orders fighter:party autopilot:true")
+
+
+def blows(table):
+    return [(event.whom.name, event.weapon, *event.manner) for event in table.told(Attacked)]
+
+
+def test_it_closes_in_and_charges():
+    table = piloted(distance=20).do("/next")
+    assert (table["Gawain"].position, blows(table)) == (6, [])
+    assert (blows(table.do("/next")), table["Gawain"].position) == ([("Robber", "longsword", "charge")], 18)
+    assert blows(table.do("/next")) == [("Robber", "longsword")]
+
+
+def test_it_aims_and_shoots_by_turns():
+    table = piloted(ARCHER, distance=40)
+    assert [bool(blows(table.do("/next"))) for _ in range(4)] == [False, True, False, True]
+    assert table["Archer"].position == 0
+
+
+def test_it_walks_into_range():
+    table = piloted(armed("javelin"), distance=50).do("/next")
+    assert (table["Gawain"].position, deeds(table.do("/next"))) == (6, ["aimed"])
+
+
+def test_it_drops_the_bow_for_a_blade_in_melee():
+    assert blows(piloted(ARCHER).do("/next")) == [("Robber", "dagger")]
+
+
+@pytest.mark.parametrize(("distance", "held"), [(60, "longbow"), (15, "mace + buckler")])
+def test_it_readies_a_bow_only_with_time_to_shoot(distance, held):
+    assert holding(piloted(armed("mace", "buckler", "longbow"), distance=distance).do("/next"), "Gawain") == held
+
+
+def test_it_gives_up_a_longbow_that_has_become_too_strong():
+    table = piloted(armed("longbow", "mace"), distance=8).do("/encounter set option:longbow-strength value:13")
+    assert blows(table.do("/next")) == [("Robber", "mace", "charge")]
+
+
+def test_it_picks_off_the_wounded():
+    table = piloted(count=3).do('/fighter damage name:"Robber 2" amount:1')
+    assert blows(table.do("/next")) == [("Robber 2", "longsword")]
+
+
+def test_it_gets_up_and_strikes():
+    table = piloted().do("/fighter condition name:Gawain condition:prone", "/next")
+    assert (deeds(table), blows(table)) == (["stand"], [("Robber", "longsword")])
+
+
+def test_it_stops_for_a_defence_that_is_asked():
+    table = piloted(armed("mace", combat=30), orders=("none", "ask")).do("/next")
+    assert table.encounter.pending and table.waiting == ["Robber"]
+
+
+@pytest.mark.parametrize("distance", [0, 5, 14, 21, 50])
+def test_it_never_dithers_between_weapons(distance):
+    for weapons in itertools.permutations(["mace", "buckler", "longbow", "javelin", "light crossbow", "sling"], 3):
+        table, readied, struck = piloted(armed(*weapons), distance=distance), [], False
+        while not struck:
+            struck = bool(blows(table.do("/next")))
+            readied += [event.thing for event in table.told(Did) if event.deed == "ready"]
+            assert table.encounter.round < 12 and len(readied) == len(set(readied)), weapons
