@@ -143,16 +143,17 @@ def _require_kept_dice_possible(fight: AnyFight) -> None:
     """Refuse now, while their author can mend them, rolls that no answer to the waiting attack could use."""
     if not (fight.dice.entered and (pending := fight.just_asked())):
         return
-    fault = None
+    fault, left_at_fault, least_left = None, len(fight.dice.entered), len(fight.dice.entered)
     for defence in fight.system.defences(fight, pending):
         trial = Fight(fight.system, fight.encounter.copy(), Dice(random.Random(0)))
         trial.dice.entered = list(fight.dice.entered)
         try:
             fight.system.plan(trial, trial.fighters[pending.target], defence.intent)()
         except ImpossibleRoll as impossible:
-            fault = impossible
+            if len(trial.dice.entered) <= left_at_fault:
+                fault, left_at_fault = impossible, len(trial.dice.entered)
         else:
-            if not trial.dice.entered or trial.just_asked():
-                return
-    if fault:
+            least_left = min(least_left, 0 if trial.just_asked() else len(trial.dice.entered))
+    # An answer that found a use for the roll in question shows it to be sound, even if later ones are left over.
+    if fault and least_left > left_at_fault:
         raise fault

@@ -1,5 +1,6 @@
 """The games that Passado knows. A new one is a folder and a line here."""
 
+from rules.dawn_of_legends.system import DawnOfLegends
 from rules.dice import Dice
 from rules.fight import AnyFight, Fight
 from rules.first_legends.system import FirstLegends
@@ -9,6 +10,7 @@ from rules.system import AnySystem
 
 _ALL: list[AnySystem] = [
     FirstLegends(),
+    DawnOfLegends(),
 ]
 SYSTEMS = {system.key: system for system in _ALL}
 

@@ -73,7 +73,7 @@ def turn_round(fight: AnyFight) -> None:
     fight.emit(Decided(Ref(sides[0]) if sides else None))
 
 
-def _answer_oldest(fight: AnyFight) -> None:
+def answer_oldest(fight: AnyFight) -> None:
     pending = fight.encounter.pending[0]
     with fight.other_dice():
         acting.take(fight, fight.fighters[pending.target], fight.system.ordered_defence(fight, pending, "auto"))
@@ -83,9 +83,8 @@ def resolve_all(fight: AnyFight, caller: Caller, command: ResolveAll) -> None:
     access.require_gm(fight, caller)
     if not fight.encounter.pending:
         raise Refusal("No attack waits for a defence.")
-    for pending in fight.encounter.pending:
-        if fight.pending(pending.id):
-            _answer_oldest(fight)
+    while fight.encounter.pending:
+        answer_oldest(fight)
 
 
 def time_out(fight: AnyFight, caller: Caller, command: TimeOut) -> None:
@@ -96,7 +95,10 @@ def time_out(fight: AnyFight, caller: Caller, command: TimeOut) -> None:
         if not fighter.autopilot or fight.encounter.pending:
             fight.did(fighter, "timed-out")
     if fight.encounter.pending:
-        resolve_all(fight, Caller(fight.encounter.gms[0], caller.name), ResolveAll())
+        # An attack that only now comes to wait gets its own time.
+        for pending in fight.encounter.pending:
+            if fight.pending(pending.id):
+                answer_oldest(fight)
         return
     for fighter in waiting:
         if not fighter.autopilot:

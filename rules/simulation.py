@@ -6,7 +6,6 @@ from collections import Counter
 from msgspec import Struct, field
 
 from rules import autopilot, limits, rounds
-from rules.commands import Caller, ResolveAll
 from rules.dice import Dice
 from rules.fight import AnyFight, Fight
 from rules.refusal import Refusal
@@ -76,7 +75,7 @@ def play_out(start: AnyFight, dice: Dice, tally: Tally, most_rounds: int = MOST_
     else:
         rounds.open_round(fight)
     while encounter.pending:
-        rounds.resolve_all(fight, Caller(encounter.gms[0], ""), ResolveAll())
+        rounds.answer_oldest(fight)
     while encounter.in_round and encounter.round - before <= most_rounds:
         autopilot.run(fight)
         rounds.turn_round(fight)

@@ -16,7 +16,7 @@ from rules.sheets.character import from_document, ready_made
 from rules.state import Intent
 
 GM, ANN, BOB = Caller(1, "gm"), Caller(2, "ann"), Caller(3, "bob")
-NUMBERS = {"shots", "distance", "modifier", "amount", "rounds", "count"}
+NUMBERS = {"shots", "distance", "modifier", "amount", "rounds", "count", "runs", "page"}
 COMMANDS = {
     "next": c.Next,
     "orders": c.GiveOrders,

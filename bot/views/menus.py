@@ -30,7 +30,7 @@ def _odds(fight: AnyFight, fighter: AnyFighter, intent: Intent, shown: bool) -> 
     if not shown:
         return ""
     odds = fight.system.odds(fight, fighter, intent)
-    return f"{percent(odds.hit)} to hit, {odds.damage:.1f} damage"
+    return f"hit {percent(odds.hit)} · damage {odds.damage:.1f}"
 
 
 def targets(fight: AnyFight, record: Record, fighter: AnyFighter, attacks: Sequence[Intent], odds: bool) -> Message:

@@ -14,12 +14,12 @@ ALTERNATIVES = 8
 
 def outlook(fight: AnyFight, found: Outlook) -> Message:
     asked, target = found.asked, found.target
-    lines = [f"*{plain(wording(fight, asked.intent))}*", f"**{percent(asked.hit)}** to hit"]
+    lines = [f"*{plain(wording(fight, asked.intent))}*", f"To hit: **{percent(asked.hit)}**"]
     if abs(asked.lands - asked.hit) > 1e-9:
-        lines.append(f"**{percent(asked.lands)}** to hit and get past the defence")
+        lines.append(f"To get past the defence too: **{percent(asked.lands)}**")
     lines += [
-        f"**{asked.damage + 1e-9:.1f}** damage expected",
-        f"**{percent(asked.down)}** to put {plain(target.name)} down",
+        f"Expected damage: **{asked.damage + 1e-9:.1f}**",
+        f"To put {plain(target.name)} down: **{percent(asked.down)}**",
     ]
     if found.obstacle:
         lines.append(f"\n✋ Not just now: {plain(found.obstacle)}")
@@ -27,7 +27,7 @@ def outlook(fight: AnyFight, found: Outlook) -> Message:
         lines.append("\n__**Alternatives, best first**__")
     for odds in others:
         lines.append(bold(wording(fight, odds.intent)))
-        lines.append(f"{percent(odds.hit)} hit · {odds.damage + 1e-9:.1f} damage · {percent(odds.down)} down")
+        lines.append(f"hit {percent(odds.hit)} · damage {odds.damage + 1e-9:.1f} · down {percent(odds.down)}")
     order = "ask, counted as auto" if target.defence == "ask" else target.defence
     title = f"🎯 {plain(found.fighter.name)} against {plain(target.name)}"
     return Message([Embed(title, abridged(lines), footer=f"Exact odds. {target.name}'s defence: {order}.")])

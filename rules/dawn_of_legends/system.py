@@ -65,12 +65,12 @@ class DawnOfLegends(System[Sheet, Stance, Round, Blow]):
     rolled_defences = frozenset({"parry"})
     skills = (*SKILLS, *TALENTS)
     blank = {"armour": "none", "stats": to_builtins(Stats())}
+    verb_names = {"parry": "block"}
     form_hints = {
-        "stats": "str 5\nref 5\ndex 4\nbody 5",
-        "skills": "swords 7\nmelee evade 5",
-        "talents": "combat sense 1\nsword mastery 1",
-        "weapons": "dagger\nFrost Spatha: base spatha, quality superior, extra-dice 1",
-        "maneuvers": "low cut: av -3, dice 1, location thighs",
+        "figures": "str: 5\nref: 5\narmour: chain",
+        "skills": "swords: 7\nmelee evade: 5",
+        "weapons": "dagger\nFrost Spatha: base=spatha, quality=superior, extra-dice=1",
+        "more": 'talents = { "combat sense" = 1, "sword mastery" = 1 }',
     }
 
     def topics(self) -> Iterable[Topic]:

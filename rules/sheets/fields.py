@@ -25,7 +25,8 @@ def _paths(system: AnySystem, sheet: Sheet) -> dict[str, tuple[str, ...]]:
     for key, kind in keys.items():
         inner = [field.encode_name for field in kind.fields] if isinstance(kind, inspect.StructType) else []
         inner += document[key] if isinstance(document.get(key), dict) else ()
-        for name in dict.fromkeys([*inner, *(system.skills if key == "skills" else ())]):
+        inner += [skill for skill in system.skills if skill not in paths] if key == "skills" else ()
+        for name in dict.fromkeys(inner):
             paths[f"{key}.{name}" if name in paths or name in keys else name] = (key, name)
     return paths
 
@@ -35,10 +36,10 @@ def field_names(system: AnySystem, sheet: Sheet) -> list[str]:
 
 
 def field_named(typed: str, fields: list[str]) -> str:
-    """Also takes a figure with its table, as in skills.sword, and a skill in the plural."""
+    """Also takes a figure with its table, as in skills.sword, and a skill in the singular or plural."""
     key = key_of(typed)
     inner = key.rpartition(".")[2]
-    for form in (key, inner, inner.removesuffix("s")):
+    for form in (key, inner, inner.removesuffix("s"), f"{inner}s"):
         for field in fields:
             if key_of(field) == form:
                 return field
