@@ -1,0 +1,1 @@
+"""Heroic Combat, an abstract combat system for GURPS."""

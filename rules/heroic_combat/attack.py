@@ -1,0 +1,157 @@
+"""Attacks: which line makes one, its Quick Contest and its odds."""
+
+from collections.abc import Iterator, Sequence
+from functools import partial
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from rules.events import RolledUnder, Terms, total
+from rules.heroic_combat import chances, defence, injury, turns
+from rules.heroic_combat.injury import Impact
+from rules.heroic_combat.sheet import Line
+from rules.heroic_combat.state import Fight, Fighter, grip, yards
+from rules.heroic_combat.tables import EXTRA_SHOT, MOST_SHOTS, SHORT_ACTION, TACTICS, range_modifier
+from rules.names import candidates, fold, match
+from rules.refusal import Refusal
+from rules.state import Intent
+from rules.system import Odds, Plan
+
+_MOST_WEIGHED = 8  # lines beside an attack's odds
+
+
+class Contest(Struct, frozen=True):
+    """An attack with all its figures, before any die is rolled."""
+
+    line: Line
+    shots: int | None  # None in melee
+    attack: Terms
+    defence: Terms
+    edge: int  # the attacker's target number less the defender's
+    hit: Impact
+
+    def mean_injury(self) -> float:
+        return chances.mean_hits(self.edge, self.shots) * chances.mean_injury(self.hit)
+
+
+def plan(fight: Fight, fighter: Fighter, intent: Intent) -> Plan:
+    table = fight.table
+    if fighter.id not in table.sprung:
+        turns.require_turn(fight, fighter)
+    elif intent.target != table.mover:
+        raise Refusal(f"{fighter.name} kept their attack for {fight.fighters[table.mover].name}, who came into reach.")
+    target = fight.target(fighter, intent.target)
+    return partial(_strike, fight, fighter, target, _best_contest(fight, fighter, target, intent))
+
+
+def lines_named(fighter: Fighter, typed: str, preferred: Sequence[Line]) -> list[Line]:
+    """The lines of one weapon that a name means. Where it fits several weapons, the `preferred` lines settle it."""
+    lines = fighter.sheet.lines
+    wanted = "swing" if fold(typed) == "swung" else typed
+    exact = [line for line in lines if fold(line.label) == fold(wanted)]
+    if named := exact or [line for line in lines if fold(line.weapon) == fold(wanted)]:
+        return named
+    labels = candidates(wanted, [line.label for line in lines])
+    named = [line for line in lines if line.label in labels]
+    named = [line for line in named if line in preferred] or named
+    if len({line.weapon for line in named}) == 1:
+        return named
+    label = match(wanted, [line.label for line in named or lines], f"weapon of {fighter.name}'s")
+    return [line for line in lines if line.label == label]
+
+
+def _usable_lines(fighter: Fighter, target: Fighter, intent: Intent) -> Sequence[Line]:
+    if not fighter.sheet.lines:
+        raise Refusal(f"{fighter.name} has no weapon, and can only move and defend.")
+    lines: Sequence[Line] = grip(fighter).lines
+    if intent.weapon is not None:
+        named = lines_named(fighter, intent.weapon, lines)
+        lines = [line for line in named if line in lines]
+        if not lines:
+            raise Refusal(f"{fighter.name}'s {named[0].weapon} is not in hand. Take it up with /ready first.")
+    elif not lines:
+        raise Refusal(f"{fighter.name} has no weapon in hand. Take one up with /ready first.")
+    if intent.shots is not None and intent.shots != 1:
+        if not 1 <= intent.shots <= MOST_SHOTS:
+            raise Refusal(f"shots lies between 1 and {MOST_SHOTS}.")
+        if not (missiles := [line for line in lines if line.missile]):
+            raise Refusal(f"{fighter.name}'s {lines[0].label} is no missile. Leave shots out, or /ready one that is.")
+        lines = missiles
+    gap = abs(fighter.position - target.position)
+    if reaching := [line for line in lines if line.reach >= gap]:
+        return reaching
+    line = max(lines, key=lambda line: line.reach)
+    raise Refusal(
+        f"{target.name} is {yards(gap)} away, and {fighter.name}'s {line.weapon} "
+        f"{'has a range of' if line.missile else 'reaches'} {yards(line.reach)}. /move closer first."
+    )
+
+
+def _best_contest(fight: Fight, fighter: Fighter, target: Fighter, intent: Intent) -> Contest:
+    lines = _usable_lines(fighter, target, intent)
+    if len(lines) == 1:
+        return _contest(fight, fighter, target, lines[0], intent)
+    # Unless asked to, nobody kicks while holding a weapon that will do, or throws one that can strike.
+    if not lines[0].natural:
+        lines = [line for line in lines if not line.natural]
+        lines = [line for line in lines if not line.missile] or lines
+    return max([_contest(fight, fighter, target, line, intent) for line in lines], key=Contest.mean_injury)
+
+
+def _contest(fight: Fight, fighter: Fighter, target: Fighter, line: Line, intent: Intent) -> Contest:
+    stance, shots = fighter.stance, None
+    terms: Terms = ((line.weapon, line.skill), (stance.tactic, TACTICS[stance.tactic].attack))
+    if line.missile:
+        shots = intent.shots or 1
+        terms += (
+            ("extra shots", EXTRA_SHOT * (shots - 1)),
+            ("range", range_modifier(fight.gap(fighter, target))),
+            ("aim", line.acc if stance.aimed else 0),
+        )
+    elif stance.short_actions:
+        terms += (("short actions", SHORT_ACTION * stance.short_actions),)
+    if intent.modifier:
+        terms += (("modifier", intent.modifier),)
+    guard = defence.terms(fight, target, line.missile)
+    return Contest(line, shots, terms, guard, total(terms) - total(guard), injury.impact(fight, line.damage, target))
+
+
+def _strike(fight: Fight, fighter: Fighter, target: Fighter, contest: Contest) -> None:
+    shots = contest.shots
+    fight.open_attack(fighter, target, contest.line.label, (f"{shots} shots",) if shots and shots > 1 else ())
+    victory = _margin(fight, fighter, "Attack", contest.attack) - _margin(fight, target, "Defence", contest.defence)
+    hits = chances.hits_for(victory, shots)
+    if hits:
+        fight.did(fighter, "one-hit" if hits == 1 else "hits", thing=str(hits), amount=victory)
+        injury.roll_hits(fight, contest.hit, hits, target)
+    else:
+        fight.did(target, "defends" if victory else "tie", amount=-victory)
+    turns.end_turn(fight, fighter)
+    fight.close_attack("hit" if hits else "miss")
+
+
+def _margin(fight: Fight, fighter: Fighter, label: str, terms: Terms) -> int:
+    roll = fight.dice.roll(3, 6, f"the {label.lower()}")
+    margin = total(terms) - roll.total
+    fight.emit(RolledUnder(fight.ref(fighter), label, terms, roll, margin))
+    return margin
+
+
+def odds(fight: Fight, fighter: Fighter, intent: Intent) -> Odds:
+    target = fight.target(fighter, intent.target)
+    contest = _best_contest(fight, fighter, target, intent)
+    counts = chances.hit_counts(contest.edge, contest.shots)
+    wins = min(1.0, sum(counts[1:], 0.0))
+    down = min(wins, chances.chance_to_fell(contest.hit, counts, target)) if fight.standing(target) else 0.0
+    return Odds(
+        replace(intent, weapon=contest.line.label, shots=contest.shots), wins, wins, contest.mean_injury(), down
+    )
+
+
+def ways(fight: Fight, fighter: Fighter, target: Fighter) -> Iterator[Intent]:
+    lines, gap = grip(fighter).lines, fight.gap(fighter, target)
+    # A monster may have dozens of natural attacks; those that reach and hit hardest are the ones worth weighing.
+    ranked = sorted(lines, key=lambda line: (line.reach < gap, line.natural, -line.damage.dice * line.damage.times))
+    for line in ranked[:_MOST_WEIGHED]:
+        for shots in range(MOST_SHOTS, 0, -1) if line.missile else (None,):
+            yield Intent("attack", target.id, weapon=line.label, shots=shots)

@@ -1,0 +1,94 @@
+"""The exact chances of a Quick Contest and of the injury that follows, from the functions that play uses."""
+
+import math
+from collections import defaultdict
+from collections.abc import Sequence
+from functools import lru_cache
+
+from rules.dice import chance_at_most, chances
+from rules.heroic_combat.injury import Impact, death_marks, fatal_injury, wound
+from rules.heroic_combat.state import Fighter
+from rules.heroic_combat.tables import MARGIN_PER_HIT
+
+# A distribution is one long integer with a lane for each amount of injury. Adding a hit is then a single
+# multiplication, where nested loops would take seconds for many hits of many dice.
+_POINT = 63  # binary places in a chance
+_LANE = 128  # bits: room for the product of two chances
+_MOST_LANES = 2000  # past this much injury a lane stands for several HP, and the chance to fell is a close estimate
+
+
+def hits_for(victory: int, shots: int | None) -> int:
+    """`shots` is None in melee."""
+    hits = 1 + victory // MARGIN_PER_HIT if victory > 0 else 0
+    return hits if shots is None else min(hits, shots)
+
+
+@lru_cache(maxsize=1024)
+def hit_counts(edge: int, shots: int | None) -> tuple[float, ...]:
+    """The chance of 0, 1, 2… hits, when the attacker's target number is `edge` above the defender's."""
+    counts = [0.0] * (hits_for(edge + 15, shots) + 1)
+    for rolled, chance in chances(6, 6):
+        # One 3d less another is 6d − 21, since a die is as likely to show 7 − n as n.
+        counts[hits_for(edge + rolled - 21, shots)] += chance
+    return tuple(counts)
+
+
+@lru_cache(maxsize=1024)
+def mean_hits(edge: int, shots: int | None) -> float:
+    return sum(hits * chance for hits, chance in enumerate(hit_counts(edge, shots)))
+
+
+@lru_cache(maxsize=256)
+def _injuries(hit: Impact) -> tuple[tuple[int, float], ...]:
+    spread: dict[int, float] = defaultdict(float)
+    for faces, chance in chances(hit.damage.dice, 6):
+        for vital, share in ((True, 1 / 6), (False, 5 / 6)) if hit.vitals else ((False, 1),):
+            spread[wound(hit, faces, vital)[0]] += chance * share
+    return tuple(sorted(spread.items()))
+
+
+@lru_cache(maxsize=1024)
+def mean_injury(hit: Impact) -> float:
+    return sum(injury * chance for injury, chance in _injuries(hit))
+
+
+def chance_to_fell(hit: Impact, counts: Sequence[float], target: Fighter) -> float:
+    """The target stays up only by passing an HT roll for every mark that the injury reaches."""
+    marks = (max(1, target.pools["hp"].current), *death_marks(target), max(1, fatal_injury(target)))
+    holds = chance_at_most(3, 6, target.sheet.ht or 0)
+    felled = 0.0
+    for chance, reached in zip(counts[1:], _reaching(hit, len(counts) - 1, marks), strict=True):
+        up = 1.0
+        for place, share in enumerate(reached, 1):
+            falls = up if place == len(marks) else up * (1 - holds)
+            felled += chance * share * falls
+            up -= falls
+    return min(1.0, felled)
+
+
+def _reaching(hit: Impact, hits: int, marks: tuple[int, ...]) -> list[list[float]]:
+    """For 1, 2… hits, the chance that their injury together reaches each of the ascending marks."""
+    injuries = _injuries(hit)
+    worst = injuries[-1][0]
+    top = max((mark for mark in marks if mark <= hits * worst), default=0)
+    if not top:
+        return [[0.0] * len(marks)] * hits
+    grain = math.ceil(top / _MOST_LANES)
+    lanes = math.ceil(top / grain)
+    one = 0
+    for injury, chance in injuries:
+        lane, over = divmod(injury, grain)
+        for place, share in ((lane, 1 - over / grain), (lane + 1, over / grain)):
+            if place < lanes and share:
+                one += int(chance * share * 2**_POINT) << place * _LANE
+    keep = int.from_bytes((2 ** (_POINT + 1) - 1).to_bytes(_LANE // 8) * lanes)
+    rows, total = [], 1 << _POINT
+    for count in range(1, hits + 1):
+        total = (total * one >> _POINT) & keep
+        rows.append([1 - _below(total, math.ceil(mark / grain)) if mark <= count * worst else 0.0 for mark in marks])
+    return rows
+
+
+def _below(spread: int, lanes: int) -> float:
+    """The sum of the first lanes: casting out nines, in base 2 ** _LANE."""
+    return min(1.0, (spread & (1 << lanes * _LANE) - 1) % ((1 << _LANE) - 1) / (1 << _POINT))

@@ -1,0 +1,45 @@
+"""The close of a round: consciousness, morale and fatigue, in that order."""
+
+from rules.events import Rolled, Terms, total
+from rules.heroic_combat import injury, turns
+from rules.heroic_combat.state import Fight, Fighter
+from rules.heroic_combat.tables import BADLY_HURT, NERVE, TIRING
+
+
+def close_round(fight: Fight) -> None:
+    fight.table.fleeing = ()
+    for fighter in fight.all_standing():
+        if fighter.pools["hp"].current <= 0:
+            injury.roll_consciousness(fight, fighter)
+    who = fight.setting("morale")
+    for fighter in fight.all_standing() if who != "off" else ():
+        if fighter.stance.hurt and (who == "all" or fighter.owner is None):
+            _morale(fight, fighter)
+    if len(fight.standing_sides()) > 1:
+        _fatigue(fight)
+    turns.clear_round(fight)
+
+
+def _morale(fight: Fight, fighter: Fighter) -> None:
+    hp = fighter.pools["hp"]
+    thirds = 3 * (hp.max - hp.current) // hp.max
+    if thirds < 1:
+        return
+    terms: Terms = (("badly hurt", BADLY_HURT),) if thirds >= 2 else ()
+    roll = fight.dice.roll(3, 6, "morale")
+    flees = roll.total + total(terms) > NERVE
+    fight.emit(Rolled(fight.ref(fighter), "Morale", roll, terms, (("", NERVE),), verdict="flees" if flees else "stays"))
+    if flees:
+        fight.table.fleeing += (fighter.id,)
+        fight.afflict(fighter, "fled")
+
+
+def _fatigue(fight: Fight) -> None:
+    roll = fight.dice.roll(1, 6, "fatigue")
+    tiring = roll.total <= TIRING
+    fight.emit(Rolled(None, "Fatigue", roll, verdict="everyone tires" if tiring else "nobody tires"))
+    for fighter in fight.all_standing() if tiring else ():
+        if fighter.pools["fp"].max:
+            cost = 1 + fighter.sheet.load
+            fight.change_pool(fighter, "fp", -cost)
+            injury.settle(fight, fighter, "fp", -cost)

@@ -1,0 +1,61 @@
+"""The defender's side of the Quick Contest, and the standing orders that choose it."""
+
+from rules.events import Terms, total
+from rules.heroic_combat.state import Fight, Fighter, grip, slowed
+from rules.heroic_combat.tables import TACTICS
+from rules.names import match
+from rules.refusal import Refusal
+from rules.state import Intent
+from rules.system import Plan
+
+SHIELD = "Shield"
+
+
+def terms(fight: Fight, fighter: Fighter, missile: bool) -> Terms:
+    """The defence that was ordered if it can be made, and else the best."""
+    sheet, hands, tactic = fighter.sheet, grip(fighter), TACTICS[fighter.stance.tactic]
+    dodge = slowed(fighter, sheet.dodge)
+    best: Terms = (("Dodge", 2 * (dodge - 3)),)
+    if fighter.defence != "dodge":
+        parries = fighter.defence == "parry"
+        ordered: Terms = ()
+        if hands.parry and not missile:
+            parry = ((hands.parry.weapon, hands.parry.skill),)
+            best = parry if hands.parry.skill >= best[0][1] else best
+            ordered = parry if parries and not fighter.stance.blocks else ()
+        if hands.shield:
+            block = ((SHIELD, sheet.shield), ("DB", sheet.db if fight.setting("shield-db") == "on" else 0))
+            best = block if total(block) >= best[0][1] else best
+            ordered = block if parries and fighter.stance.blocks else ordered
+        best = ordered or best
+    return (*best, (tactic.name, tactic.defence + (tactic.cover if missile else 0)))
+
+
+def guards(fighter: Fighter) -> list[str]:
+    """What /parry may name."""
+    parry = grip(fighter).parry
+    return [*([parry.weapon] if parry else ()), *([SHIELD] if fighter.sheet.shield else ())]
+
+
+def order_parry(fight: Fight, fighter: Fighter, intent: Intent) -> Plan:
+    sheet = fighter.sheet
+    armed = any(not line.missile for line in sheet.lines)
+    if not (armed or sheet.shield):
+        raise Refusal(f"{fighter.name} has neither a melee weapon nor a shield to parry with. /dodge is left.")
+    blocks = not armed
+    if intent.weapon is not None:
+        blocks = match(intent.weapon, guards(fighter), f"melee weapon or shield in {fighter.name}'s hands") == SHIELD
+
+    def give_order() -> None:
+        fighter.defence, fighter.stance.blocks = "parry", blocks
+        fight.did(fighter, "will-block" if blocks else "will-parry")
+
+    return give_order
+
+
+def order_dodge(fight: Fight, fighter: Fighter, intent: Intent) -> Plan:
+    def give_order() -> None:
+        fighter.defence, fighter.stance.blocks = "dodge", False
+        fight.did(fighter, "will-dodge")
+
+    return give_order

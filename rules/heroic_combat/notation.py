@@ -1,0 +1,107 @@
+"""GURPS shorthand, as stat blocks and GCS files both use it: damage, ranges and figures."""
+
+import re
+import unicodedata
+
+from msgspec import Struct
+
+from rules.heroic_combat.tables import MOST_DICE, MOST_SCORE, TYPE_CALLED
+from rules.names import shortened, tidy
+from rules.refusal import quoted
+from rules.sheets.shape import SheetFault
+
+MOST_TIMES = 1000
+LEAST_DIVISOR, MOST_DIVISOR = 0.01, 10_000
+
+NUMBER = r"(?:\d{1,3}(?:,\d{3}){1,2}|\d{1,9}(?:[.,]\d{1,4})?)(?!\d)"
+TYPE = "(?:" + "|".join(map(re.escape, sorted(TYPE_CALLED, key=len, reverse=True))) + ")(?![a-z])"
+DAMAGE = re.compile(
+    r"(?:(?P<dice>\d{1,9}) ?d6?(?!\d)(?P<adds> ?[+-] ?\d{1,9}(?!\d|d\b))?(?: ?[x*] ?(?P<times>\d{1,9}))?"
+    r"|(?P<flat>\d{1,9})(?: points?)?)"
+    rf"(?: ?\( ?(?P<divisor>\d{{0,5}}[.,]?\d{{1,5}}|∞) ?\))?(?: ?(?P<type>{TYPE}))?",
+    re.IGNORECASE,
+)
+_PLAIN = str.maketrans(dict.fromkeys("‐‑‒–—―−", "-") | {"×": "x", "∗": "*"})
+_YARDS = re.compile(rf"(x ?)?({NUMBER}|\.\d{{1,2}})", re.IGNORECASE)
+_MILE = 1760
+
+
+class Damage(Struct, frozen=True):
+    """(dice + adds) × times, against DR ÷ divisor."""
+
+    dice: int
+    adds: int
+    times: int
+    divisor: float
+    type: str
+
+    def __str__(self) -> str:
+        text = f"{self.dice}d{f'{self.adds:+}' if self.adds else ''}" if self.dice else str(self.adds)
+        text += f"x{self.times}" if self.times != 1 else ""
+        text += f"({self.divisor:g})" if self.divisor != 1 else ""
+        return f"{text} {self.type}"
+
+    @property
+    def in_bounds(self) -> bool:
+        return (
+            self.dice <= MOST_DICE
+            and (-MOST_SCORE if self.dice else 0) <= self.adds <= MOST_SCORE
+            and 1 <= self.times <= (MOST_TIMES if self.dice else 1)
+            and LEAST_DIVISOR <= self.divisor <= MOST_DIVISOR
+        )
+
+
+def plain(text: str) -> str:
+    """One line, with ordinary spaces, digits and dashes."""
+    return tidy(unicodedata.normalize("NFKC", text)).translate(_PLAIN)
+
+
+def number(text: str) -> float:
+    """A comma before three digits groups thousands; any other is a decimal one."""
+    return float(re.sub(r",(?=\d{3}(?!\d))", "", text).replace(",", "."))
+
+
+def damage_in(found: re.Match[str]) -> Damage:
+    divisor = found["divisor"] or "1"
+    return Damage(
+        int(found["dice"] or 0),
+        int((found["adds"] or found["flat"] or "0").replace(" ", "")),
+        int(found["times"] or 1),
+        MOST_DIVISOR if divisor == "∞" else round(float(divisor.replace(",", ".")), 2),
+        type_called(found["type"] or "") or "other",
+    )
+
+
+def type_called(word: str) -> str | None:
+    return TYPE_CALLED.get(word.casefold())
+
+
+def read_damage(text: str) -> Damage:
+    found = DAMAGE.fullmatch(plain(text).rstrip("."))
+    if not found or not found["type"]:
+        raise SheetFault(f"{quoted(text)} is not damage. Write dice and a type, as in 1d+2 cutting or 2d(2) pi.", text)
+    damage = damage_in(found)
+    if not damage.in_bounds:
+        raise SheetFault(
+            f"The damage {quoted(text)} is out of bounds: at most {MOST_DICE} dice, ±{MOST_SCORE:,} and "
+            f"x{MOST_TIMES:,}, with a divisor from {LEAST_DIVISOR} to {MOST_DIVISOR:,}.",
+            text,
+        )
+    return damage
+
+
+def longest(text: str, st: float = 0) -> int:
+    """The greatest distance in a Range or Reach such as 195/300, x15/x20 (times ST) or C,1-3. 0 if it has none."""
+    yards = max((number(figure) * (st if times else 1) for times, figure in _YARDS.findall(text)), default=0)
+    return int(yards * (_MILE if re.search(r"(?i)\bmi(?:les?)?\b", text) else 1))
+
+
+def longest_reach(text: str) -> int:
+    """In a Reach, a comma only ever separates. C counts as 1."""
+    return max(1, longest(text.replace(",", " ")))
+
+
+def name_of_file(filename: str) -> str:
+    """Discord turns the spaces in an attachment's name into underscores."""
+    stem = re.sub(r"\.\w{1,5}$", "", re.split(r"[/\\]", filename[-300:])[-1])
+    return shortened(tidy(stem.replace("_", " ")))

@@ -1,0 +1,127 @@
+"""A Heroic Combat sheet, and what follows from it."""
+
+import re
+from functools import cached_property
+from typing import Annotated
+
+from msgspec import Meta, Struct
+
+from rules import limits, state
+from rules.heroic_combat.notation import Damage, read_damage
+from rules.heroic_combat.tables import LOADS, MOST_LINES, MOST_SCORE, MOST_SKILL, MOST_USAGE, REACH, move_under
+from rules.names import fold
+
+Score = Annotated[int, Meta(ge=0, le=MOST_SCORE)]
+Skill = Annotated[int, Meta(ge=0, le=MOST_SKILL)]
+Points = Annotated[int, Meta(ge=0, le=limits.FIGURE)]
+Word = Annotated[str, Meta(min_length=1, max_length=limits.NAME)]
+Text = Annotated[str, Meta(max_length=1000)]
+
+
+class Weapon(Struct, frozen=True, kw_only=True, omit_defaults=True):
+    """One way to attack. Those that share a name are one weapon, and one with a range is a missile."""
+
+    name: Annotated[str, Meta(min_length=1, max_length=limits.NAME + MOST_USAGE)]
+    usage: Annotated[str, Meta(max_length=MOST_USAGE)] = ""
+    skill: Skill
+    damage: Annotated[str, Meta(max_length=60)]
+    reach: Annotated[int, Meta(ge=1, le=MOST_SCORE)] = REACH
+    range: Points = 0
+    acc: Skill = 0
+    natural: bool = False
+
+    @property
+    def label(self) -> str:
+        return f"{self.name} {self.usage}" if self.usage else self.name
+
+
+class Line(Struct, frozen=True):
+    """A weapon's line, ready for play."""
+
+    label: str
+    weapon: str
+    skill: int
+    damage: Damage
+    reach: int  # for a missile, its longer range
+    missile: bool
+    acc: int
+    natural: bool
+
+
+class Grip(Struct, frozen=True):
+    """What a fighter can do while holding one weapon, or none."""
+
+    lines: tuple[Line, ...]  # the weapon's own, then the natural ones
+    parry: Line | None
+    shield: bool
+    reach: int  # in melee; 0 with no melee attack
+    missile: Line | None  # the one that carries farthest
+
+
+class Sheet(state.Sheet, frozen=True, kw_only=True):
+    """`checked` fills in every None but encumbrance, and turns weapons given as text into tables."""
+
+    st: Points | None = None
+    dx: Score | None = None
+    ht: Score | None = None
+    hp: Annotated[int, Meta(ge=1, le=limits.FIGURE)] | None = None
+    fp: Points | None = None  # with 0, the fighter never tires
+    hp_lost: Annotated[int, Meta(ge=0, le=10 * limits.FIGURE)] = 0
+    fp_lost: Annotated[int, Meta(ge=0, le=10 * limits.FIGURE)] = 0
+    basic_speed: Annotated[float, Meta(ge=0, le=MOST_SCORE)] | None = None
+    dodge: Skill | None = None
+    move: Score | None = None
+    encumbrance: Annotated[int, Meta(ge=0, le=len(LOADS) - 1)] | Word | None = None
+    dr: Score = 0
+    flexible: bool = False
+    dr_vs: dict[Word, Annotated[int, Meta(ge=-MOST_SCORE, le=MOST_SCORE)]] = {}  # added to dr, by damage type
+    shield: Skill = 0  # the skill; 0 without a shield
+    db: Skill = 0
+    weapons: Annotated[tuple[Weapon | Text, ...], Meta(max_length=5 * MOST_LINES)] = ()
+
+    def dr_against(self, damage_type: str) -> int:
+        if not self.dr_vs:
+            return self.dr
+        # An exception for piercing covers every size that has none of its own.
+        family = self.dr_vs.get(damage_type.rpartition(" ")[2], 0)
+        return max(0, self.dr + self.dr_vs.get(damage_type, family))
+
+    @cached_property
+    def load(self) -> int:
+        if isinstance(self.encumbrance, int):
+            return self.encumbrance
+        fitting = (load for load in range(len(LOADS)) if move_under(self.basic_speed or 0, load) <= (self.move or 0))
+        return next(fitting, len(LOADS) - 1)
+
+    @cached_property
+    def entries(self) -> tuple[Weapon, ...]:
+        return tuple(entry for entry in self.weapons if isinstance(entry, Weapon))
+
+    @cached_property
+    def lines(self) -> tuple[Line, ...]:
+        return tuple(
+            Line(w.label, w.name, w.skill, read_damage(w.damage), w.range or w.reach, w.range > 0, w.acc, w.natural)
+            for w in self.entries
+        )
+
+    @cached_property
+    def grips(self) -> dict[str, Grip]:
+        """By the name of the weapon in hand, with "" for empty hands."""
+        carried = dict.fromkeys(line.weapon for line in self.lines if not line.natural)
+        return {weapon: self._grip(weapon) for weapon in (*carried, "")}
+
+    @property
+    def first_weapon(self) -> str:
+        return self.lines[0].weapon if self.lines and not self.lines[0].natural else ""
+
+    def _grip(self, weapon: str) -> Grip:
+        own = [line for line in self.lines if line.weapon == weapon and not line.natural]
+        lines = (*own, *(line for line in self.lines if line.natural))
+        bow = any(line.missile for line in own) and re.search(r"bows?\b", fold(weapon))
+        return Grip(
+            lines,
+            parry=max((line for line in own or lines if not line.missile), key=lambda line: line.skill, default=None),
+            shield=self.shield > 0 and not bow,
+            reach=max((line.reach for line in lines if not line.missile), default=0),
+            missile=max((line for line in lines if line.missile), key=lambda line: line.reach, default=None),
+        )

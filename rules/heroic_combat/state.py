@@ -1,0 +1,70 @@
+"""What Heroic Combat tracks beyond the common state, and the questions that all its actions ask."""
+
+from msgspec import Struct
+
+from rules import fight, state
+from rules.heroic_combat.sheet import Grip, Sheet
+from rules.heroic_combat.tables import NEUTRAL, TACTICS
+
+
+class Stance(Struct, omit_defaults=True):
+    held: str = ""  # the weapon's name
+    tactic: str = NEUTRAL
+    blocks: bool = False  # an order to parry means the shield
+    # The rest holds for one round.
+    declared: bool = False
+    done: bool = False
+    moved: int = 0  # yards
+    short_actions: int = 0
+    aimed: bool = False
+    waiting: bool = False
+    hurt: bool = False
+
+
+class Round(Struct, omit_defaults=True):
+    order: tuple[str, ...] = ()  # the sides, highest initiative first
+    declaring: bool = False
+    acting: str | None = None  # the side whose turn it is
+    turns: int = 0  # begun or interrupted so far
+    sprung: tuple[int, ...] = ()  # those whose Wait has been set off
+    mover: int = 0  # and who set it off
+    fleeing: tuple[int, ...] = ()  # those who can still be pursued
+
+
+class Blow(Struct, frozen=True):
+    """Empty, since an attack never waits for its defence."""
+
+
+Fighter = state.Fighter[Sheet, Stance]
+Fight = fight.Fight[Sheet, Stance, Round, Blow]
+
+
+def grip(fighter: Fighter) -> Grip:
+    return fighter.sheet.grips[fighter.stance.held]
+
+
+def slowed(fighter: Fighter, figure: int | None) -> int:
+    """Move or Dodge, halved once for reeling and once for being tired."""
+    figure = figure or 0
+    if "reeling" in fighter.conditions:
+        figure = (figure + 1) // 2
+    if "tired" in fighter.conditions:
+        figure = (figure + 1) // 2
+    return figure
+
+
+def move_of(fighter: Fighter) -> int:
+    return slowed(fighter, fighter.sheet.move)
+
+
+def yards_left(fighter: Fighter) -> int:
+    stance = fighter.stance
+    return max(0, move_of(fighter) * TACTICS[stance.tactic].pace - stance.moved)
+
+
+def has_turn_left(fighter: Fighter) -> bool:
+    return not (fighter.stance.done or "surprised" in fighter.conditions)
+
+
+def yards(count: int) -> str:
+    return "1 yard" if count == 1 else f"{count:,} yards"

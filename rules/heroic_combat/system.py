@@ -1,0 +1,193 @@
+"""Heroic Combat, as the common rules see it."""
+
+from collections.abc import Callable, Iterable, Mapping
+
+from rules.book import Book, Topic, data_file
+from rules.heroic_combat import (
+    actions,
+    attack,
+    autopilot,
+    closing,
+    defence,
+    gcs,
+    injury,
+    stat_block,
+    topics,
+    turns,
+    writing,
+)
+from rules.heroic_combat.checking import checked
+from rules.heroic_combat.sheet import Sheet
+from rules.heroic_combat.state import Blow, Fight, Fighter, Round, Stance, grip, has_turn_left, yards_left
+from rules.heroic_combat.tables import NEUTRAL, REACH, SHORT_ACTIONS, TACTICS
+from rules.refusal import Refusal
+from rules.state import Intent, Pool
+from rules.system import Box, Document, Odds, Plan, ReadyMade, Step, System
+
+_PLANS: dict[str, Callable[[Fight, Fighter, Intent], Plan]] = {
+    "tactic": actions.declare,
+    "attack": attack.plan,
+    "move": actions.move,
+    "ready": actions.ready,
+    "aim": actions.aim,
+    "act": actions.act,
+    "parry": defence.order_parry,
+    "dodge": defence.order_dodge,
+}
+_BOX = "stat-block"
+
+
+class HeroicCombat(System[Sheet, Stance, Round, Blow]):
+    key = "heroic-combat"
+    title = "Heroic Combat"
+    credit = "Heroic Combat belongs to its author, and GURPS to Steve Jackson Games."
+    book = data_file("rules.heroic_combat", "book.toml", Book)
+    ready_made = data_file("rules.heroic_combat", "ready_made.toml", ReadyMade)
+    sheet_type, stance_type, table_type, blow_type = Sheet, Stance, Round, Blow
+
+    pools = ("hp", "fp")
+    reach = REACH
+    unit = "yd"
+    verbs = {
+        "tactic": frozenset(),
+        "attack": frozenset({"target", "weapon", "shots", "modifier"}),
+        "move": frozenset({"distance", "target"}),
+        "ready": frozenset({"weapon"}),
+        "aim": frozenset({"target"}),
+        "act": frozenset({"target"}),
+        "parry": frozenset({"weapon"}),
+        "dodge": frozenset(),
+    }
+    missing = {
+        "feint": "The defence is rolled with the attack; /parry and /dodge choose which one a fighter uses.",
+        "take": "The defence is rolled with the attack, so nobody is asked and there is nothing to answer.",
+        "gut": "Every blow goes to the torso: use /attack.",
+    }
+    blank = {"st": 10, "dx": 10, "ht": 10, "hp": 10, "fp": 10, "basic-speed": 5, "dodge": 8, "move": 5}
+
+    def topics(self) -> Iterable[Topic]:
+        return topics.topics()
+
+    def check_sheet(self, sheet: Sheet) -> tuple[Sheet, list[str]]:
+        return checked(sheet)
+
+    def read_foreign(self, content: str | Document, filename: str) -> tuple[Document, list[str]] | None:
+        if not isinstance(content, str):
+            return gcs.read(content, filename) if gcs.is_gcs(content) else None
+        if gcs.is_old_xml(content):
+            raise Refusal(gcs.TOO_OLD)
+        return stat_block.read(content, filename) if stat_block.is_stat_block(content) else None
+
+    def form(self, sheet: Sheet | None) -> tuple[Box, ...]:
+        text = writing.STARTER if sheet is None else writing.as_stat_block(sheet)
+        return (Box(_BOX, "Stat block", text, "Paste a GURPS stat block, with the name on its first line"),)
+
+    def read_form(self, boxes: Mapping[str, str]) -> tuple[Document, list[str]]:
+        return stat_block.read(boxes.get(_BOX, ""))
+
+    def pools_of(self, sheet: Sheet) -> dict[str, Pool]:
+        hp, fp = sheet.hp or 1, sheet.fp or 0
+        return {"hp": Pool(hp - sheet.hp_lost, hp), "fp": Pool(fp - sheet.fp_lost if fp else 0, fp)}
+
+    def figures(self, sheet: Sheet) -> list[tuple[str, str]]:
+        return writing.figures(sheet)
+
+    def new_stance(self, sheet: Sheet, carried: Stance | None) -> Stance:
+        return Stance(held=sheet.first_weapon, blocks=carried is not None and carried.blocks)
+
+    def enter(self, fight: Fight, fighter: Fighter) -> None:
+        for pool in self.pools:
+            injury.settle(fight, fighter, pool, 0)
+        # Surprise belongs to a side, so it catches those who join that side before it wears off.
+        allies = [each for each in fight.all_standing() if each.side == fighter.side and each is not fighter]
+        if fight.encounter.round <= 1 and allies and all("surprised" in each.conditions for each in allies):
+            fight.afflict(fighter, "surprised")
+
+    def refit(self, fight: Fight, fighter: Fighter, before: Sheet) -> None:
+        if fighter.stance.held not in fighter.sheet.grips or not before.lines:
+            fighter.stance.held, fighter.stance.aimed = fighter.sheet.first_weapon, False
+
+    def settle(self, fight: Fight, fighter: Fighter, pool: str, change: int) -> None:
+        injury.settle(fight, fighter, pool, change)
+
+    def condition_changed(self, fight: Fight, fighter: Fighter, condition: str, on: bool) -> None:
+        if on and condition == "surprised":
+            fighter.stance.tactic, fighter.stance.waiting = NEUTRAL, False
+        if on and condition == "fled" and fighter.id not in fight.table.fleeing:
+            fight.table.fleeing += (fighter.id,)
+
+    def check_state(self, fight: Fight) -> None:
+        if fight.encounter.pending:
+            raise Refusal("In Heroic Combat no attack waits for its defence, and this file has one that does.")
+        for fighter in fight.fighters.values():
+            sheet, stance = fighter.sheet, fighter.stance
+            if checked(sheet)[0] != sheet or fighter.pools["hp"].max < 1:
+                raise Refusal(f"{fighter.name}'s sheet is not as Passado writes it.")
+            counts_hold = stance.moved >= 0 and 0 <= stance.short_actions <= SHORT_ACTIONS
+            if not (counts_hold and stance.held in sheet.grips and stance.tactic in TACTICS):
+                raise Refusal(f"{fighter.name}'s stance doesn't fit their sheet.")
+        if not turns.is_sound(fight):
+            raise Refusal("The order of turns in this file is not one that play could have made.")
+
+    def open_round(self, fight: Fight) -> None:
+        turns.open_round(fight)
+
+    def close_round(self, fight: Fight) -> None:
+        closing.close_round(fight)
+
+    def step(self, fight: Fight) -> Step:
+        return turns.step(fight)
+
+    def end_turn(self, fight: Fight, fighter: Fighter) -> None:
+        turns.end_turn(fight, fighter)
+
+    def skip(self, fight: Fight) -> list[Fighter]:
+        if not fight.table.declaring:
+            return super().skip(fight)
+        turns.skip_declarations(fight)
+        return []
+
+    def advance(self, fight: Fight) -> None:
+        turns.advance(fight)
+
+    def plan(self, fight: Fight, fighter: Fighter, intent: Intent) -> Plan:
+        if intent.verb not in _PLANS:
+            raise Refusal(f"{self.title} has no /{intent.verb}.")
+        return _PLANS[intent.verb](fight, fighter, intent)
+
+    def attacks(self, fight: Fight, fighter: Fighter, target: Fighter) -> Iterable[Intent]:
+        return attack.ways(fight, fighter, target)
+
+    def options(self, fight: Fight, fighter: Fighter) -> Iterable[Intent]:
+        return actions.options(fight, fighter)
+
+    def words(self, fighter: Fighter, verb: str, option: str) -> Iterable[str]:
+        if option == "choice":
+            return list(turns.DECLARATIONS if verb == "tactic" else actions.OTHERS)
+        if option != "weapon":
+            return ()
+        if verb == "parry":
+            return defence.guards(fighter)
+        return actions.readiable(fighter) if verb == "ready" else [line.label for line in fighter.sheet.lines]
+
+    def choose(self, fight: Fight, fighter: Fighter) -> Iterable[Intent]:
+        return autopilot.wishes(fight, fighter)
+
+    def odds(self, fight: Fight, fighter: Fighter, intent: Intent) -> Odds:
+        return attack.odds(fight, fighter, intent)
+
+    def notes(self, fight: Fight, fighter: Fighter) -> list[str]:
+        if not fight.standing(fighter):
+            return []
+        stance, table, in_round = fighter.stance, fight.table, fight.encounter.in_round
+        chosen = in_round and (stance.declared or not table.declaring)
+        acting = in_round and table.acting == fighter.side and has_turn_left(fighter)
+        notes = [
+            stance.tactic if chosen else "",
+            " + ".join(filter(None, (stance.held, "shield" * grip(fighter).shield))),
+            f"{yards_left(fighter)} yd left" if acting else "",
+            f"{stance.short_actions} of {SHORT_ACTIONS} short actions" if stance.short_actions else "",
+            "aimed" * stance.aimed,
+            "waiting" * stance.waiting,
+        ]
+        return list(filter(None, notes))

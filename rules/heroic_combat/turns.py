@@ -1,0 +1,175 @@
+"""The order of a round: initiative, declarations, the sides' turns, and the Waits that interrupt them."""
+
+from collections import Counter
+
+from msgspec.structs import replace
+
+from rules.events import Rolled
+from rules.heroic_combat.state import Fight, Fighter, Stance, grip, has_turn_left
+from rules.heroic_combat.tables import RANDOM, REACH, TACTICS
+from rules.refusal import Refusal, listed
+from rules.state import Intent
+from rules.system import Step
+
+DECLARATIONS = {name: Intent("tactic", choice=name) for name in (*TACTICS, RANDOM)}
+_CHOICES = tuple(DECLARATIONS.values())
+
+
+def open_round(fight: Fight) -> None:
+    table = fight.table
+    table.order, table.declaring, table.acting, table.turns = _initiative(fight), True, None, 0
+
+
+def clear_round(fight: Fight) -> None:
+    fight.table.sprung, fight.table.declaring, fight.table.acting = (), False, None
+    for fighter in fight.fighters.values():
+        stance = fighter.stance
+        fighter.stance = Stance(stance.held, stance.tactic, stance.blocks)
+        # One that the GM gave for so many rounds runs down by itself.
+        if fighter.conditions.get("surprised", 0) is None:
+            fight.relieve(fighter, "surprised")
+
+
+def _initiative(fight: Fight) -> tuple[str, ...]:
+    """Tied sides roll again, which settles only their places among themselves."""
+    refs = {side: fight.side_ref(side) for side in fight.standing_sides()}
+    rolls: dict[str, tuple[int, ...]] = dict.fromkeys(refs, ())
+    rolling, label = refs, "Initiative"
+    while rolling:
+        for side, ref in rolling.items():
+            roll = fight.dice.roll(1, 6, "initiative")
+            rolls[side] += (roll.total,)
+            fight.emit(Rolled(ref, label, roll))
+        if len(set(rolls.values())) == len(rolls):
+            break
+        level = Counter(rolls.values())
+        seen = Counter(rolls[side] for side, ref in refs.items() if not ref.hidden)
+        # A second roll against nobody in sight would give a hidden side away.
+        tied = (side for side in refs if level[rolls[side]] > 1)
+        rolling = {side: replace(refs[side], hidden=refs[side].hidden or seen[rolls[side]] < 2) for side in tied}
+        label = "Initiative again"
+    order = tuple(sorted(rolls, key=rolls.__getitem__, reverse=True))
+    if len(known := [side for side in order if not refs[side].hidden]) > 1:
+        fight.did(None, "order", thing=listed(known, "then"))
+    return order
+
+
+def _undeclared(fight: Fight) -> list[Fighter]:
+    return [
+        fighter
+        for fighter in fight.fighters.values()
+        if not fighter.stance.declared and (not fighter.conditions or _alert(fight, fighter))
+    ]
+
+
+def _yet_to_act(fight: Fight, side: str | None) -> list[Fighter]:
+    return [
+        fighter
+        for fighter in fight.fighters.values()
+        if fighter.side == side and not fighter.stance.done and (not fighter.conditions or _alert(fight, fighter))
+    ]
+
+
+def _alert(fight: Fight, fighter: Fighter) -> bool:
+    return "surprised" not in fighter.conditions and fight.standing(fighter)
+
+
+def _sides(fight: Fight) -> tuple[str, ...]:
+    """A side that came after initiative was rolled goes last."""
+    order = fight.table.order
+    return order + tuple([side for side in fight.encounter.sides if side not in order])
+
+
+def step(fight: Fight) -> Step:
+    table, number = fight.table, fight.encounter.round
+    if table.declaring:
+        undeclared = _undeclared(fight)
+        for place, side in enumerate(reversed(_sides(fight))):
+            if asked := [fighter for fighter in undeclared if fighter.side == side]:
+                return Step(f"{number}d{place}", asked, "to declare a tactic", _CHOICES)
+    if table.sprung:
+        waiters = [fighter for fighter in fight.fighters.values() if fighter.id in table.sprung]
+        return Step(f"{number}w{table.turns}", waiters, "to make the attack that they kept")
+    return Step(f"{number}t{table.turns}", _yet_to_act(fight, table.acting))
+
+
+def advance(fight: Fight) -> None:
+    table = fight.table
+    if table.declaring:
+        for fighter in fight.fighters.values():
+            if not fighter.stance.declared and _alert(fight, fighter):
+                return
+        table.declaring = False
+    if table.sprung:
+        table.sprung = tuple(waiter for waiter in table.sprung if _can_strike(fight, waiter))
+    if not _yet_to_act(fight, table.acting):
+        # From the top again, for whoever joined, got up or changed sides after their side had gone.
+        side = next((side for side in _sides(fight) if _yet_to_act(fight, side)), None)
+        if side != table.acting:
+            table.acting, table.turns = side, table.turns + 1
+
+
+def wait_reach(fighter: Fighter) -> int:
+    return grip(fighter).reach or REACH
+
+
+def _can_strike(fight: Fight, waiter_id: int) -> bool:
+    waiter, mover = fight.fighters.get(waiter_id), fight.fighters.get(fight.table.mover)
+    if waiter is None or mover is None or waiter.side == mover.side or not grip(waiter).lines:
+        return False
+    return _alert(fight, waiter) and fight.standing(mover) and fight.gap(waiter, mover) <= wait_reach(waiter)
+
+
+def is_sound(fight: Fight) -> bool:
+    """Whether the round is at rest, as every command leaves it."""
+    table = fight.table
+    if table.sprung and (table.declaring or not fight.encounter.in_round):
+        return False
+    if not fight.encounter.in_round:
+        return True
+    trial = type(fight)(fight.system, fight.encounter.copy())
+    advance(trial)
+    return trial.table == table and not (table.declaring and table.acting)
+
+
+def end_turn(fight: Fight, fighter: Fighter) -> None:
+    table, stance = fight.table, fighter.stance
+    if table.declaring:
+        stance.declared = True
+        return
+    stance.done, stance.waiting, stance.aimed, stance.short_actions = True, False, False, 0
+    table.fleeing = ()
+    if table.sprung:
+        table.sprung = tuple(waiter for waiter in table.sprung if waiter != fighter.id)
+
+
+def skip_declarations(fight: Fight) -> None:
+    """Fighters on autopilot are left to make their own."""
+    for fighter in _undeclared(fight):
+        fighter.stance.declared = not fighter.autopilot
+    fight.did(None, "tactics-kept")
+
+
+def require_turn(fight: Fight, fighter: Fighter) -> None:
+    table = fight.table
+    if table.acting == fighter.side and has_turn_left(fighter) and not (table.declaring or table.sprung):
+        return
+    require_unsurprised(fighter)
+    if table.declaring:
+        raise Refusal("Tactics come before turns. Declare with /tactic; the GM's /next passes over those who haven't.")
+    if fighter.id in table.sprung:
+        raise Refusal(f"{fighter.name} kept only an attack. Make it with /attack, or let it go with /next.")
+    if table.sprung:
+        waiters = listed(each.name for each in step(fight).waiting if not each.hidden)
+        raise Refusal(f"The fight waits for {f'the attack kept by {waiters}' if waiters else 'the GM'} first.")
+    if fighter.stance.waiting:
+        raise Refusal(f"{fighter.name} is waiting, and attacks only when an enemy moves into reach.")
+    if fighter.stance.done:
+        raise Refusal(f"{fighter.name} has had their turn in this round. The next comes after /next closes it.")
+    names = listed(each.name for each in step(fight).waiting if not each.hidden)
+    raise Refusal(f"It is not {fighter.name}'s turn yet. The fight waits for {names or 'the GM'}.")
+
+
+def require_unsurprised(fighter: Fighter) -> None:
+    if "surprised" in fighter.conditions:
+        raise Refusal(f"{fighter.name} is surprised: they stay Neutral, and have no turn until the next round.")
