@@ -14,7 +14,7 @@ from rules.heroic_combat.tables import MARGIN_PER_HIT
 # multiplication, where nested loops would take seconds for many hits of many dice.
 _POINT = 63  # binary places in a chance
 _LANE = 128  # bits: room for the product of two chances
-_MOST_LANES = 2000  # past this much injury a lane stands for several HP, and the chance to fell is a close estimate
+_MOST_LANES = 600  # past this much injury a lane stands for several HP, and the chance to fell is a close estimate
 
 
 def hits_for(victory: int, shots: int | None) -> int:

@@ -145,7 +145,8 @@ class _Reader:
     def armour(self) -> Document:
         settings = _table(self.file.get("settings"))
         plan = _table(settings.get("body_type") or settings.get("hit_locations"))
-        places = {_text(row.get("id")).lower(): row for row, _ in reversed(list(_walk(plan.get("locations"))))}
+        rows = [row for row, _ in _walk(plan.get("locations"))][::-1]  # so that the first of a name wins
+        places = {_text(row.get(key)).lower().strip("."): row for key in ("table_name", "id") for row in rows}
         torso = next((name for name in _TORSOS if name in places), None)
         if torso != _TORSOS[0]:
             self.notes.append(f"The body has no torso, so DR is {f'that of the {torso}' if torso else 'taken as 0'}.")

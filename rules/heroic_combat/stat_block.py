@@ -111,7 +111,7 @@ _HINT = "A figure looks like ST 12, and an attack like Axe (14): 1d+2 cutting, R
 
 
 def is_stat_block(text: str) -> bool:
-    figures = re.findall(r"(?i)(?<![a-z])(st|dx|ht|hp|fp|dodge|move)[\W_]{0,9}\d", plain(text[:MOST_CHARACTERS]))
+    figures = re.findall(r"(?i)(?<![a-z])(st|dx|ht|hp|fp|dodge|move)(?!\")[\W_]{0,9}\d", plain(text[:MOST_CHARACTERS]))
     return len({figure.lower() for figure in figures}) >= 2
 
 

@@ -17,7 +17,8 @@ _CHOICES = tuple(DECLARATIONS.values())
 
 def open_round(fight: Fight) -> None:
     table = fight.table
-    table.order, table.declaring, table.acting, table.turns = _initiative(fight), True, None, 0
+    table.order, table.declaring = _initiative(fight), True
+    table.acting, table.turns, table.sprung = None, 0, ()
 
 
 def clear_round(fight: Fight) -> None:
@@ -123,13 +124,11 @@ def _can_strike(fight: Fight, waiter_id: int) -> bool:
 def is_sound(fight: Fight) -> bool:
     """Whether the round is at rest, as every command leaves it."""
     table = fight.table
-    if table.sprung and (table.declaring or not fight.encounter.in_round):
-        return False
     if not fight.encounter.in_round:
         return True
     trial = type(fight)(fight.system, fight.encounter.copy())
     advance(trial)
-    return trial.table == table and not (table.declaring and table.acting)
+    return trial.table == table and not (table.declaring and (table.acting or table.sprung))
 
 
 def end_turn(fight: Fight, fighter: Fighter) -> None:
