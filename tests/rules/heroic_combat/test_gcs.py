@@ -1,0 +1,139 @@
+import json
+
+import pytest
+
+from rules.refusal import Refusal
+from rules.sheets.character import from_document
+from rules.sheets.files import read_file
+
+
+def weapon(damage="1d cut", level=12, **keys):
+    return {"calc": {"level": level, "damage": damage}, **keys}
+
+
+def item(name, *weapons, weight="1 lb", **keys):
+    usual = {"description": name, "quantity": 1, "equipped": True, "calc": {"extended_weight": weight}}
+    return {**usual, "weapons": list(weapons), **keys}
+
+
+SHIELD = item("Heater", weapon("1d cr", 13, block="0"), features=[{"attribute": "dodge", "amount": 2}])
+
+
+def file(hp=(12, 12), fp=(10, 10), calc=None, **keys):
+    scores = {"st": 10, "dx": 12, "ht": 11, "basic_speed": 5.75, "basic_move": 5}
+    attributes = [{"attr_id": key, "calc": {"value": value}} for key, value in scores.items()]
+    for key, pool in (("hp", hp), ("fp", fp)):
+        attributes += [{"attr_id": key, "calc": {"current": pool[0], "value": pool[1]}}] if pool else []
+    return {
+        "version": 5,
+        "profile": {"name": "Tam"},
+        "settings": {"body_type": {"locations": [{"id": "torso", "calc": {"dr": {"all": 4, "crushing": -2}}}]}},
+        "attributes": attributes,
+        "calc": {"basic_lift": "20 lb", "move": [5, 4, 3, 2, 1], "dodge": [8, 7, 6, 5, 4], **(calc or {})},
+        **keys,
+    }
+
+
+def read(filename="tam.gcs", **keys):
+    character = read_file(json.dumps(file(**keys)).encode(), filename)
+    (box,) = character.system.form(character.sheet)
+    assert from_document(character.system, *character.system.read_form({box.key: box.text})).sheet == character.sheet
+    return character.sheet, " ".join(character.notes)
+
+
+def test_a_character():
+    bow = item("Bow", weapon("1d imp", accuracy="+2", range="x15/x20"))
+    sword = item("Sword", weapon(usage="Swung", reach="C,1", block="No"), weapon("1d imp", usage="Thrust", reach="1,2"))
+    sheet, _ = read(
+        equipment=[bow, item("Belt", equipped=False, children=[sword]), SHIELD],
+        traits=[{"name": "Natural Attacks", "weapons": [weapon("1d-2 cr", usage="Kick")]}],
+        calc={"dodge": [10, 9, 8, 7, 6]},
+    )
+    assert (sheet.name, sheet.hp, sheet.dr, sheet.dr_vs, sheet.flexible) == ("Tam", 12, 4, {"crushing": -2}, False)
+    assert (sheet.shield, sheet.db, sheet.dodge, sheet.first_weapon) == (13, 2, 8, "Sword")
+    lines = [(line.label, line.reach, line.acc) for line in sheet.lines]
+    assert lines == [("Sword swing", 1, 0), ("Sword thrust", 2, 0), ("Bow", 200, 2), ("Kick", 1, 0)]
+
+
+def test_version_two():
+    settings = {"hit_locations": {"locations": [{"id": "torso", "calc": {"dr": 3}}]}}
+    sheet, _ = read(version=2, settings=settings, advantages=[{"name": "Spines", "weapons": [weapon()]}])
+    assert (sheet.dr, sheet.lines[0].natural) == (3, True)
+
+
+@pytest.mark.parametrize(
+    ("weight", "load"), [("20 lb", 0), ("321 oz", 1), ("20.5 kg", 2), ("120 lb", 3), ("1,000 lb", 4), ("0.1 tn", 4)]
+)
+def test_encumbrance(weight, load):
+    sheet, _ = read(equipment=[item("Sack", weight=weight, equipped=False)])
+    assert (sheet.load, sheet.move, sheet.dodge) == (load, 5 - load, 8 - load)
+
+
+@pytest.mark.parametrize("pools", [{"hp": (2, 12)}, {"hp": (4, 12)}, {"hp": (-14, 12), "fp": (0, 10)}])
+def test_halving_is_undone(pools):
+    sheet, _ = read(**pools, equipment=[SHIELD], calc={"move": [3] * 5, "dodge": [6] * 5, "dodge_bonus": 2})
+    assert (sheet.move, sheet.dodge, sheet.hp - sheet.hp_lost) == (5, 8, pools["hp"][0])
+
+
+@pytest.mark.parametrize(
+    ("written", "taken", "noted"),
+    [
+        ("6dx2 cr", "6dx2 crushing", False),
+        ("1d-2 (0.5) cr", "1d-2(0.5) crushing", False),
+        ("1 cr", "1 crushing", False),
+        ("3d(∞) pi++", "3d(10000) huge piercing", False),
+        ("2d(2) burn ex", "2d(2) burning", True),
+        ("4d [2d] cr ex", "4d crushing", True),
+        ("1d+1 imp + 1d tox", "1d+1 impaling", True),
+        ("2d cold", "2d other", True),
+        ("120d cr", "40dx3 crushing", True),
+        ("spec.", None, True),
+        ("HT-2 aff", None, True),
+        ("1d aff", None, True),
+        ("", None, True),
+    ],
+)
+def test_damage(written, taken, noted):
+    sheet, notes = read(equipment=[item("Gizmo", weapon(written))])
+    assert [each.damage for each in sheet.entries] == ([taken] if taken else [])
+    assert ("Gizmo" in notes) == noted
+
+
+def test_what_is_left_out_is_listed():
+    sheet, notes = read(
+        equipment=[
+            item("Stowed", weapon(), equipped=False),
+            item("Spent", weapon(), quantity=0),
+            item("Unskilled", weapon(level=0)),
+            item("Rangeless", weapon(range="spec.")),
+        ],
+        traits=[{"name": "Form", "disabled": True, "children": [{"name": "Dormant", "weapons": [weapon()]}]}],
+        spells=[{"name": "Fireball", "weapons": [weapon()]}],
+    )
+    assert not sheet.weapons
+    assert all(name in notes for name in ("Stowed", "Spent", "Unskilled", "Rangeless", "Dormant", "Fireball", "defend"))
+
+
+def test_an_arsenal_with_long_and_like_names():
+    sheet, notes = read(equipment=[item("Very " * 20 + "Sharp", weapon(level=level)) for level in range(1, 61)])
+    assert len({line.label for line in sheet.lines}) == 40
+    assert "past 40" in notes
+
+
+def test_a_bare_file_with_odd_figures():
+    sheet, notes = read("Stone_Golem_" + "x" * 50 + ".gcs", profile={}, settings={}, hp=(0, 0), fp=None)
+    assert (sheet.name[:12], len(sheet.name), sheet.hp, sheet.fp, sheet.dr) == ("Stone Golem ", 40, 1, 0, 0)
+    assert all(words in notes for words in ("no torso", "never tires", "HP is 0"))
+
+
+@pytest.mark.parametrize(
+    ("text", "saying"),
+    [
+        (json.dumps({**file(), "calc": None}), "open and save it in a current GCS"),
+        ('<?xml version="1.0"?>\n<character version="5"/>', "open and save it in a current GCS"),
+        (json.dumps(file(hp=None)), "has no HP"),
+    ],
+)
+def test_refusals(text, saying):
+    with pytest.raises(Refusal, match=saying):
+        read_file(text.encode(), "old.gcs")

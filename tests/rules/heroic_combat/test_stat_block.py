@@ -1,0 +1,138 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from rules.heroic_combat.system import HeroicCombat
+from rules.names import tidy
+from rules.refusal import Refusal
+from rules.sheets.character import from_document, ready_made
+from rules.sheets.files import read_file, read_text, write_file
+from tests.rules.heroic_combat.fighters import CAPTAIN, SWORD, SWORDSMAN, fighter
+
+SYSTEM = HeroicCombat()
+
+
+def through_the_form(sheet):
+    (box,) = SYSTEM.form(sheet)
+    return from_document(SYSTEM, *SYSTEM.read_form({box.key: box.text})).sheet
+
+
+def test_the_sources_form():
+    swordsman, captain = read_text(SWORDSMAN), read_text(CAPTAIN).sheet
+    sheet = swordsman.sheet
+    assert (sheet.st, sheet.dx, sheet.ht, sheet.hp, sheet.fp, sheet.basic_speed) == (12, 11, 11, 12, 11, 5.5)
+    assert (sheet.dodge, sheet.move, sheet.load, sheet.dr, sheet.shield, sheet.db) == (9, 3, 2, 4, 14, 2)
+    assert not swordsman.notes
+    assert (captain.dr, captain.flexible, captain.dr_vs, captain.load) == (3, True, {"crushing": -2}, 0)
+    assert list(captain.grips) == ["Thrusting Broadsword", "Short Bow", ""]
+    assert (captain.lines[2].reach, captain.lines[2].acc) == (300, 1)
+
+
+RETYPED = {
+    "one line": lambda text: text.replace("\n", " "),
+    "semicolons": lambda text: text.replace("\n", "; ").replace(",", ";"),
+    "commas": lambda text: text.replace("\n", ", "),
+    "colons": lambda text: text.replace("ST ", "ST: ").replace("Move ", "Move: ").replace("DR ", "DR: "),
+    "dashes": lambda text: text.replace("-2", "−2").replace(" - ", " — ").replace("-6", "–6"),
+    "decimal comma": lambda text: text.replace("5.5", "5,5"),
+    "short types": lambda text: text.replace("cutting", "cut").replace("impaling", "IMP").replace("crushing", "cr"),
+    "bold": lambda text: "\n".join(f"**{line}**" for line in text.splitlines()),
+    "bullets": lambda text: "# " + text.replace("\n", "\n- ").replace("HP", "**HP:**"),
+    "name last": lambda text: "{2}{0}".format(*text.partition("\n")),
+    "windows": lambda text: "\ufeff" + text.replace("\n", "\r\n\r\n"),
+    "wrapped": lambda text: text.replace(", ", ",\n"),
+    "d6": lambda text: text.replace("1d", "1D6").replace("+2", " + 2"),
+}
+
+
+@pytest.mark.parametrize("retype", RETYPED.values(), ids=RETYPED)
+@pytest.mark.parametrize("block", [SWORDSMAN, CAPTAIN], ids=["swordsman", "captain"])
+def test_a_retyped_block_reads_the_same(block, retype):
+    assert read_file(retype(block).encode(), "sheet.txt").sheet == read_text(block).sheet
+
+
+@pytest.mark.parametrize("shield", ["Shield 13, DB 1", "Buckler (13) (DB 1)", "Small shield: DB 1, skill 13"])
+def test_shields(shield):
+    sheet = read_text(f"Ann\nST 10 HP 10\n{shield} Shield bash (12): 1d cr").sheet
+    assert (sheet.shield, sheet.db, sheet.lines[0].label) == (13, 1, "Shield bash")
+
+
+@pytest.mark.parametrize(
+    "armour", ["DR 4/2*", "DR 4* (2 vs. crushing)", "Torso DR: 4 (flexible), -2 against cr", "DR 1 (legs) DR 4/2*"]
+)
+def test_armour(armour):
+    sheet = read_text(f"Ann\nST 10 HP 10\n{armour}").sheet
+    assert (sheet.dr, sheet.flexible, sheet.dr_vs) == (4, True, {"crushing": -2})
+
+
+def test_a_published_style_with_what_is_not_used_named():
+    ogre = read_text(
+        "st: 20 hp: 15/20 speed: 6.00\ndx: 11 will: 9 move: 6\niq: 7 per: 9\nht: 13 fp: N/A sm: +1\n"
+        "dodge: 9 parry: 11U dr: 2\n"
+        "Halberd (14): swing 3d+2 cut or thrust 2d imp. Reach 2, 3*.\n"
+        "Bite (12): 2d-1 cut + follow-up 1d tox. Reach C.\n"
+        "Sling-11: 2d(0.5) pi, Range x6/x10\nTraits: Bad Temper (12); Ugly.",
+        "Hill_Ogre.txt",
+    )
+    sheet = ogre.sheet
+    assert (sheet.name, sheet.hp, sheet.hp_lost, sheet.fp) == ("Hill Ogre", 20, 5, 0)
+    assert [(line.label, line.reach, line.natural) for line in sheet.lines] == [
+        ("Halberd swing", 3, False),
+        ("Halberd thrust", 3, False),
+        ("Bite", 1, True),
+        ("Sling", 200, False),
+    ]
+    assert ogre.notes == ("Not used: will, iq, per, parry, “+ follow-up 1d tox” and Traits (line 9).",)
+
+
+def test_missing_figures_are_worked_out_and_named():
+    ann = read_text("Ann\nST 11, DX 13, HT 10, Encumbrance: Light")
+    assert ann.notes == ("Not given, so taken as: HP 11, FP 10, Basic Speed 5.75, Dodge 7 and Move 4.",)
+
+
+@pytest.mark.parametrize(
+    ("line", "saying"),
+    [
+        ("Axe (12): 1d+2 cuting", "no damage type"),
+        ("Axe (12): lots", "can't be read"),
+        ("Axe (12): 1d8 cut", "can't be read"),
+        ("Axe (12): 51d cut", "at most 50 dice"),
+        ("Axe (12): 1d cut, Raech 2", "from “Raech 2” on"),
+        ("Bow (12): 1d imp, Acc 2", "no Range"),
+        ("Reach 2", "before any attack"),
+        ("HP 11", "second time"),
+        ("HT 10.5", "whole number"),
+        ("Dodge 99", "at most 50"),
+        ("a very fine hat", "can't be read"),
+    ],
+)
+def test_a_faulty_line_is_named(line, saying):
+    with pytest.raises(Refusal, match=f"^Line 4.*{saying}"):
+        read_text(f"Ann\n\nST 10 HP 10\n{line}")
+
+
+def test_a_block_has_a_limit():
+    with pytest.raises(Refusal, match="20,000 characters"):
+        read_text("ST 10 HP 10 " + "(" * 100_000)
+
+
+@pytest.mark.parametrize("name", ready_made(SYSTEM))
+def test_ready_made_fighters_survive_the_form_and_a_file(name):
+    character = ready_made(SYSTEM)[name]
+    assert through_the_form(character.sheet) == character.sheet
+    assert read_file(write_file(character), "sheet.toml").sheet == character.sheet
+
+
+def test_the_starter_block_reads():
+    assert through_the_form(None).shield == 12
+
+
+_PIECES = ["ST 3", "shield", " (14)", "swing", " ", ":", '"', "*", "[", "]", "1d", "Notes", "–", "é", ";", "or ", "2"]
+NAMES = st.lists(st.sampled_from(_PIECES), min_size=1, max_size=4).map("".join).map(tidy).filter(bool)
+
+
+@given(NAMES, NAMES, NAMES)
+def test_any_name_survives_the_form(name, weapon, usage):
+    weapons = [{**SWORD, "name": weapon}, {**SWORD, "name": weapon, "usage": usage[:20]}, {**SWORD, "name": weapon}]
+    sheet = from_document(SYSTEM, fighter(name, weapons=weapons, hp_lost=20)).sheet
+    assert through_the_form(sheet) == sheet

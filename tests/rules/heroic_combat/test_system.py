@@ -1,0 +1,87 @@
+import random
+
+import pytest
+from msgspec.structs import replace
+
+from rules import legality, simulation
+from rules.commands import Play
+from rules.dice import Dice
+from rules.heroic_combat.actions import OTHERS
+from rules.heroic_combat.tables import TACTICS
+from rules.refusal import Refusal
+from rules.registry import SYSTEMS, playing, reading
+from rules.sheets.character import ready_made
+from tests.rules.heroic_combat.fighters import BOW, SWORD, begun, facing
+from tests.table import Table
+
+SYSTEM = SYSTEMS["heroic-combat"]
+
+
+@pytest.mark.parametrize("name", ready_made(SYSTEM))
+def test_fights_on_autopilot_end(name):
+    t = Table("heroic-combat", distance=60).add(name, side="party").add("Bandit").add("Poacher")
+    start, tally, dice = reading(simulation.prepared(t.fight, True)), simulation.Tally(), Dice(random.Random(1))
+    for _ in range(20):
+        simulation.play_out(start, dice, tally)
+    assert not tally.undecided
+    assert tally.rounds_at(0.5) <= 6
+
+
+def test_the_autopilot_shoots_from_afar_and_draws_steel_up_close():
+    t = facing({"weapons": [SWORD, BOW]}, {"hp": 999}, 40).do("/orders fighter:Ann autopilot:true")
+    t.do('/next dice:"6 1"', "/next")
+    assert (t["Ann"].stance.held, t["Ann"].position) == ("Bow", 20)
+    t.do("/move distance:25", '/next dice:"6 6 1"', "/next")
+    assert t["Ann"].stance.held == "Sword"
+
+
+def test_a_fight_can_be_played_from_what_is_offered():
+    t = Table("heroic-combat", distance=40).add("Knight", side="party").add("Poacher").do("/next")
+    while t.encounter.in_round:
+        fight, choice = t.fight, "/next"
+        for fighter in legality.waited_for(fight):
+            attacks = [way for enemy in fight.enemies(fighter) for way in SYSTEM.attacks(fight, fighter, enemy)]
+            offered = [*attacks, *SYSTEM.options(fight, fighter)]
+            if legal := [way for way in offered if way.verb != "dodge" and legality.legal(fight, fighter, way)]:
+                choice = Play(legal[0], fighter.id) if legal[0].verb in ("tactic", "move", "attack") else "/next"
+        t.do(choice)
+    assert t.encounter.winner == "party"
+
+
+def test_the_tracker_notes():
+    t = begun({"weapons": [BOW]}, {"shield": 12}, 30).do("/move distance:5", "/aim")
+    assert SYSTEM.notes(t.fight, t["Ann"]) == ["neutral", "Bow", "20 yd left", "1 of 2 short actions", "aimed"]
+    assert SYSTEM.notes(t.fight, t["Orc"]) == ["neutral", "Sword + shield"]
+
+
+def test_figures_and_weapons_can_be_set_in_play():
+    t = begun({"hp-lost": 9}).do("/fighter set name:Ann field:hp value:20")
+    assert (t.pool("Ann"), t["Ann"].conditions) == (11, {})
+    t.do('/fighter set name:Ann field:weapons value:"Pike (13): 1d imp, Reach 3; Club (9): 1d cr"')
+    assert (t["Ann"].stance.held, [line.reach for line in t["Ann"].sheet.lines]) == ("Pike", [3, 1])
+    assert t.do("/fighter set name:Ann field:encumbrance value:heavy")["Ann"].sheet.load == 3
+
+
+@pytest.mark.parametrize(
+    "spoil",
+    [
+        lambda fight: setattr(fight.fighters[1].stance, "held", "Wand"),
+        lambda fight: setattr(fight.fighters[1].stance, "tactic", "berserk"),
+        lambda fight: setattr(fight.fighters[1].stance, "moved", -9),
+        lambda fight: setattr(fight.fighters[1], "sheet", replace(fight.fighters[1].sheet, ht=None)),
+        lambda fight: setattr(fight.table, "sprung", (7,)),
+        lambda fight: setattr(fight.table, "acting", "nobody"),
+    ],
+)
+def test_a_state_that_play_could_not_make_is_refused(spoil):
+    fight = playing(begun().encounter, Dice())
+    SYSTEM.check_state(fight)
+    spoil(fight)
+    with pytest.raises(Refusal):
+        SYSTEM.check_state(fight)
+
+
+def test_every_action_and_tactic_has_a_topic():
+    names = [topic.name for topic in (*SYSTEM.book.topics, *SYSTEM.topics())]
+    assert len(names) == len(set(names))
+    assert {*SYSTEM.verbs, *OTHERS, *TACTICS, "random"} - {"act"} <= set(names)
