@@ -4,6 +4,7 @@ from rules.dawn_of_legends.system import DawnOfLegends
 from rules.dice import Dice
 from rules.fight import AnyFight, Fight
 from rules.first_legends.system import FirstLegends
+from rules.heroic_combat.system import HeroicCombat
 from rules.names import match
 from rules.state import AnyEncounter
 from rules.system import AnySystem
@@ -11,6 +12,7 @@ from rules.system import AnySystem
 _ALL: list[AnySystem] = [
     FirstLegends(),
     DawnOfLegends(),
+    HeroicCombat(),
 ]
 SYSTEMS = {system.key: system for system in _ALL}
 
