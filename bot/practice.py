@@ -3,6 +3,7 @@
 import os
 import sys
 import tempfile
+import time
 import webbrowser
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
@@ -31,6 +32,9 @@ async def table(system: AnySystem, port: int | None = None) -> AsyncIterator[str
         bot = Passado(settings, tracker_delay=0, simulation_limit=SIMULATION_LIMIT)
         try:
             async with simcord.run(bot, settle_timeout=SETTLE, check_errors=False) as env:
+                await env.advance_time(max(0, time.time() - env.now().timestamp()))  # its clock starts in the past
+                assert bot.user is not None
+                await bot.user.edit(username="Passado")
                 guild = env.create_guild("Practice")
                 channel = guild.create_text_channel("practice")
                 you, friend = (guild.add_member(env.create_user(name)) for name in ("You", "Friend"))

@@ -18,7 +18,7 @@ MOST_SIDES, MOST_FIGHTERS, MOST_COLUMNS = 6, 10, 12
 
 
 @cache
-def _font(size: int) -> ImageFont.FreeTypeFont:
+def font(size: int) -> ImageFont.FreeTypeFont:
     return ImageFont.truetype(BytesIO(files("bot.views").joinpath("fonts/DejaVuSans.ttf").read_bytes()), size)
 
 
@@ -30,16 +30,16 @@ class _Canvas:
 
     def heading(self, text: str, aside: str = "") -> None:
         self.y += 54
-        self.draw.text((MARGIN, self.y), text, INK, _font(32), anchor="ls", stroke_width=0.6)
-        self.draw.text((WIDTH - MARGIN, self.y), aside, FAINT, _font(24), anchor="rs")
+        self.draw.text((MARGIN, self.y), text, INK, font(32), anchor="ls", stroke_width=0.6)
+        self.draw.text((WIDTH - MARGIN, self.y), aside, FAINT, font(24), anchor="rs")
         self.y += 14
 
     def bar(self, name: str, share: float, colour: str, spread: tuple[float, float] | None = None) -> None:
-        middle, font = self.y + LINE // 2, _font(27)
+        middle, face = self.y + LINE // 2, font(27)
         head, tail = name, ""
-        while font.getlength(head + tail) > BAR_LEFT - MARGIN - 10:
+        while face.getlength(head + tail) > BAR_LEFT - MARGIN - 10:
             head, tail = (head[:-1], tail) if tail else (name[:-3], "…" + name[-2:])
-        self.draw.text((MARGIN, middle), head + tail, INK, font, anchor="lm")
+        self.draw.text((MARGIN, middle), head + tail, INK, face, anchor="lm")
         self.draw.rectangle((BAR_LEFT, middle - 14, BAR_RIGHT, middle + 14), TRACK)
         if share:
             self.draw.rectangle((BAR_LEFT, middle - 14, _along(share), middle + 14), colour)
@@ -47,7 +47,7 @@ class _Canvas:
             self.draw.line((_along(spread[0]), middle, _along(spread[1]), middle), INK, 3)
             for end in map(_along, spread):
                 self.draw.line((end, middle - 8, end, middle + 8), INK, 3)
-        self.draw.text((WIDTH - MARGIN, middle), f"{100 * share:.1f}%", INK, font, anchor="rm")
+        self.draw.text((WIDTH - MARGIN, middle), f"{100 * share:.1f}%", INK, face, anchor="rm")
         self.y += LINE
 
     def columns(self, counts: dict[int, int]) -> None:
@@ -58,7 +58,7 @@ class _Canvas:
         for place, (start, count) in enumerate(bins.items()):
             left = MARGIN + place * width
             self.draw.rectangle((left + 3, floor - 110 * count / max(bins.values()), left + width - 3, floor), FAINT)
-            self.draw.text((left + width / 2, floor + 8), str(start), INK, _font(24), anchor="mt")
+            self.draw.text((left + width / 2, floor + 8), str(start), INK, font(24), anchor="mt")
         self.y = floor + 36
 
 

@@ -7,7 +7,7 @@ from rules.events import Did, Entry, Event
 from rules.fight import AnyFight
 from rules.system import AnySystem
 
-_ASIDES = ("leftover", "kept")
+_ASIDES = ("leftover", "kept", "together")
 
 
 class Lens(Struct, frozen=True):
@@ -24,13 +24,13 @@ class Lens(Struct, frozen=True):
             return list(entry)
         return [] if is_secret(entry) else [event for event in entry if not event.secret]
 
-    def pool(self, name: str, current: int, most: int, npc: bool, with_bar: bool = True) -> str:
+    def pool(self, name: str, current: int, most: int, npc: bool, with_bar: bool = True, label: bool = True) -> str:
         """As in "`████░░` **13/15** strain", or "wounded"."""
-        label = name.upper() if len(name) <= 2 else name
+        unit = name.upper() if len(name) <= 2 else name
         if npc and self.masked:
             word = f"*{_word(current, most)}*"
-            return word if name == self.system.pools[0] else f"{label}: {word}"
-        figures = f"**{figure(current)}/{most}** {label}"
+            return word if name == self.system.pools[0] else f"{unit}: {word}"
+        figures = f"**{figure(current)}/{most}**{f' {unit}' if label else ''}"
         return f"{bar(current, most)} {figures}" if with_bar else figures
 
 

@@ -43,7 +43,7 @@ def summary(fight: AnyFight, log: Sequence[Entry] | None) -> Message:
             f"{counted(len(outcomes) - outcomes.count('waiting'), 'attack')}, {counted(outcomes.count('hit'), 'hit')}"
         )
         told = [f"{plain(name)}\n{lines[0]}\n", *_lines(lens, log, brief=False), "\nAt the end:", *state]
-        text = unmarked("\n".join(told).replace("__**", "**").replace("**__", "**")) + "\n"
+        text = unmarked("\n".join(told)) + "\n"
         files.append(("transcript.txt", text.encode()[-MOST_BYTES:]))
     text = abridged([*lines, *state], where="the transcript")
     return Message([Embed(f"🏁 {plain(name)} is over", text, Colour.WON)], files=files, private=False)

@@ -7,7 +7,7 @@ from bot.storage.journal import Record
 from bot.views import ids
 from bot.views.message import ROW, ROWS, Button, Row, in_rows
 from bot.views.text import percent
-from rules import choices, legality
+from rules import access, choices, legality
 from rules.fight import AnyFight
 from rules.refusal import listed
 from rules.state import AnyFighter, Intent, Pending
@@ -28,7 +28,7 @@ def waiting_line(fight: AnyFight, gm: bool = False) -> str:
         return f"{first}The GM's /next opens {system.round_name} {encounter.round + 1}."
     waiting = legality.waited_for(fight)
     if not waiting:
-        return f"Nobody is waited for. /next closes the {system.round_name}."
+        return f"Everyone has had their turn. /next closes the {system.round_name}."
     names = listed((fighter.name for fighter in waiting if gm or not fighter.hidden), most=4)
     if not names:
         return "⏳ Waiting for the GM."
@@ -43,19 +43,16 @@ def wording(fight: AnyFight, intent: Intent) -> str:
         return f"{'Close in' if distance > 0 else 'Back away'} {abs(distance)} {fight.system.unit}"
     if intent.verb == "attack":
         shots = f"{intent.shots} shots" if intent.shots and intent.shots > 1 else None
-        words = [intent.maneuver, intent.weapon, intent.location and f"at the {intent.location}", shots]
+        words = [
+            (intent.maneuver or "").replace("-", " "),
+            intent.weapon,
+            intent.location and f"at the {intent.location}",
+            shots,
+        ]
         text = ", ".join(filter(None, words)) or "attack"
     else:
-        text = " ".join(
-            filter(
-                None,
-                (
-                    intent.choice or fight.system.verb_names.get(intent.verb, intent.verb),
-                    intent.weapon,
-                    f"→ {target.name}" if target else None,
-                ),
-            )
-        )
+        deed = intent.choice or fight.system.verb_names.get(intent.verb, intent.verb)
+        text = " ".join(filter(None, (deed.replace("-", " "), intent.weapon, f"→ {target.name}" if target else "")))
     return text[:1].upper() + text[1:]
 
 
@@ -107,22 +104,26 @@ def _turn_rows(fight: AnyFight, record: Record) -> list[Row]:
     status = Button("Status", ids.make("status"))
     if not encounter.in_round:
         if encounter.round == 0:
-            return [[Button("Join", ids.make("join"), "success"), button("Begin the fight", "skip", main=True)]]
+            ready = len({fighter.side for fighter in access.visible(fight, gm=False)}) > 1
+            return [
+                [Button("Join", ids.make("join"), "success"), *[button("Begin the fight", "skip", main=True)] * ready]
+            ]
         return [[status] if encounter.winner else [button("Go on", "skip", main=True), status]]
     if not step.waiting:
         return [[button("Close round", "next", main=True), status]]
 
     seen = [fighter for fighter in step.waiting if not fighter.hidden]
     if step.choices:
-        own = in_rows([button(wording(fight, each), "pick", ids.token(each), main=True) for each in step.choices], 4)
+        picks = [button(wording(fight, each), "pick", ids.token(each), main=True) for each in step.choices]
+        own, last = in_rows(picks, 4), [status]
     else:
         sample = sorted(seen, key=lambda fighter: fighter.owner is None)[:_SAMPLED]
         offered = [button(label, kind, main=kind == "attack") for label, kind in _offers(fight, sample)]
-        own = [[*offered, button("More…", "more"), button("End turn", "end")]]
+        own, last = [[*offered, button("More…", "more")]], [button("End turn", "end"), status]
     for_gm = [button(_skip_label(step, seen), "skip")]
     if step.whole_round and len(players := [fighter for fighter in seen if fighter.owner]) == 1 < len(seen):
         for_gm.insert(0, button(f"Skip {players[0].name}", "pass", players[0].id))
-    return [*own[:2], [status, *for_gm]]
+    return [*own[:2], [*last, *for_gm]]
 
 
 def _offers(fight: AnyFight, sample: list[AnyFighter]) -> list[tuple[str, str]]:
@@ -130,7 +131,7 @@ def _offers(fight: AnyFight, sample: list[AnyFighter]) -> list[tuple[str, str]]:
     if any(choices.completed(fight, fighter, _ATTACK) for fighter in sample):
         offers.append(("Attack", "attack"))
         if any(choices.repeat(fight, fighter) for fighter in sample):
-            offers.append(("Repeat attack", "repeat"))
+            offers.append(("Repeat", "repeat"))
     if any(next(choices.others(fight, fighter, moves=True), None) for fighter in sample):
         offers.append(("Move", "move"))
     return offers

@@ -69,7 +69,8 @@ _FOR_GMS = """**As a GM**
 
 def help_(fight: AnyFight | None, record: Record, caller: Caller) -> Message:
     games = listed(system.title for system in SYSTEMS.values())
-    about = Embed("Passado, a combat referee", _GETTING_STARTED, footer=f"It knows {games}, and is unofficial.")
+    footer = f"Passado knows {games}, and is unofficial. {fight.system.credit if fight else ''}".strip()
+    about = Embed("Passado, a combat referee", _GETTING_STARTED, footer=footer)
     if fight is None:
         return Message([about])
     gm = access.is_gm(fight, caller)

@@ -5,17 +5,27 @@ from itertools import groupby
 
 from msgspec import Struct
 
+from bot.views import working
 from bot.views.lens import Lens
-from bot.views.text import bold, counted, dotted, figure, plain, rolled, signed, summed
+from bot.views.text import aside, bold, counted, dotted, figure, indented, plain, signed
 from rules import events as e
-from rules.events import Event, Outcome, Ref, total
+from rules.events import Event, Outcome, Ref
 from rules.refusal import listed
+from rules.upkeep import OWN_FIELDS
 
 _HEADLINES: dict[Outcome, str] = {
     "hit": "💥 {who} hits {whom}",
     "miss": "💨 {who} misses {whom}",
-    "stopped": "🛡️ {whom} stops {who}",
+    "stopped": "🛡️ {whom} fends off {who}",
     "waiting": "⚔️ {who} attacks {whom}",
+}
+_PLURALS = {
+    "skipped": "{who} are skipped.",
+    "timed-out": "Time is up for {who}.",
+    "orders": "{who} have new orders: {thing}.",
+    "removed": "{who} are taken out of the fight.",
+    "revealed": "{who} come out of hiding!",
+    "pass": "{who} are done for now.",
 }
 
 
@@ -31,11 +41,14 @@ class Card(Struct):
 
     @property
     def manner(self) -> str:
-        return plain(dotted((self.attack.weapon, *self.attack.manner)))
+        return f"*{plain(dotted((self.attack.weapon, *self.attack.manner)))}*"
 
 
-def parts(events: Sequence[Event]) -> list[Card | Event]:
-    found: list[Card | Event] = []
+Part = Card | Event
+
+
+def parts(events: Sequence[Event]) -> list[Part]:
+    found: list[Part] = []
     card = None
     for event in events:
         if isinstance(event, e.Recalled) and event.events and isinstance(first := event.events[0], e.Attacked):
@@ -50,192 +63,109 @@ def parts(events: Sequence[Event]) -> list[Card | Event]:
     return found
 
 
-def told(lens: Lens, found: Sequence[Card | Event], brief: bool = False) -> list[str]:
-    """A line for each event and a block for each card, which is `brief` when there are many."""
-    lines: list[str] = []
+def told(lens: Lens, found: Sequence[Part], brief: bool = False) -> list[str]:
+    """A line for each event and a block for each card. A `brief` card leaves out what its figures are made of."""
+    lines = []
     for _, group in groupby(found, _likeness):
         first, *alike = group
         if isinstance(first, Card):
-            working = _brief_working(lens, first) if brief else working_of(lens, first)
-            lines.append(f"\n{first.headline(True)} · {first.manner}\n{working}".rstrip())
-        elif line := _line(
-            lens,
-            first,
-            listed(bold(_name(each.who)) for each in (first, *alike) if not isinstance(each, Card)),
-            bool(alike),
-        ):
-            lines.append(line)
-    return lines
+            body = indented(card_text(lens, first, brief))
+            lines.append(f"{first.headline(strong=True)} · {first.manner}{body}")
+        else:
+            names = [bold(_name(each.who)) for each in (first, *alike) if not isinstance(each, Card)]
+            lines.append(_line(lens, first, listed(names), several=bool(alike)))
+    return [line for line in lines if line]
 
 
-def _likeness(part: Card | Event) -> object:
+def _likeness(part: Part) -> object:
     """Neighbours that are alike in all but their fighter share a line."""
     if isinstance(part, e.Joined) and not part.figures:
         return part.side, part.pools, part.secret
     if isinstance(part, e.ConditionChanged):
         return part.condition, part.on, part.rounds
-    if isinstance(part, e.Did) and part.deed in _TOGETHER:
+    if isinstance(part, e.Did) and part.deed in _PLURALS:
         return part.deed, part.thing
     return object()
-
-
-_TOGETHER = {
-    "skipped": "{who} are skipped.",
-    "timed-out": "Time is up for {who}.",
-    "orders": "{who} have new orders: {thing}.",
-    "removed": "{who} are taken out of the fight.",
-    "revealed": "{who} come out of hiding!",
-    "pass": "{who} are done for now.",
-}
 
 
 def _name(ref: Ref | None) -> str:
     return ref.name if ref else ""
 
 
-def working_of(lens: Lens, card: Card) -> str:
+def card_text(lens: Lens, card: Card, brief: bool = False) -> str:
+    """The headline has named both fighters, so their rolls and the target's pools go unnamed."""
+    attacker, target = _name(card.attack.who), card.attack.whom.name
     lines = []
     for event in card.events:
-        match event:
-            case e.RolledUnder():
-                whose = _whose(card, event)
-                lines += [
-                    f"{whose}{_target(event.label, event.terms, whole=True)}",
-                    f"{rolled(event.roll)} → {_margin(event)}",
-                ]
-            case e.Rolled() if event.against and event.terms:
-                result = f"**{figure(event.roll.total + total(event.terms))}**"
-                lines += [
-                    _whose(card, event) + _target(event.label, event.terms, whole=True),
-                    _target(event.against_label or "Against", event.against, whole=True),
-                    f"{rolled(event.roll)} → {result} against **{figure(total(event.against))}**{_verdict(event)}",
-                ]
-            case e.Rolled():
-                lines.append(_whose(card, event) + _roll(event))
-            case _:
-                lines.append(_line(lens, event, bold(_name(event.who))))
+        name = _name(event.who)
+        if isinstance(event, e.RolledUnder | e.Rolled | e.Damaged):
+            lines.append(_sum(event, "" if name in ("", attacker, target) else bold(name), below=not brief))
+        else:
+            lines.append(_line(lens, event, "" if isinstance(event, e.PoolChanged) and name == target else bold(name)))
     return "\n".join(filter(None, lines))
 
 
-def _whose(card: Card, event: Event) -> str:
-    """Within a card, only a third party's roll needs a name."""
-    known = ("", _name(card.attack.who), card.attack.whom.name)
-    return "" if _name(event.who) in known else f"{bold(_name(event.who))}: "
-
-
-def _brief_working(lens: Lens, card: Card) -> str:
-    rolls, rest = [], []
-    for event in card.events:
-        match event:
-            case e.RolledUnder():
-                outcome = plain(event.verdict) or f"margin {figure(event.margin)}"
-                rolls.append(f"{_target(event.label, event.terms)} {rolled(event.roll)} {outcome}".replace("**", ""))
-            case e.Rolled():
-                rolls.append(_roll(event, whole=False).replace("**", ""))
-            case _:
-                rest.append(_line(lens, event, bold(_name(event.who))))
-    return "\n".join(filter(None, [dotted(rolls), *rest]))
-
-
-def _target(label: str, terms: e.Terms, whole: bool = False) -> str:
-    text = f"**{plain(label)} {figure(total(terms))}**"
-    made_of = summed(terms) if whole else ""
-    return f"{text} = {made_of}" if made_of.strip("0123456789− ") else text
-
-
-def _margin(event: e.RolledUnder) -> str:
-    if event.verdict and event.margin < 0:
-        return f"{plain(event.verdict)} (margin {figure(event.margin)})"
-    return f"margin **{figure(event.margin)}**{_verdict(event)}"
-
-
-def _verdict(event: e.Rolled | e.RolledUnder) -> str:
-    return f", {plain(event.verdict)}" if event.verdict else ""
-
-
-def _roll(event: e.Rolled, whole: bool = True) -> str:
-    text, added = (
-        f"{plain(event.label)} {rolled(event.roll)}",
-        summed(event.terms if whole else (("", total(event.terms)),)),
-    )
-    if added:
-        text += f" {'' if added.startswith('−') else '+ '}{added} = **{figure(event.roll.total + total(event.terms))}**"
-    if event.against:
-        text += f" against {plain(event.against_label)} **{figure(total(event.against))}**".replace("  ", " ")
-    return text + _verdict(event)
-
-
-def _damage(event: e.Damaged) -> str:
-    text, compound = rolled(event.roll) if event.roll else "", False
-    for operation, label, value in event.working:
-        if operation == "=":
-            text, compound = (
-                f"{text}{' → ' if text else ''}{plain(label)} {figure(value)}".replace("  ", " ").strip(),
-                False,
-            )
-        elif operation == "x":
-            if value != 1:
-                text, compound = f"{f'({text})' if compound else text} × {figure(value)}", False
-        elif value or (label and operation == "-"):
-            sign = "−" if (value < 0) != (operation == "-") else "+"
-            text, compound = f"{text} {sign} {f'{plain(label)} ' if label else ''}{figure(abs(value))}", True
-    where = f" ({plain(', '.join(filter(None, (event.kind, event.location))))})" if event.kind or event.location else ""
-    return f"**Damage {event.total}**{where} = {text}"
+def _sum(event: e.RolledUnder | e.Rolled | e.Damaged, who: str, below: bool) -> str:
+    """The sum's parts go on a line below it, or else beside it where they are worth the room."""
+    line, parts = working.of(event)
+    if who:
+        line = f"{who}: {line.replace('**', '', 2)}"
+    if parts and below:
+        return f"{line}\n{aside(parts)}"
+    # The parts of damage hold its faces and location.
+    return f"{line} *({dotted(parts.splitlines())})*" if parts and (who or isinstance(event, e.Damaged)) else line
 
 
 def _line(lens: Lens, event: Event, who: str, several: bool = False) -> str:
     system, npc = lens.system, bool(event.who and event.who.npc)
     match event:
+        case e.RolledUnder() | e.Rolled() | e.Damaged():
+            return _sum(event, who if event.who else "", below=False)
         case e.PoolChanged():
+            with_bar = not who or event.pool == system.pools[0]
+            pool = lens.pool(event.pool, event.current, event.max, npc, with_bar)
             # With figures hidden, the size of a healing would tell how near the maximum is.
-            shown = event.change < 0 or (event.change and not (npc and lens.masked))
-            change = f" ({signed(event.change)})" if shown else ""
-            return f"{who} {lens.pool(event.pool, event.current, event.max, npc)}{change}"
-        case e.Damaged():
-            return _damage(event)
+            shown = who and (event.change < 0 or (event.change > 0 and not (npc and lens.masked)))
+            head = f"{who} ({signed(event.change)})" if shown else who
+            return ("\n" if with_bar else " ").join(filter(None, (head, pool)))
         case e.Did():
-            phrase = _TOGETHER[event.deed] if several else system.phrases.get(event.deed, "{who} {thing}")
-            return phrase.format(
-                who=who, whom=bold(_name(event.whom)), thing=plain(event.thing), amount=figure(event.amount)
-            )
-        case e.RolledUnder():
-            return f"{who}: {_target(event.label, event.terms, whole=True)} {rolled(event.roll)} → {_margin(event)}"
-        case e.Rolled():
-            return f"{who}: {_roll(event)}" if event.who else _roll(event)
-        case e.ConditionChanged():
+            phrase = _PLURALS[event.deed] if several else system.phrases.get(event.deed, "{who} {thing}")
+            whom, thing = bold(_name(event.whom)), plain(event.thing)
+            return phrase.format(who=who, whom=whom, thing=thing, amount=figure(event.amount))
+        case e.ConditionChanged(on=True):
             lasting = f", for {counted(event.rounds, system.round_name)}" if event.rounds else ""
-            sign = "💀" if event.condition in system.out else "🔸"
-            return (
-                f"{sign} {who}: {bold(event.condition)}{lasting}"
-                if event.on
-                else f"{who}: no longer {plain(event.condition)}"
-            )
+            return f"{'💀' if event.condition in system.out else '🔸'} {who}: {plain(event.condition)}{lasting}"
+        case e.ConditionChanged():
+            return f"{who}: no longer {plain(event.condition)}"
         case e.Moved():
-            gap = f", {event.gap} {system.unit} from {bold(event.whom.name)}" if event.whom else ""
+            gap = f" and is {event.gap} {system.unit} from {bold(event.whom.name)}" if event.whom else ""
             return f"👣 {who} {f'moves {event.distance} {system.unit}' if event.distance else 'stays put'}{gap}."
         case e.Modified():
             return f"⚠️ **Modifier {signed(event.amount)}**, entered by {who}"
         case e.Joined():
             return "\n".join(_joined(lens, event, who, several))
+        case e.FieldSet(field="owner") if event.value.isdecimal():
+            return f"{who} now answers to <@{event.value}>."
         case e.FieldSet():
-            if event.field == "owner" and event.value.isdecimal():
-                return f"{who} now answers to <@{event.value}>."
-            masked = npc and lens.masked and event.field not in ("name", "side", "position", "owner")
+            masked = npc and lens.masked and event.field not in OWN_FIELDS
             return f"{who}: {plain(event.field)} is {'changed' if masked else f'now {bold(event.value)}'}."
         case e.Unable():
             return f"✋ {who} can't: {plain(event.reason)}"
         case e.RoundOpened():
-            return f"\n**{system.round_name.title()} {event.number}**"
+            return f"\n__**{round_title(lens, event)}**__"
+        case e.Decided(who=None):
+            return "🏳️ **A draw:** nobody is left standing."
         case e.Decided():
-            return (
-                f"\n🏆 **Winner: {plain(event.who.name)}**" if event.who else "\n🏳️ **A draw:** nobody is left standing."
-            )
+            return f"🏆 **Winner: {plain(_name(event.who))}**"
     return ""
 
 
+def round_title(lens: Lens, event: e.RoundOpened) -> str:
+    return f"{lens.system.round_name.title()} {event.number}"
+
+
 def _joined(lens: Lens, event: e.Joined, who: str, several: bool) -> Iterator[str]:
-    hidden = " (hidden)" if event.secret else ""
-    yield f"{who} join{'' if several else 's'} {plain(event.side)}{hidden}."
+    yield f"{who} join{'' if several else 's'} the fight ({plain(event.side)}{', hidden' if event.secret else ''})."
     npc = bool(event.who and event.who.npc)
     yield dotted(lens.pool(name, current, most, npc, with_bar=False) for name, current, most in event.pools if most)
     for heading, text in event.figures:

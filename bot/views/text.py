@@ -4,9 +4,6 @@ import re
 from collections.abc import Iterable
 from functools import lru_cache
 
-from rules.dice import Roll
-from rules.events import Terms
-
 _MARKUP = re.compile(r"[\\*_~`|\[\]]|(?<!\S)[>#]")
 _LIST_MARK = re.compile(r"(?m)^(\d*)(?=[-+.]\s|-#)")
 _LIVE = re.compile(r"(@|<(?=\S)|:(?=/|\w+:))")  # mentions, timestamps, links and emoji codes
@@ -42,22 +39,13 @@ def percent(chance: float) -> str:
     return ">99.9%" if text == "100" and chance < 1 - 1e-12 else f"{text}%"
 
 
-def summed(terms: Terms) -> str:
-    """As in "sword 14 + longsword 3 − wounds 1". Terms of 0 are left out."""
-    text = ""
-    for label, value in terms:
-        if value:
-            sign = " − " if value < 0 else " + "
-            text += f"{sign}{plain(label)} {abs(value)}" if label else f"{sign}{abs(value)}"
-    return text.removeprefix(" + ").strip()
+def aside(text: str) -> str:
+    return "\n".join(f"*{line}*" for line in text.splitlines() if line)
 
 
-def rolled(roll: Roll) -> str:
-    name = f"{roll.count if roll.count != 1 else ''}d{roll.sides}"
-    if not roll.faces:
-        return f"🎲 {name} **{roll.total}** (entered)"
-    faces = f" ({' '.join(map(str, roll.faces))})" if len(roll.faces) > 1 else ""
-    return f"🎲 {name} **{roll.total}**{faces}"
+def indented(text: str) -> str:
+    """A quote, to follow its heading. The blank line ends it for renderers that would let it run on."""
+    return "".join(f"\n> {line}" for line in text.splitlines()) + "\n" if text else ""
 
 
 def bar(current: int, most: int) -> str:
@@ -76,4 +64,4 @@ def dotted(parts: Iterable[str]) -> str:
 
 def unmarked(markdown: str) -> str:
     """The views' own text, for a file or a terminal."""
-    return re.sub(r"\\(.)|[*`\u200b]", lambda found: found[1] or "", markdown)
+    return re.sub(r"(?m)\\(.)|[*`\u200b]|__|^>", lambda found: found[1] or "", markdown)

@@ -6,7 +6,7 @@ from bot.storage.journal import Record
 from bot.views import ids, prompt
 from bot.views.lens import Lens
 from bot.views.message import ROOM, Button, Colour, Embed, Message, Row, abridged, cut, paged, size
-from bot.views.text import bold, dotted, figure, plain
+from bot.views.text import aside, bold, dotted, figure, indented, plain
 from rules import access, legality
 from rules.fight import AnyFight
 from rules.state import DRAW, AnyFighter
@@ -70,28 +70,26 @@ def roster(fight: AnyFight, lens: Lens, detail: int) -> Iterator[str]:
     if order is None:
         sides = {side: [each for each in seen.values() if each.side == side] for side in fight.encounter.sides}
     else:
-        sides = {"In order": [each for each in order if each.id in seen]}
+        sides = {"Order of play": [each for each in order if each.id in seen]}
     for heading, fighters in sides.items():
         if fighters:
-            yield f"\n__{bold(heading[:1].upper() + heading[1:])}__"
+            yield f"__{bold(heading[:1].upper() + heading[1:])}__"
         for fighter in fighters:
-            standing = fight.standing(fighter)
-            sign = "▶️ " if fighter.id in waiting else "" if standing else "💀 "
-            if detail == 0:
-                figures = _pools(lens, fighter, False)[0].partition("** ")[0].strip("*")
-                yield f"{sign}{plain(_short(fighter.name))} {figures}"
-                continue
+            sign = "▶️ " if fighter.id in waiting else "" if fight.standing(fighter) else "💀 "
             place = f"at {figure(fighter.position)} {fight.system.unit}" if spread else ""
-            if detail == 1:
-                yield dotted(
-                    (f"{sign}{bold(fighter.name)} {_pools(lens, fighter, False)[0]}", place, *_conditions(fighter))
-                )
-                continue
-            notes = fight.system.notes(fight, fighter) if standing else []
-            flags = ["hidden"] * fighter.hidden + ["autopilot"] * (fighter.autopilot and standing)
-            about = dotted(map(plain, (fighter.side if order else "", place, *notes, *flags)))
-            head = dotted((f"{sign}{bold(fighter.name)}", *_conditions(fighter)))
-            yield "\n".join(filter(None, (head, *_pools(lens, fighter, True), about and f"-# {about}")))
+            yield sign + _entry(fight, lens, fighter, detail, dotted((plain(fighter.side) if order else "", place)))
+
+
+def _entry(fight: AnyFight, lens: Lens, fighter: AnyFighter, detail: int, place: str) -> str:
+    if detail == 0:
+        name, pool = next(iter(fighter.pools.items()))
+        figures = lens.pool(name, pool.current, pool.max, fighter.owner is None, with_bar=False, label=False)
+        return f"{plain(_short(fighter.name))} {figures.strip('*')}"
+    head = dotted((bold(fighter.name), place, *_conditions(fighter), "*hidden*" * fighter.hidden))
+    if detail == 1 or not fight.standing(fighter):
+        return dotted((head, *_pools(lens, fighter, False)))
+    notes = dotted((*map(plain, fight.system.notes(fight, fighter)), "autopilot" * fighter.autopilot))
+    return head + indented("\n".join(filter(None, (*_pools(lens, fighter, True), aside(notes)))))
 
 
 def _short(name: str) -> str:

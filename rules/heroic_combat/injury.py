@@ -72,6 +72,8 @@ def roll_hits(fight: Fight, hit: Impact, hits: int, target: Fighter) -> None:
         injury += amount
     if injury:
         _injure(fight, target, injury)
+    else:
+        fight.change_pool(target, "hp", 0)  # every hit tells what is left
 
 
 def death_marks(fighter: Fighter) -> list[int]:
