@@ -1,102 +1,20 @@
 """Coverage-guided fuzzing of the parsers: python -m tests.fuzz PARSER [libFuzzer's options]. `make fuzz` runs all.
 
-A parser may refuse anything, but may raise nothing else, and what it accepts must survive being written out.
-Each finding goes into test_fuzz_findings.py.
+Each finding becomes a test in test_fuzz_findings.py.
 """
 
-import json
-import random
 import sys
 import tempfile
-from contextlib import suppress
 from pathlib import Path
 
-from bot.views import characters, reference
-from rules import expression
-from rules.dice import Dice
-from rules.refusal import Refusal
-from rules.registry import SYSTEMS
-from rules.sheets.character import ready_made
-from rules.sheets.files import read_file, write_file
-from rules.sheets.forms import form, read_form
-from tests.rules.heroic_combat import test_gcs
-from tests.table import Table
+import atheris
 
+with atheris.instrument_imports(include=["rules"]):
+    from tests.fuzz_targets import PARSERS
 
-def dice(data):
-    with suppress(Refusal):
-        parsed = expression.parse(data.decode(errors="replace"))
-        reference.roll(parsed, expression.throw(parsed, Dice(random.Random(0))), secret=False)
-
-
-def sheet(data, filename="sheet"):
-    try:
-        character = read_file(data, filename)
-    except Refusal as refusal:
-        str(refusal).encode()
-        return
-    system = character.system
-    characters.sheet(character)
-    assert read_file(write_file(character), "again.toml").sheet == character.sheet
-    assert read_form(system, {box.key: box.text for box in form(system, character.sheet)}).sheet == character.sheet
-    table = Table(system.key).add(character, autopilot=True).add("Bandit", side="bandits", autopilot=True)
-    table.do("/next")
-
-
-def gcs(data):
-    """Each line puts a value in place of one in a sound file, since random bytes would seldom be JSON at all."""
-    document = json.loads(GCS)
-    for line in data.decode(errors="replace").split("\n")[:8]:
-        places = list(_places(document))
-        holder, key = places[sum(map(ord, line[:2])) % len(places)]
-        try:
-            holder[key] = json.loads(line[2:])
-        except (ValueError, RecursionError):
-            holder[key] = line[2:]
-    sheet(json.dumps(document).encode(), "tam.gcs")
-
-
-def _places(node):
-    for key in node if isinstance(node, dict) else range(len(node)):
-        yield node, key
-        if isinstance(node[key], dict | list):
-            yield from _places(node[key])
-
-
-def _gcs_file():
-    weapon, item = test_gcs.weapon, test_gcs.item
-    bow = item("Bow", weapon("1d+1(2) imp", accuracy="+2", range="x15/x20"))
-    sword = item("Sword", weapon(usage="Swung", reach="C,1"), weapon("1d imp", usage="Thrust", reach="1,2*"))
-    traits = [{"name": "Natural Attacks", "weapons": [weapon("1d-2 cr", usage="Kick")]}]
-    return json.dumps(test_gcs.file(equipment=[bow, item("Belt", children=[sword]), test_gcs.SHIELD], traits=traits))
-
-
-def _stat_blocks():
-    system = SYSTEMS["heroic-combat"]
-    return [form(system, each.sheet)[0].text.encode() for each in ready_made(system).values()]
-
-
-GCS = _gcs_file()
-PARSERS = {
-    "dice": (dice, lambda: [b"3d6", b"4d6kh3 + -1 for Strength", b"2d(0.5) cut", b"6dx2 - d%", b"5d8dl2"]),
-    "stat-block": (sheet, _stat_blocks),
-    "gcs": (gcs, lambda: [b"a02d+1(5) burn ex", b"zz-1.5e9\nA1null", b"b7[{}]\n09C,1-3", b"q 6dx20 cr"]),
-    "sheet": (sheet, lambda: [write_file(each) for game in SYSTEMS.values() for each in ready_made(game).values()]),
-}
-
-
-def main():
-    import atheris
-
-    target, seeds = PARSERS[sys.argv[1]]
-    atheris.enabled_hooks.add("str")
-    atheris.instrument_all()
-    with tempfile.TemporaryDirectory() as corpus:
-        for number, seed in enumerate(seeds()):
-            Path(corpus, str(number)).write_bytes(seed)
-        atheris.Setup([sys.argv[0], corpus, "-timeout=5", "-max_len=2000", *sys.argv[2:]], target)
-        atheris.Fuzz()
-
-
-if __name__ == "__main__":
-    main()
+target, seeds = PARSERS[sys.argv[1]]
+with tempfile.TemporaryDirectory() as corpus:
+    for number, seed in enumerate(seeds()):
+        Path(corpus, str(number)).write_bytes(seed)
+    atheris.Setup([sys.argv[0], corpus, "-timeout=5", "-max_len=2000", *sys.argv[2:]], target)
+    atheris.Fuzz()
