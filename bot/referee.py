@@ -6,6 +6,7 @@ import time
 import zlib
 from collections import OrderedDict
 from collections.abc import Awaitable, Callable, Sequence
+from functools import partial
 from typing import Literal
 from weakref import WeakValueDictionary
 
@@ -170,6 +171,7 @@ class Referee:
                 return _Decision("reminder", fight.encounter, [()], replace(marks, reminded=True))
             return self._decided(replace(record, marks=replace(marks, timeout=0)), fight, caller, TimeOut())
 
+        self._forget(channel)  # any process may ring for any channel, so what it remembers may be weeks old
         return await self._change(Call(channel, None, caller), decision)
 
     def _decided(self, record: Record, fight: AnyFight, caller: Caller, command: Command, also: Work = ()) -> _Decision:
@@ -198,25 +200,32 @@ class Referee:
     async def _commit(self, call: Call, before: Record, decision: _Decision) -> Outcome:
         kind, now, fight = decision.kind, self.clock(), reading(decision.encounter)
         logged = decision.entries if kind in ("opening", "action") else ()
-        version = before.version + max(1, len(logged))
+        version = before.version + 1
         marks, called = moved_on(decision.marks, fight, version, now, _checksum(call), kind in ("undo", "redo"))
         if kind == "reminder":
             called = tuple({answerable(fight, each): None for each in legality.waited_for(fight) if not each.hidden})
-        after = Record(
-            call.channel, version, before.version + 1 if kind == "opening" else before.fight, fight.encounter, marks
-        )
+        after = Record(call.channel, version, version if kind == "opening" else before.fight, fight.encounter, marks)
+        append = partial(self.journal.append, before, after, logged, call.receipt, now, decision.also)
         try:
-            await self.journal.append(before, after, logged, call.receipt, now, decision.also)
+            await append()
         except Unconfirmed:
-            if not await self._was_stored(call):
-                raise StorageError("broke off before it had stored the action") from None
+            await self._confirm(append, call, after)
         self._remember(after)
         return Outcome(kind, after, decision.entries[-1], called)
 
-    async def _was_stored(self, call: Call) -> bool:
+    async def _confirm(self, append: Callable[[], Awaitable[None]], call: Call, after: Record) -> None:
+        """Write the row again. A mere look could miss a commit that is still under way, but an insert waits for it."""
         self._forget(call.channel)
         try:
-            return (await self.journal.probe(call.channel, call.receipt))[1]
+            try:
+                await append()
+            except Conflict:
+                if call.receipt is None:
+                    ours = await self.journal.load(call.channel) == after
+                else:
+                    _, ours = await self.journal.probe(call.channel, call.receipt)
+                if not ours:
+                    raise
         except StorageError:
             raise Unconfirmed("broke off in mid-commit") from None
 

@@ -7,13 +7,13 @@ from contextlib import suppress
 from functools import cache
 from typing import Any, TypeVar
 
-from sqlalchemy import URL, Executable, Row, Table, event, make_url
+from sqlalchemy import URL, Executable, Row, Table, event, make_url, text
 from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.exc import ArgumentError, IntegrityError
 from sqlalchemy.ext.asyncio import AsyncConnection, create_async_engine
 
 from bot.storage import migrate
-from bot.storage.errors import Conflict, StorageError, Unconfirmed, Unusable, cause_of
+from bot.storage.errors import Conflict, StorageError, Unconfirmed, Unusable, cause_of, is_outage
 
 X = TypeVar("X")
 Work = Sequence[tuple[Executable, list[dict[str, Any]]]]
@@ -22,30 +22,39 @@ Work = Sequence[tuple[Executable, list[dict[str, Any]]]]
 log = logging.getLogger(__name__)
 
 LOCK_WAIT = 1.0  # seconds in each try; short, so that a stop is never held up for long
+SILENCE = 15  # seconds
 _TRIES = 5
 _DRIVERS = {"sqlite": "sqlite+aiosqlite", "postgresql": "postgresql+asyncpg", "postgres": "postgresql+asyncpg"}
 _PRAGMAS = ("synchronous=FULL", "secure_delete=ON")  # on disk before the answer; deleted means gone
 
 
-def async_url(text: str) -> URL:
+def async_url(typed: str) -> URL:
     """The URL with the driver that Passado uses, whichever it names."""
     try:
-        url = make_url(text)
+        url = make_url(typed)
         url = url.set(drivername=_DRIVERS[url.get_backend_name()])
     except (ArgumentError, KeyError, ValueError):
         raise Unusable("DATABASE_URL must look like sqlite:///passado.db or postgresql://user@host/name.") from None
     if url.get_backend_name() == "sqlite" and url.database in (None, "", ":memory:"):
         raise Unusable("DATABASE_URL must name a file, as in sqlite:///passado.db: a fight in memory would be lost.")
+    if "@" in (url.host or ""):  # the rest of the password, which an error would go on to show
+        raise Unusable("DATABASE_URL has an @ in its password: write it as %40.")
     if "sslmode" in url.query:  # libpq's word, which hosting services hand out
         url = url.update_query_dict({"ssl": str(url.query["sslmode"])}).difference_update_query(["sslmode"])
     return url
 
 
 class Database:
-    def __init__(self, url: str, lock_wait: float = LOCK_WAIT) -> None:
+    def __init__(self, url: str, lock_wait: float = LOCK_WAIT, chore: bool = False) -> None:
+        """A host's chore may take as long as it needs; the bot gives up on a server that has gone silent."""
         self.url = async_url(url)
+        self.name = str(self.url.set(drivername=self.url.get_backend_name(), query={}))  # without its password
         self.is_sqlite = self.url.get_backend_name() == "sqlite"
-        patience = {"timeout": 4, "command_timeout": 15, "server_settings": {"lock_timeout": f"{lock_wait:f}s"}}
+        limits = {"lock_timeout": f"{lock_wait:f}s"}
+        if not chore:
+            # Or a transaction whose process was cut off would hold its channels until TCP gave up, hours later.
+            limits["idle_in_transaction_session_timeout"] = f"{SILENCE}s"
+        patience = {"timeout": 4, "command_timeout": None if chore else SILENCE, "server_settings": limits}
         try:
             # Transactions are begun by hand, so that a lone statement costs one trip and SQLite's can be IMMEDIATE.
             self.engine = create_async_engine(
@@ -53,6 +62,8 @@ class Database:
                 isolation_level="AUTOCOMMIT",
                 skip_autocommit_rollback=True,
                 hide_parameters=True,
+                pool_size=6,
+                max_overflow=0,  # in a rush, waiting for a connection is quicker than opening one
                 pool_pre_ping=not self.is_sqlite,
                 connect_args={"timeout": lock_wait} if self.is_sqlite else patience,
             )
@@ -81,7 +92,11 @@ class Database:
         try:
             await self._persist(prepare)
         except StorageError as error:
-            raise Unusable(f"The database at {self.url} {error}: check DATABASE_URL.") from None
+            raise StorageError(f"at {self.name} {error}") from None
+        except TypeError as error:
+            if not (unknown := [option for option in self.url.query if f"'{option}'" in str(error)]):
+                raise
+            raise Unusable(f"DATABASE_URL has the option {unknown[0]}, which its driver lacks: take it out.") from None
 
     async def close(self) -> None:
         self.stopping = True
@@ -111,10 +126,10 @@ class Database:
         await done
 
     async def scrub(self) -> None:
-        """Wipe what was deleted from SQLite's write-ahead log too."""
+        """Wipe what was deleted from SQLite's write-ahead log too. Failing that, later writes cover it."""
         if self.is_sqlite:
-            async with self.engine.connect() as connection:
-                await connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)")
+            with suppress(StorageError):
+                await self.read(text("PRAGMA wal_checkpoint(TRUNCATE)"))
 
     async def _drain(self) -> None:
         try:
@@ -155,7 +170,7 @@ class Database:
             except (Unusable, Unconfirmed):
                 raise
             except Exception as error:
-                if not _is_outage(error):
+                if not is_outage(error):
                     raise
                 cause = cause_of(error)
                 if self.stopping or tries >= (_TRIES if "locked" in cause else 2):
@@ -204,12 +219,6 @@ class Database:
             await connection.close()
             # The idle ones may share its fault, such as having been opened while the file was read-only.
             await self.engine.dispose()
-
-
-def _is_outage(error: Exception) -> bool:
-    """Whether the fault is the database's, and not a bug of ours."""
-    modules = ("sqlalchemy", "sqlite3", "asyncpg")
-    return isinstance(error, OSError) or type(error).__module__.startswith(modules)
 
 
 def _set_pragmas(connection: Any, _record: object) -> None:

@@ -14,7 +14,14 @@ class Conflict(Exception):
 
 
 class Unusable(Exception):
-    """The bot can't start on this database. The message is a whole sentence for whoever hosts it."""
+    """Trying again would not help. The message is a whole sentence for whoever hosts the bot."""
+
+
+def is_outage(error: Exception) -> bool:
+    """Whether the fault is the database's, and not a bug of ours such as a value that fits no column."""
+    if str(getattr(getattr(error, "orig", None), "sqlstate", "")).startswith("22"):
+        return False
+    return isinstance(error, OSError) or type(error).__module__.startswith(("sqlalchemy", "sqlite3", "asyncpg"))
 
 
 def cause_of(error: BaseException) -> str:
@@ -22,9 +29,12 @@ def cause_of(error: BaseException) -> str:
     for signs, cause in (
         (("locked", "lock timeout", "deadlock"), "is locked by another program"),
         (("is full", "no space"), "is full"),
+        (("disk i/o",), "can't write to its disk, which may be full"),
         (("readonly", "read-only"), "is read-only"),
         (("not a database", "malformed"), "file is damaged, or is no SQLite database"),
-        (("password", "authentication"), "turned down the bot's login"),
+        (("password", "authentication", 'role "'), "turned down the bot's login"),
+        (("permission denied for",), "does not let the bot use its tables"),
+        (('" does not exist',), "does not exist, or has lost its tables"),
     ):
         if any(sign in text for sign in signs):
             return cause

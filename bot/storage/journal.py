@@ -5,7 +5,6 @@ Every so often a row holds the whole state as well, which bounds the rows that l
 """
 
 from collections.abc import Sequence
-from typing import Any
 
 import msgspec
 from msgspec import Struct
@@ -19,7 +18,7 @@ from bot.storage.schema import alarms, journal
 from rules.events import Entry
 from rules.state import AnyEncounter
 
-FORMAT = 1  # of a row's three documents
+FORMAT = 1  # of a row's three documents; a new one comes with a migration, which keeps older releases out
 SNAPSHOT_EVERY = 64
 
 
@@ -42,7 +41,7 @@ class Change(Struct, frozen=True):
 
 _encode = msgspec.json.Encoder().encode
 _decode_change = msgspec.json.Decoder(Change).decode
-_decode_entry = msgspec.json.Decoder(Entry).decode
+_decode_entries = msgspec.json.Decoder(list[Entry]).decode  # an action has one, and an import a whole log
 
 _here = journal.c.channel == bindparam("channel")
 _in_fight = _here & journal.c.version.between(bindparam("fight"), bindparam("version"))
@@ -90,12 +89,12 @@ class Journal:
     async def step(self, record: Record, number: int) -> tuple[Change, Entry]:
         """An action taken after an undo gets the undone one's number, so the newest row with it is the one."""
         (row,) = await self._database.read(_STEP, step=number, **_place(record))
-        return _decode_change(row.change), _decode_entry(row.entry)
+        return _decode_change(row.change), _decode_entries(row.entry)[-1]
 
     async def log(self, record: Record) -> list[Entry]:
         """Every action of the fight, but those undone."""
         rows = await self._database.read(_LOG, steps=record.marks.steps, **_place(record))
-        return [_decode_entry(entry) for entry in {row.step: row.entry for row in rows}.values()]
+        return [entry for text in {row.step: row.entry for row in rows}.values() for entry in _decode_entries(text)]
 
     async def append(
         self, before: Record, after: Record, entries: Sequence[Entry], receipt: int | None, now: float, also: Work = ()
@@ -106,30 +105,20 @@ class Journal:
         forward, backward = (
             ({}, {}) if opening or not before.encounter else patches.between(before.encounter, after.encounter)
         )
-        logged: Sequence[Entry | None] = entries
-        rows: list[dict[str, Any]] = [
-            {
-                "channel": after.channel,
-                "version": after.version - back,
-                "fight": after.fight,
-                "step": None if entry is None else after.marks.steps - back,
-                "receipt": None,
-                "at": int(now),
-                "ends": False,
-                "change": None,
-                "entry": None if entry is None else _encode(entry).decode(),
-                "snapshot": None,
-            }
-            for back, entry in enumerate(reversed(logged or [None]))
-        ]
         whole = opening or after.encounter.ended or after.version % SNAPSHOT_EVERY == 0
-        rows[0] |= {
+        row = {
+            "channel": after.channel,
+            "version": after.version,
+            "fight": after.fight,
+            "step": after.marks.steps if entries else None,
             "receipt": receipt,
+            "at": int(now),
             "ends": after.encounter.ended,
             "change": _encode(Change(FORMAT, after.marks, forward, backward)).decode(),
+            "entry": _encode(entries).decode() if entries else None,
             "snapshot": _encode(after.encounter).decode() if whole else None,
         }
-        await self._database.write([(_APPEND, rows[::-1]), *self._alarm(before, after), *also])
+        await self._database.write([(_APPEND, [row]), *self._alarm(before, after), *also])
 
     def _alarm(self, before: Record, after: Record) -> Work:
         due = after.marks.due

@@ -9,7 +9,7 @@ from pathlib import Path
 from sqlalchemy import ColumnElement, exists, func, select, tuple_
 
 from bot.storage.database import Database, async_url
-from bot.storage.errors import Unusable
+from bot.storage.errors import StorageError, Unusable, cause_of, is_outage
 from bot.storage.schema import defaults, journal, metadata, sheets, trackers
 
 
@@ -49,7 +49,7 @@ async def copy(source: Database, target: Database) -> int:
         try:
             for table in metadata.sorted_tables:
                 if await writer.scalar(select(exists().select_from(table))):
-                    raise Unusable(f"The database at {target.url} is not empty, so nothing was copied.")
+                    raise Unusable(f"The database at {target.name} is not empty, so nothing was copied.")
                 key = list(table.primary_key)
                 page = first = select(table).order_by(*key).limit(500)
                 while rows := (await reader.execute(page)).mappings().all():
@@ -57,6 +57,10 @@ async def copy(source: Database, target: Database) -> int:
                     count += len(rows)
                     page = first.where(tuple_(*key) > tuple(rows[-1][column.name] for column in key))
             await writer.exec_driver_sql("COMMIT")
+        except Exception as error:
+            if is_outage(error):
+                raise StorageError(f"{cause_of(error)}, so the copy was given up") from error
+            raise
         finally:
             await reader.invalidate()
             await writer.invalidate()
@@ -72,7 +76,8 @@ async def forget(database: Database, user: int) -> tuple[int, list[int]]:
     """Delete a person's sheets, defaults and ended fights. Returns how many fights, and the channels of open ones."""
     await database.write([(table.delete().where(table.c.owner == user), [{}]) for table in (sheets, defaults)])
     other = journal.alias()
-    named = func.coalesce(other.c.change, "").concat(func.coalesce(other.c.snapshot, "")).contains(str(user))
+    text = other.c.change.concat(func.coalesce(other.c.snapshot, ""))
+    named = text.contains(str(user)) & text.regexp_match(f"[^0-9]{user}[^0-9]")  # and not as part of a longer id
     theirs = select(other.c.channel, other.c.fight).where(named).distinct()
     count = await _delete_ended(database, tuple_(journal.c.channel, journal.c.fight).in_(theirs))
     return count, sorted(row.channel for row in await database.read(theirs))

@@ -15,7 +15,7 @@ journal = Table(
     Column("receipt", BigInteger, unique=True),  # the interaction, so that a second delivery fails
     Column("at", BigInteger, nullable=False),  # Unix time
     Column("ends", Boolean, nullable=False),
-    Column("change", Text),
+    Column("change", Text, nullable=False),
     Column("entry", Text),
     Column("snapshot", Text),
 )

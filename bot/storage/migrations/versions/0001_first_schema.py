@@ -17,7 +17,7 @@ def upgrade() -> None:
         sa.Column("receipt", sa.BigInteger, unique=True),
         sa.Column("at", sa.BigInteger, nullable=False),
         sa.Column("ends", sa.Boolean, nullable=False),
-        sa.Column("change", sa.Text),
+        sa.Column("change", sa.Text, nullable=False),
         sa.Column("entry", sa.Text),
         sa.Column("snapshot", sa.Text),
     )
