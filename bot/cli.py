@@ -2,6 +2,8 @@
 
 import argparse
 import asyncio
+import os
+import signal
 import sys
 import time
 from collections.abc import AsyncIterator, Sequence
@@ -53,10 +55,16 @@ def parser() -> argparse.ArgumentParser:
     copy = chores.add_parser("copy", help="copy the database's contents into an empty one, such as PostgreSQL")
     copy.add_argument("url", help="the other database, as in postgresql://user@host/name")
     prune = chores.add_parser("prune", help="delete fights that ended long ago")
-    prune.add_argument("--days", type=int, required=True, help="keep those that ended within so many days")
+    prune.add_argument("--days", type=_days, required=True, help="keep those that ended within so many days")
     forget = chores.add_parser("forget", help="delete a person's sheets, defaults and ended fights")
     forget.add_argument("user", type=_discord_id, help="their Discord id")
     return top
+
+
+def _days(text: str) -> int:
+    if not (text.isdecimal() and len(text) < 6):
+        raise argparse.ArgumentTypeError(f"{text} is not a number of days, such as 90")
+    return int(text)
 
 
 def _discord_id(text: str) -> int:
@@ -79,13 +87,15 @@ def main(arguments: Sequence[str] | None = None) -> int:
             _run(args, settings.load())
     except (BadSetting, Unusable, Unreachable, Refusal, StorageError) as fault:
         print(f"The database {fault}." if isinstance(fault, StorageError) else fault, file=sys.stderr)
-        return NEEDS_A_PERSON if isinstance(fault, BadSetting) else 1
+        return NEEDS_A_PERSON if isinstance(fault, BadSetting | Unusable) else 1
     except KeyboardInterrupt:
         return 130
     return 0
 
 
 def _run(args: argparse.Namespace, found: Settings) -> None:
+    # The imports take a second, in which nothing has been begun. The loop's own handler then takes over.
+    signal.signal(signal.SIGTERM, lambda *_: os._exit(0))
     from bot import process
 
     if found.token and not args.practice:
@@ -112,7 +122,7 @@ def _run(args: argparse.Namespace, found: Settings) -> None:
 async def _opened(url: str) -> AsyncIterator["Database"]:
     from bot.storage.database import Database
 
-    database = Database(url)
+    database = Database(url, chore=True)
     try:
         await database.open()
         yield database

@@ -3,7 +3,9 @@
 import asyncio
 import logging
 import secrets
+from collections import OrderedDict
 from collections.abc import Awaitable, Callable, Sequence
+from typing import Any
 
 import discord
 
@@ -24,6 +26,8 @@ from rules.refusal import Refusal
 log = logging.getLogger(__name__)
 
 MOST_AT_ONCE = 250  # unanswered commands of one person
+MOST_FILES = 4  # of those, with a file, which is held in memory
+_REMEMBERED = 5000  # interactions
 
 
 def caller_of(interaction: discord.Interaction) -> Caller:
@@ -74,8 +78,8 @@ class Desk:
     def __init__(self, client: discord.Client, referee: Referee, trackers: Trackers) -> None:
         self._client, self.referee, self.trackers = client, referee, trackers
         self.timeouts = Timeouts(referee, self._announce)
-        self._open: set[int] = set()  # interactions
-        self._load: dict[int, int] = {}  # by person
+        self._received: OrderedDict[int, None] = OrderedDict()  # the journal knows only those that changed a fight
+        self._open: dict[int, dict[int, bool]] = {}  # by person and interaction: whether it came with a file
         self._idle = asyncio.Event()
         self._closing = False
 
@@ -90,18 +94,22 @@ class Desk:
 
     async def receive(self, interaction: discord.Interaction, handle: Callable[[Visit], Awaitable[object]]) -> None:
         """`handle` answers by itself, or returns a Message to be sent."""
-        if interaction.id in self._open:
+        if interaction.id in self._received:
             return
-        visit, user = Visit(self, interaction), interaction.user.id
-        self._open.add(interaction.id)
-        self._load[user] = self._load.get(user, 0) + 1
+        self._received[interaction.id] = None
+        if len(self._received) > _REMEMBERED:
+            self._received.popitem(last=False)
+        visit, theirs = Visit(self, interaction), self._open.setdefault(interaction.user.id, {})
+        theirs[interaction.id] = _has_file(interaction)
         try:
             if self._closing:
                 raise Refusal("Passado is restarting, and nothing was changed. Try again in a moment.")
-            if self._load[user] > MOST_AT_ONCE:
+            if len(theirs) > MOST_AT_ONCE:
                 raise Refusal(
                     f"You have {MOST_AT_ONCE} commands under way, the most there can be. This one was not run."
                 )
+            if theirs[interaction.id] and sum(theirs.values()) > MOST_FILES:
+                raise Refusal(f"You have {MOST_FILES} files under way, the most there can be. This one was not read.")
             if isinstance(message := await handle(visit), Message):
                 await visit.reply.send(message)
         except Repeated:
@@ -110,9 +118,9 @@ class Desk:
             await visit.reply.send(explained(error, visit))
         finally:
             visit.reply.close()
-            self._open.discard(interaction.id)
-            if (load := self._load.pop(user) - 1) > 0:
-                self._load[user] = load
+            del theirs[interaction.id]
+            if not theirs:
+                del self._open[interaction.user.id]
             if not self._open:
                 self._idle.set()
 
@@ -133,6 +141,11 @@ class Desk:
             await post(self._client, outcome.record.channel, message)
         elif outcome.called:
             await post(self._client, outcome.record.channel, summons(outcome, 0))
+
+
+def _has_file(interaction: discord.Interaction) -> bool:
+    data: Any = interaction.data or {}
+    return bool(data.get("resolved", {}).get("attachments"))
 
 
 def explained(error: Exception, visit: Visit) -> Message:

@@ -2,8 +2,11 @@
 
 import asyncio
 import logging
+import os
 import signal
+import threading
 from contextlib import suppress
+from urllib.parse import quote
 
 import discord
 
@@ -11,6 +14,14 @@ from bot.client import Passado
 from bot.reply import NETWORK_FAULTS
 from bot.settings import BadSetting, Settings, Unreachable
 from bot.storage.database import async_url
+
+LAST_MOMENT = 4.3  # seconds after a signal; the promise is 5
+_BAD_TOKEN = "Discord rejected DISCORD_TOKEN: copy a fresh one from the Developer Portal's Bot page."
+_CLOSE_CODES = {
+    4004: _BAD_TOKEN,
+    4010: "Discord rejected the shards: check SHARD_COUNT and SHARD_IDS.",
+    4011: "Discord wants more shards for this many servers: raise SHARD_COUNT, or leave it out.",
+}
 
 
 class Redacting(logging.Formatter):
@@ -29,7 +40,9 @@ class Redacting(logging.Formatter):
 
 def start_logging(settings: Settings) -> None:
     handler = logging.StreamHandler()
-    handler.setFormatter(Redacting([settings.token, async_url(settings.database_url).password or ""]))
+    url = async_url(settings.database_url)
+    password = url.password or str(url.query.get("password", ""))
+    handler.setFormatter(Redacting([settings.token, password, quote(password, safe="")]))
     logging.basicConfig(level=settings.log_level, handlers=[handler], force=True)
     for chatty in ("alembic", "aiosqlite", "sqlalchemy"):
         logging.getLogger(chatty).setLevel(logging.WARNING)
@@ -54,6 +67,8 @@ async def serve(settings: Settings) -> None:
         await asyncio.wait([running, stopped], return_when=asyncio.FIRST_COMPLETED)
         if running.done():
             running.result()
+        else:
+            _leave_by(LAST_MOMENT)
     finally:
         await bot.finish()
         running.cancel()
@@ -64,6 +79,13 @@ async def serve(settings: Settings) -> None:
         await bot.http.close()
 
 
+def _leave_by(seconds: float) -> None:
+    """A silent database or a busy thread can't be cancelled. Storage is built to lose nothing to a sudden end."""
+    timer = threading.Timer(seconds, os._exit, [0])
+    timer.daemon = True
+    timer.start()
+
+
 async def _connect(bot: Passado, token: str) -> None:
     await bot.database.open()  # a database that can't be used should cost no login
     try:
@@ -71,12 +93,12 @@ async def _connect(bot: Passado, token: str) -> None:
         print(f"Passado is logged in as {bot.user}. Invite it to a server with:\n{bot.invite}", flush=True)
         await bot.connect()
     except discord.LoginFailure:
-        raise BadSetting(
-            "Discord rejected DISCORD_TOKEN: copy a fresh one from the Developer Portal's Bot page."
-        ) from None
+        raise BadSetting(_BAD_TOKEN) from None
     except discord.ConnectionClosed as closed:
-        raise Unreachable(
-            f"Discord closed the connection with code {closed.code}: check the token and shards."
-        ) from None
+        if closed.code in _CLOSE_CODES:
+            raise BadSetting(_CLOSE_CODES[closed.code]) from None
+        raise Unreachable(f"Discord closed the connection for good, with code {closed.code}.") from None
     except (*NETWORK_FAULTS, discord.GatewayNotFound) as fault:
-        raise Unreachable(f"Discord can't be reached ({fault or type(fault).__name__}): check the network.") from None
+        raise Unreachable(
+            f"Discord can't be reached ({str(fault) or type(fault).__name__}): check the network."
+        ) from None

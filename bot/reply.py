@@ -14,6 +14,7 @@ log = logging.getLogger(__name__)
 
 PATIENCE = 1.8  # seconds before a slow answer is deferred; Discord allows 3, the network included
 ALREADY_ACKNOWLEDGED = 40060
+UNFIT = (50035, 40005)  # malformed, or too large: a bug of ours, and no other road would take it
 NETWORK_FAULTS = (discord.HTTPException, aiohttp.ClientError, OSError)
 
 
@@ -62,12 +63,15 @@ class Reply:
     async def _answer(self, message: Message) -> bool:
         interaction = self.interaction
         if not self._acknowledged:
-            self._acknowledged = True
             try:
                 await interaction.response.send_message(**wire.to_send(message), ephemeral=message.private)
             except NETWORK_FAULTS as fault:
+                if getattr(fault, "code", 0) in UNFIT:
+                    raise  # still unacknowledged, so the apology can be the answer
+                self._acknowledged = True
                 log.warning("Discord did not take an answer: %s", fault)
                 return getattr(fault, "code", 0) == ALREADY_ACKNOWLEDGED and await self._follow_up(message)
+            self._acknowledged = True
             return True
         # The private placeholder must be filled before a public message can follow it.
         filled = await delivered(interaction.edit_original_response(**wire.to_edit(message)), "an answer")
@@ -86,8 +90,8 @@ class Reply:
         async with self._lock:
             pressed = self.interaction.message
             if not self._acknowledged and pressed and pressed.flags.ephemeral:
-                self._acknowledged = True
                 await delivered(self.interaction.response.edit_message(**wire.to_edit(message)), "an edit")
+                self._acknowledged = True
                 return
         await self.send(message)
 

@@ -13,6 +13,7 @@ from rules.sheets.text import decoded
 
 DEFAULT_DATABASE = "sqlite+aiosqlite:///passado.db"
 LEVELS = ("DEBUG", "INFO", "WARNING", "ERROR")
+_QUOTES = "\"'“”‘’ "  # cmd.exe and docker keep them, and word processors curl them
 
 
 class BadSetting(Exception):
@@ -36,12 +37,16 @@ class Settings(Struct, frozen=True):
 
 def load() -> Settings:
     path, saved = Path(".env"), {}
-    if path.is_file() and path.read_bytes().strip():
-        try:
-            # Notepad and PowerShell save with a byte order mark, or as UTF-16.
-            saved = dotenv_values(stream=io.StringIO(decoded(path.read_bytes())))
-        except Refusal as refusal:
-            raise BadSetting(f".env can't be read. {refusal}") from None
+    if not path.exists() and Path(".env.txt").exists() and not os.environ.get("DISCORD_TOKEN"):
+        raise BadSetting("The settings were saved as .env.txt: rename that file to .env.")
+    try:
+        # Notepad and PowerShell save with a byte order mark, or as UTF-16.
+        if path.is_file() and (data := path.read_bytes()).strip(b" \t\r\n\0\xef\xbb\xbf\xff\xfe"):
+            saved = dotenv_values(stream=io.StringIO(decoded(data)))
+    except Refusal as refusal:
+        raise BadSetting(f".env can't be read. {refusal}") from None
+    except OSError as error:
+        raise BadSetting(f".env can't be read: {error.strerror}.") from None
     return parse({**saved, **{key: value for key, value in os.environ.items() if value}})
 
 
@@ -50,16 +55,16 @@ def parse(values: Mapping[str, str | None]) -> Settings:
         return (values.get(name) or "").strip()
 
     count, level, token = get("SHARD_COUNT"), get("LOG_LEVEL").upper() or "INFO", get("DISCORD_TOKEN")
-    if count and not (count.isdecimal() and 0 < int(count[:9]) <= 100_000):
+    if count and not (count.isdecimal() and len(count) < 7 and int(count) > 0):
         raise BadSetting(f"SHARD_COUNT must be a whole number of at least 1, not {count!r}.")
     if level not in LEVELS:
         raise BadSetting(f"LOG_LEVEL must be one of {', '.join(LEVELS)}, not {level!r}.")
-    token = token.removeprefix("Bot ").strip("\"'“”‘’ ")
+    token = token.strip(_QUOTES).removeprefix("Bot ").strip()
     if not (token.isascii() and token.isprintable()):
         raise BadSetting("DISCORD_TOKEN holds characters that no token has: copy it again from the Developer Portal.")
     shards = int(count) if count else None
     ids = _shard_ids(get("SHARD_IDS"), shards) if get("SHARD_IDS") else None
-    return Settings(token, get("DATABASE_URL") or DEFAULT_DATABASE, shards, ids, level)
+    return Settings(token, get("DATABASE_URL").strip(_QUOTES) or DEFAULT_DATABASE, shards, ids, level)
 
 
 def _shard_ids(text: str, count: int | None) -> tuple[int, ...]:

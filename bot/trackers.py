@@ -3,10 +3,11 @@
 import asyncio
 import logging
 from collections import OrderedDict
+from collections.abc import AsyncIterator
 from contextlib import suppress
 
 import discord
-from sqlalchemy import select
+from sqlalchemy import bindparam, select
 
 from bot import wire
 from bot.reply import NETWORK_FAULTS, delivered
@@ -23,6 +24,7 @@ DELAY = 1.3  # seconds; the promise is 2
 DELETED, TOO_MANY_EDITS = 10008, 30046
 _TRIES = 3
 _REMEMBERED = 5000
+_STORED = select(trackers).where(trackers.c.channel == bindparam("channel"))
 
 
 class Trackers:
@@ -72,9 +74,8 @@ class Trackers:
             except (*NETWORK_FAULTS, StorageError) as fault:
                 log.info("The tracker of channel %d is not up to date: %s", record.channel, fault)
                 # No permission, or an archived thread: the fight runs on, and the next action tries again.
-                if getattr(fault, "status", 500) in (400, 403, 404) or record.fight in self._due.get(
-                    record.channel, ()
-                ):
+                hopeless = getattr(fault, "status", 500) in (400, 403, 404)
+                if hopeless or record.fight in self._due.get(record.channel, ()):
                     return None
                 await self._pause(self._delay * tries)
         return None
@@ -82,36 +83,44 @@ class Trackers:
     async def _show(self, record: Record, may_pin: bool) -> None:
         assert record.encounter is not None
         channel, message = self._client.get_partial_messageable(record.channel), tracker(reading(record.encounter))
-        fight, posted = await self._last_posted(record.channel)
-        if fight == record.fight:
+        ended = record.encounter.ended
+        async for posted in self._known(record):
             old = channel.get_partial_message(posted)
             try:
                 await old.edit(**wire.to_edit(message))
             except discord.HTTPException as fault:
                 if fault.code not in (DELETED, TOO_MANY_EDITS):
                     raise
-                if fault.code == TOO_MANY_EDITS and not record.encounter.ended:
+                if fault.code == TOO_MANY_EDITS and not ended:
                     await delivered(old.delete(), "the removal of an old tracker")
-            else:
-                if record.encounter.ended and may_pin:
-                    await delivered(old.unpin(), "an unpinning")
-                return
-        if record.encounter.ended:
+                continue
+            if not ended:
+                self._remember(record, posted)
+            elif may_pin:
+                await delivered(old.unpin(), "an unpinning")
+            return
+        if ended:
             return
         new = await channel.send(**wire.to_send(message))
-        self._remember(record.channel, record.fight, new.id)
+        self._remember(record, new.id)
         row = {"channel": record.channel, "fight": record.fight, "message": new.id}
         await self._database.write([(self._database.upsert(trackers), [row])])
         if may_pin:
             await delivered(new.pin(), "a pin")
 
-    async def _last_posted(self, channel: int) -> tuple[int, int]:
-        if channel not in self._posted:
-            for row in await self._database.read(select(trackers).where(trackers.c.channel == channel)):
-                self._remember(channel, row.fight, row.message)
-        return self._posted.get(channel, (0, 0))
+    async def _known(self, record: Record) -> AsyncIterator[int]:
+        """The fight's tracker as remembered, and then as stored: another process may have posted it again."""
+        fight, remembered = self._posted.get(record.channel, (0, 0))
+        if record.encounter and record.encounter.ended:
+            self._posted.pop(record.channel, None)  # once it is pruned, a later fight may get its number
+        if fight == record.fight:
+            yield remembered
+        for row in await self._database.read(_STORED, channel=record.channel):
+            if row.fight == record.fight and row.message != remembered:
+                yield row.message
 
-    def _remember(self, channel: int, fight: int, message: int) -> None:
-        self._posted[channel] = fight, message
+    def _remember(self, record: Record, message: int) -> None:
+        self._posted[record.channel] = record.fight, message
+        self._posted.move_to_end(record.channel)
         if len(self._posted) > _REMEMBERED:
             self._posted.popitem(last=False)
