@@ -1,5 +1,6 @@
 """Whatever Discord does to an answer, and whatever bug there is, an action counts once and is heard of."""
 
+import asyncio
 import re
 from functools import partial
 
@@ -123,3 +124,12 @@ async def test_a_dropped_gateway_is_resumed_without_a_new_login(discord, bot, sq
     await discord.send(blow)  # a resumed session is sent what it may have missed
     await discord.send(damage(discord, channel))
     assert (discord.logins, await wounds(sqlite_url, channel)) == (1, 2)
+
+
+async def test_a_first_gateway_connection_that_fails_is_tried_again(discord, connect, sqlite_url, monkeypatch):
+    sleep = asyncio.sleep
+    monkeypatch.setattr(asyncio, "sleep", lambda seconds: sleep(min(seconds, 0.01)))  # discord.py waits 10 s
+    failure = discord.fail("GET /socket", 503)
+    await connect(sqlite_url)
+    assert await wounds(sqlite_url, await start(discord)) == 0
+    assert (failure.left, discord.logins) == (0, 1)
