@@ -1,0 +1,84 @@
+"""Memory and start-up with a great many fights stored, of all systems together."""
+
+import asyncio
+import subprocess
+import tempfile
+import time
+from collections.abc import AsyncIterator, Iterator
+from itertools import islice
+from statistics import median
+
+from bench.rig import Figure, play, running
+from bench.script import Line, Script
+from bot.storage.database import Database
+from bot.storage.schema import journal
+from rules.registry import SYSTEMS
+from tests.bot.hosted import Hosted
+from tests.standin import new_id
+
+_STORED_ACTIONS = 20  # in each fight, after its opening
+_AT_ONCE = 100  # channels
+
+
+async def _stocked(folder: str, fights: int) -> tuple[str, list[tuple[int, Iterator[Line]]]]:
+    """A database, and each fight's channel with its lines to come. One of each system is played, the rest copied."""
+    url, scripts = f"sqlite:///{folder}/full.db", [Script(system, 10) for system in SYSTEMS.values()]
+    async with running(DATABASE_URL=url) as bot:
+        for channel, script in enumerate(scripts, 1):
+            await play(bot, channel, [*script.opening, *script.first(_STORED_ACTIONS)])
+    database = Database(url, chore=True)
+    stock: list[tuple[int, Iterator[Line]]] = []
+    try:
+        played = await database.read(journal.select())
+        for number in range(fights):
+            model, channel = number % len(scripts), new_id()
+            rows = [
+                row._asdict() | {"channel": channel, "receipt": new_id()} for row in played if row.channel == model + 1
+            ]
+            await database.write([(journal.insert(), rows)])
+            stock.append((channel, islice(scripts[model], _STORED_ACTIONS, None)))
+    finally:
+        await database.close()
+    return url, stock
+
+
+def _megabytes(bot: Hosted) -> float:
+    try:
+        with open(f"/proc/{bot.process.pid}/status") as status:
+            return int(status.read().split("VmRSS:")[1].split()[0]) / 1024
+    except FileNotFoundError:  # macOS
+        return int(subprocess.check_output(["ps", "-o", "rss=", "-p", str(bot.process.pid)])) / 1024
+
+
+async def memory(scale: float) -> AsyncIterator[Figure]:
+    stored, active = max(100, round(10_000 * scale)), max(10, round(1000 * scale))
+    with tempfile.TemporaryDirectory() as folder:
+        url, stock = await _stocked(folder, stored)
+        async with running(DATABASE_URL=url) as bot:
+            yield Figure(f"memory at start, with {stored:,} fights stored", _megabytes(bot), unit="MB")
+            sizes = []
+            for _ in range(20):
+                for start in range(0, active, _AT_ONCE):
+                    busy = stock[start : min(active, start + _AT_ONCE)]
+                    await asyncio.gather(*(play(bot, channel, islice(lines, 5)) for channel, lines in busy))
+                sizes.append(_megabytes(bot))
+    early, late = median(sizes[3:8]), median(sizes[-5:])
+    yield Figure(f"the most, with {active:,} of them active", max(sizes), 200, "MB")
+    yield Figure(f"after about {active * 30:,} actions", early, unit="MB")
+    yield Figure(f"after {active * 100:,} actions, over that", late / early, 1.1)
+
+
+async def startup(scale: float) -> AsyncIterator[Figure]:
+    stored = max(100, round(10_000 * scale))
+    seconds: dict[str, list[float]] = {"empty": [], "full": []}
+    with tempfile.TemporaryDirectory() as folder:
+        await _stocked(folder, stored)
+        for _ in range(1 + max(3, round(5 * scale))):
+            for name, times in seconds.items():
+                began = time.perf_counter()
+                async with running(DATABASE_URL=f"sqlite:///{folder}/{name}.db") as bot:
+                    await bot.discord.do(1, "help")
+                    times.append(time.perf_counter() - began)
+    empty, full = (min(times[1:]) for times in seconds.values())  # the first makes the empty one's tables
+    yield Figure("quickest start to first answer, empty database", empty, unit="s")
+    yield Figure(f"with {stored:,} fights stored, over that", full / empty, 1.25)
