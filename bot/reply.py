@@ -31,6 +31,12 @@ async def post(client: discord.Client, channel: int, message: Message) -> bool:
     return await delivered(client.get_partial_messageable(channel).send(**wire.to_send(message)), "a message")
 
 
+def _turned_down(fault: Exception) -> None:
+    if getattr(fault, "code", 0) in UNFIT:
+        raise fault  # so that an apology takes the answer's place
+    log.warning("Discord did not take an answer: %s", fault)
+
+
 class Reply:
     def __init__(self, interaction: discord.Interaction, patience: float = PATIENCE) -> None:
         self.interaction = interaction
@@ -66,16 +72,18 @@ class Reply:
             try:
                 await interaction.response.send_message(**wire.to_send(message), ephemeral=message.private)
             except NETWORK_FAULTS as fault:
-                if getattr(fault, "code", 0) in UNFIT:
-                    raise  # still unacknowledged, so the apology can be the answer
+                _turned_down(fault)
                 self._acknowledged = True
-                log.warning("Discord did not take an answer: %s", fault)
                 return getattr(fault, "code", 0) == ALREADY_ACKNOWLEDGED and await self._follow_up(message)
             self._acknowledged = True
             return True
         # The private placeholder must be filled before a public message can follow it.
-        filled = await delivered(interaction.edit_original_response(**wire.to_edit(message)), "an answer")
-        if message.private or not filled or not await self._follow_up(message):
+        try:
+            await interaction.edit_original_response(**wire.to_edit(message))
+        except NETWORK_FAULTS as fault:
+            _turned_down(fault)
+            return False
+        if message.private or not await self._follow_up(message):
             return message.private
         await delivered(interaction.delete_original_response(), "the removal of a placeholder")
         return True

@@ -116,6 +116,16 @@ async def test_a_bug_after_the_commit_says_that_the_action_counted(discord, bot,
     assert await wounds(sqlite_url, channel) == 1
 
 
+async def test_a_deferred_answer_that_is_malformed_is_not_left_thinking(discord, bot, sqlite_url, impatient):
+    channel = await start(discord)
+    impatient()
+    async with locked(sqlite_url):
+        blow = await discord.deliver(damage(discord, channel))
+        discord.fail(f"PATCH /webhooks/.*/{blow.id}", 400, 50035)
+        await until(lambda: blow.deferred)
+    assert "that was done" in (await blow.answer).text
+
+
 async def test_a_dropped_gateway_is_resumed_without_a_new_login(discord, bot, sqlite_url):
     channel = await start(discord)
     blow = await discord.deliver(damage(discord, channel))
