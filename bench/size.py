@@ -29,14 +29,15 @@ async def _stocked(folder: str, fights: int) -> tuple[str, list[tuple[int, Itera
     database = Database(url, chore=True)
     stock: list[tuple[int, Iterator[Line]]] = []
     try:
-        played = await database.read(journal.select())
+        played = [row._asdict() for row in await database.read(journal.select())]
+        rows = []
         for number in range(fights):
             model, channel = number % len(scripts), new_id()
-            rows = [
-                row._asdict() | {"channel": channel, "receipt": new_id()} for row in played if row.channel == model + 1
-            ]
-            await database.write([(journal.insert(), rows)])
+            rows += [row | {"channel": channel, "receipt": new_id()} for row in played if row["channel"] == model + 1]
             stock.append((channel, islice(scripts[model], _STORED_ACTIONS, None)))
+            if len(rows) > 5000 or number == fights - 1:
+                await database.write([(journal.insert(), rows)])
+                rows = []
     finally:
         await database.close()
     return url, stock

@@ -48,7 +48,7 @@ async def latency(system: AnySystem, scale: float) -> AsyncIterator[Figure]:
 
 
 async def load(system: AnySystem, scale: float) -> AsyncIterator[Figure]:
-    script, turns = Script(system, 10), max(1, round(5 * scale))
+    script, turns = Script(system, 10), max(1, round(3 * scale))
     lines = script.first(turns * _TURN)
 
     async def rate(hosted: Hosted, part: list[Line]) -> float:

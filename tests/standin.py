@@ -19,7 +19,7 @@ MAY_POST, MAY_PIN = 1 << 11, 1 << 51
 PATIENCE = 60.0  # for anything that must happen; long, so that a busy machine fails no test
 _PRIVATE = 64
 _OPTION_TYPES = {str: 3, int: 4, bool: 5, bytes: 11}
-_ids = itertools.count(720_000_000_000_000_000)
+_ids = itertools.count(time.time_ns())  # never those of an earlier run, which a stored database may hold
 
 
 def new_id() -> int:
