@@ -15,6 +15,7 @@ from rules.system import AnySystem
 TIME_LIMIT = 60.0  # seconds for one simulation
 PROGRESS_EVERY = 3.0
 _QUEUE = 4  # simulations that may wait, for each worker
+_WORKER = ("-P", "-c", "from bot.worker import main; main()")  # -P: a folder named bot here must not shadow ours
 
 
 class Simulations:
@@ -57,10 +58,10 @@ class Simulations:
     async def _work(self, user: int, job: Job) -> Report:
         # The worker sees the code that this process sees, and none of its secrets.
         env = {key: value for key, value in os.environ.items() if key not in ("DISCORD_TOKEN", "DATABASE_URL")}
-        env["PYTHONPATH"] = os.pathsep.join(filter(None, sys.path))
-        pipe, start = asyncio.subprocess.PIPE, "from bot.worker import main; main()"
+        env["PYTHONPATH"] = os.pathsep.join(map(os.path.abspath, sys.path))
+        pipe = asyncio.subprocess.PIPE
         async with self._free:
-            worker = await asyncio.create_subprocess_exec(sys.executable, "-c", start, stdin=pipe, stdout=pipe, env=env)
+            worker = await asyncio.create_subprocess_exec(sys.executable, *_WORKER, stdin=pipe, stdout=pipe, env=env)
             assert worker.stdin is not None and worker.stdout is not None
             try:
                 worker.stdin.write(pickle.dumps(job))

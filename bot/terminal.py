@@ -1,5 +1,6 @@
 """`passado simulate`: a fight between sheets, with no Discord and no database."""
 
+import random
 import sys
 from collections.abc import Sequence
 from pathlib import Path
@@ -36,13 +37,14 @@ def simulate(
         raise Refusal(f"There is no file {next(iter(sides.values()))[0]}. For ready-made fighters, give --system.")
     system = system_named(game) if game else next(iter(files.values())).system
     encounter, _ = staging.start(system, _GM.id, distance=distance)
+    dice = Dice(random.Random(seed))  # a fighter who comes in hurt may roll
     for option in options:
         name, _, value = option.partition("=")
-        encounter, _ = decide(encounter, _GM, SetOption(name, value), Dice())
+        encounter, _ = decide(encounter, _GM, SetOption(name, value), dice)
     for side, names in sides.items():
         for name in names:
             character = files.get(name) or _ready_made(system, name)
-            encounter, _ = decide(encounter, _GM, AddNpc(character, side=side), Dice())
+            encounter, _ = decide(encounter, _GM, AddNpc(character, side=side), dice)
     fight = reading(simulation.prepared(reading(encounter), see_hidden=True))
     for tally in tallies(fight, runs, None, seed):
         if sys.stderr.isatty():

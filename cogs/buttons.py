@@ -14,7 +14,7 @@ from bot.views.message import Message
 from cogs import pages, sheets
 from cogs.base import Cog, Handler, Interaction, picked, route
 from rules import access, acting, choices, legality
-from rules.commands import Admit, Next, Play, ResolveAll
+from rules.commands import Admit, Caller, Next, Play, ResolveAll
 from rules.fight import AnyFight
 from rules.refusal import Refusal
 from rules.state import PASS, AnyFighter, Intent
@@ -109,15 +109,22 @@ def _odds_shown(fight: AnyFight, visit: Visit) -> bool:
     return fight.setting("npc-health") == "shown" or access.is_gm(fight, visit.caller)
 
 
+def _meant(fight: AnyFight, caller: Caller) -> list[AnyFighter]:
+    """The caller's own who are waited for. With none, a GM is standing in for a player."""
+    waited = {fighter.id for fighter in legality.step(fight).waiting}
+    for group in (access.owned(fight, caller), access.commanded(fight, caller)):
+        if due := [fighter for fighter in group if fighter.id in waited]:
+            return due[: choices.MOST]
+    return access.require_fighters(fight, caller)[: choices.MOST]
+
+
 async def _open(kind: str, visit: Visit, chosen: bool = False) -> None:
     fight, record = await _live(visit)
     if chosen:
         group = access.find_commanded(fight, visit.caller, int(picked(visit)))
     else:
-        mine = access.require_fighters(fight, visit.caller)
-        waited = {fighter.id for fighter in legality.step(fight).waiting}
-        mine = [fighter for fighter in mine if fighter.id in waited][: choices.MOST] or mine[: choices.MOST]
-        group = acting.in_person(acting.able(fight, mine, partial(_offered, kind, fight)))
+        meant = _meant(fight, visit.caller)
+        group = acting.in_person(acting.able(fight, meant, partial(_offered, kind, fight)))
     show = visit.reply.replace if chosen else visit.reply.send
     if len(group) > 1:
         await show(menus.who(fight, record, kind, group))
@@ -209,7 +216,9 @@ class Buttons(Cog):
         fight, _ = await visit.fight()
         token = token if token.isdecimal() else picked(visit)
         if any(fighter.owner == visit.caller.id for fighter in access.visible(fight, gm=False)):
-            raise Refusal("You have a fighter in this fight already.")
+            raise Refusal("You have a fighter in this fight already. /fighter show has their sheet.")
+        if any(applicant.owner == visit.caller.id for applicant in fight.encounter.applicants):
+            raise Refusal("You have asked to join, and wait for the GM. /join with a character asks anew.")
         for name in await sheets.on_offer(self.bot.shelves, visit.caller.id, CHARACTERS, fight.system):
             if str(ids.token(name)) == token:
                 return await sheets.join(self.bot.shelves, visit, name, ":".join(side) or None)

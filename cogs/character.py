@@ -47,6 +47,11 @@ async def _ready_made(interaction: Interaction, typed: str) -> Iterable[str]:
     return _starts(game or await channel_system(interaction))
 
 
+def _file(character: Character) -> tuple[str, bytes]:
+    stem = re.sub(r"[^a-z0-9]+", "-", fold(character.sheet.name)).strip("-") or "character"
+    return f"{stem}.toml", write_file(character)
+
+
 _NAME = ("Which of your characters; needless if you have one", _mine)
 
 
@@ -131,21 +136,19 @@ class Characters(Cog):
     @options(name=_NAME)
     async def export(self, interaction: Interaction, name: str | None = None) -> None:
         async def write(visit: Visit) -> Message:
-            character = await self._own(visit, name)
-            stem = re.sub(r"[^a-z0-9]+", "-", fold(character.sheet.name)).strip("-") or "character"
-            return Message(
-                content="`/character import` reads this back.", files=[(f"{stem}.toml", write_file(character))]
-            )
+            return Message(content="`/character import` reads this back.", files=[_file(await self._own(visit, name))])
 
         await self.handle(interaction, write)
 
     @group.command(description="Delete a character for good")
-    @options(name=("Which of your characters", _mine))
-    async def delete(self, interaction: Interaction, name: str) -> None:
+    @options(name=_NAME)
+    async def delete(self, interaction: Interaction, name: str | None = None) -> None:
         async def discard(visit: Visit) -> Message:
-            found = (await self._own(visit, name)).sheet.name
-            await self.bot.shelves.delete(visit.caller.id, CHARACTERS, found)
-            return notice(f"Deleted {plain(found)}", ["A fight that they have joined keeps its own copy."])
+            found = await self._own(visit, name)
+            await self.bot.shelves.delete(visit.caller.id, CHARACTERS, found.sheet.name)
+            # A name's start is enough to delete by, so a slip must be mendable.
+            lines = ["A fight that they have joined keeps its own copy. `/character import` reads this file back."]
+            return replace(notice(f"Deleted {plain(found.sheet.name)}", lines), files=[_file(found)])
 
         await self.handle(interaction, discard)
 

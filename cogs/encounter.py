@@ -23,13 +23,18 @@ GAMES = [app_commands.Choice(name=system.title, value=key) for key, system in SY
 
 
 async def _settings(interaction: Interaction, typed: str) -> Iterable[str]:
-    return (await sources.fight_of(interaction)).system.settings
+    return (await sources.fight_of_gm(interaction)).system.settings
 
 
 async def _values(interaction: Interaction, typed: str) -> Iterable[str]:
-    settings = (await sources.fight_of(interaction)).system.settings
+    settings = (await sources.fight_of_gm(interaction)).system.settings
     setting = settings[match(sources.filled(interaction, "option") or "", settings, "setting")]
     return ("off", "5m", "1h", "12h", "1d") if setting.duration else setting.choices or (setting.default,)
+
+
+async def _unwary(interaction: Interaction, typed: str) -> Iterable[str]:
+    fight = await sources.fight_of_gm(interaction)
+    return () if fight.encounter.round else fight.standing_sides()
 
 
 class Encounters(Cog):
@@ -80,7 +85,7 @@ class Encounters(Cog):
         await (self.handle(interaction, set_default) if default else self.act(interaction, command))
 
     @group.command(description="Say which side is surprised, before the fight begins (GM)")
-    @options(side=("The side that is caught off guard", sources.sides), check="The ambushers must roll for it first")
+    @options(side=("The side that is caught off guard", _unwary), check="The ambushers must roll for it first")
     async def surprise(self, interaction: Interaction, side: str, check: bool = False, dice: str | None = None) -> None:
         await self.act(interaction, Surprise(side, check, dice=dice))
 

@@ -17,21 +17,17 @@ from rules.state import AnyFighter
 
 
 async def _named(interaction: Interaction) -> tuple[AnyFight, list[AnyFighter]]:
-    """The fighters in the name option, or all that the caller commands while it is empty."""
-    fight, caller, name = (
-        await sources.fight_of(interaction),
-        caller_of(interaction),
-        sources.filled(interaction, "name"),
-    )
-    return fight, access.find_commanded(fight, caller, name) if name else access.commanded(fight, caller)
+    """The fighters in the name option, or all of them while it is empty."""
+    fight, name = await sources.fight_of_gm(interaction), sources.filled(interaction, "name")
+    return fight, access.find_group(fight, caller_of(interaction), name or "*")
 
 
 async def _pools(interaction: Interaction, typed: str) -> Iterable[str]:
-    return (await sources.fight_of(interaction)).system.pools
+    return (await sources.fight_of_gm(interaction)).system.pools
 
 
 async def _conditions(interaction: Interaction, typed: str) -> Iterable[str]:
-    return [condition.name for condition in (await sources.fight_of(interaction)).system.book.conditions]
+    return [condition.name for condition in (await sources.fight_of_gm(interaction)).system.book.conditions]
 
 
 async def _held(interaction: Interaction, typed: str) -> Iterable[str]:
@@ -40,15 +36,20 @@ async def _held(interaction: Interaction, typed: str) -> Iterable[str]:
 
 async def _fields(interaction: Interaction, typed: str) -> Iterable[str]:
     fight, fighters = await _named(interaction)
-    return upkeep.fields_of(fight, fighters[0]) if fighters else ()
+    return upkeep.fields_of(fight, fighters[0])
 
 
 async def _hidden(interaction: Interaction, typed: str) -> Iterable[str]:
-    fighters = access.commanded(await sources.fight_of(interaction), caller_of(interaction))
+    fighters = (await sources.fight_of_gm(interaction)).fighters.values()
     return sources.with_groups([fighter for fighter in fighters if fighter.hidden])
 
 
-_NAME = ("A fighter; Bandit* or a side for a group", sources.commanded)
+async def _afflicted(interaction: Interaction, typed: str) -> Iterable[str]:
+    fighters = (await sources.fight_of_gm(interaction)).fighters.values()
+    return sources.with_groups([fighter for fighter in fighters if fighter.conditions])
+
+
+_NAME = ("A fighter; Bandit* or a side for a group", sources.everyone)
 _POOL = ("Which pool; the first, if left out", _pools)
 
 
@@ -82,13 +83,13 @@ class Fighters(Cog):
     @options(
         name=_NAME,
         condition=("Any text; the game's own have their effect", _conditions),
-        rounds="It ends at this close of a round from now",
+        rounds="How many closes of a round it lasts; until cleared, if left out",
     )
     async def condition(self, interaction: Interaction, name: str, condition: str, rounds: int | None = None) -> None:
         await self.act(interaction, GiveCondition(name, condition, rounds))
 
     @group.command(description="Take a condition away (GM)")
-    @options(name=_NAME, condition=("Which one", _held))
+    @options(name=(_NAME[0], _afflicted), condition=("Which one", _held))
     async def clear(self, interaction: Interaction, name: str, condition: str) -> None:
         await self.act(interaction, ClearCondition(name, condition))
 

@@ -35,16 +35,21 @@ class Playing(Cog):
         await self.act(interaction, Play(intent, fighter, target, also, dice=dice))
 
     @app_commands.command(description="Open the belly of a foe, with a mastery of the blade")
-    @options(target=("Who is attacked", legal("gut", "target")), fighter=_who("gut"))
+    @options(
+        target=("Who is attacked", legal("gut", "target")),
+        weapon=("Which blade, if not the usual one in hand", legal("gut", "weapon")),
+        fighter=_who("gut"),
+    )
     async def gut(
         self,
         interaction: Interaction,
         target: str,
+        weapon: str | None = None,
         fighter: str | None = None,
         dice: str | None = None,
         modifier: int = 0,
     ) -> None:
-        await self.act(interaction, Play(Intent("gut", modifier=modifier), fighter, target, dice=dice))
+        await self.act(interaction, Play(Intent("gut", weapon=weapon, modifier=modifier), fighter, target, dice=dice))
 
     @app_commands.command(description="Parry or block an attack")
     @options(weapon=("With what, if not the best at hand", legal("parry", "weapon")), fighter=_who("parry"))

@@ -6,8 +6,10 @@ import discord
 from discord import app_commands
 from msgspec.structs import replace
 
+from bot import wire
 from bot.client import Passado
-from bot.desk import Visit
+from bot.desk import Visit, caller_of
+from bot.reply import delivered
 from bot.storage.shelf import CHARACTERS
 from bot.views import characters
 from bot.views.answer import notice
@@ -15,7 +17,7 @@ from bot.views.message import Message
 from bot.views.text import plain
 from cogs import sheets, sources
 from cogs.base import Cog, Interaction, options
-from rules import access
+from rules import access, roster
 from rules.commands import AddNpc
 from rules.names import checked_name, match
 from rules.refusal import Refusal, listed
@@ -24,17 +26,22 @@ from rules.state import Order
 
 
 async def _characters(interaction: Interaction, typed: str) -> Iterable[str]:
-    system = (await sources.fight_of(interaction)).system
-    return await sheets.on_offer(interaction.client.shelves, interaction.user.id, CHARACTERS, system)
+    fight = await sources.fight_of(interaction)
+    roster.require_place(fight, caller_of(interaction))
+    return await sheets.on_offer(interaction.client.shelves, interaction.user.id, CHARACTERS, fight.system)
 
 
 async def _templates(interaction: Interaction, typed: str) -> Iterable[str]:
-    system = (await sources.fight_of(interaction)).system
+    system = (await sources.fight_of_gm(interaction)).system
     return await sheets.on_offer(interaction.client.shelves, interaction.user.id, system.key, system)
 
 
 async def _saved(interaction: Interaction, typed: str) -> Iterable[str]:
     return await interaction.client.shelves.names(interaction.user.id, (await sources.fight_of(interaction)).system.key)
+
+
+async def _fighters(interaction: Interaction, typed: str) -> Iterable[str]:
+    return [fighter.name for fighter in (await sources.fight_of_gm(interaction)).fighters.values()]
 
 
 class Roster(Cog):
@@ -80,15 +87,21 @@ class Roster(Cog):
             elif template and not file:
                 character = await sheets.named(*shelf, template)
             else:
-                raise Refusal(f"Give either a file or a template: {listed(await sheets.on_offer(*shelf), 'or')}.")
-            await visit.act(
-                AddNpc(character, name, count, side, defence, autopilot, hidden, dice=dice), character.notes
-            )
+                offered = listed(await sheets.on_offer(*shelf), "or")
+                raise Refusal(f"Give either a file or a template, and only one. The templates: {offered}.")
+            command = AddNpc(character, name, count, side, defence, autopilot, hidden, dice=dice)
+            if hidden or not character.notes or fight.setting("npc-health") == "shown":
+                await visit.act(command, character.notes)
+                return
+            # The notes on a sheet can name its figures, so they follow in private.
+            await visit.act(command)
+            notes = wire.to_send(notice("Notes on the sheet", notes=character.notes))
+            await delivered(interaction.followup.send(**notes, ephemeral=True), "the notes on a sheet")
 
         await self.handle(interaction, add_npcs)
 
     @npc.command(description="Keep a fighter as a template of yours (GM)")
-    @options(name=("The fighter", sources.one_commanded), template="What to call the template, if not the same")
+    @options(name=("The fighter", _fighters), template="What to call the template, if not the same")
     async def save(self, interaction: Interaction, name: str, template: str | None = None) -> None:
         async def keep(visit: Visit) -> Message:
             fight, _ = await visit.fight()

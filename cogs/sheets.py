@@ -3,15 +3,19 @@
 import asyncio
 
 import discord
+from msgspec.structs import replace
 
 from bot.desk import Visit
 from bot.storage.shelf import CHARACTERS, Shelves
 from bot.views import characters
+from bot.views.answer import refusal
 from bot.views.message import Message
 from cogs.base import download
-from rules import limits
+from rules import limits, roster
 from rules.commands import Join
-from rules.names import candidates, checked_name, fold, match
+from rules.names import candidates, fold, match
+from rules.refusal import listed
+from rules.registry import SYSTEMS
 from rules.sheets.character import Character, ready_made
 from rules.sheets.files import read_file
 from rules.system import AnySystem
@@ -49,12 +53,23 @@ async def join(
     shelves: Shelves, visit: Visit, typed: str | None, side: str | None, dice: str | None = None
 ) -> Message | None:
     """Brings the caller's character in, or offers a choice."""
-    system, user = (await visit.fight())[0].system, visit.caller.id
+    fight, _ = await visit.fight()
+    system, user = fight.system, visit.caller.id
+    roster.require_place(fight, visit.caller)
     if typed is None:
         own = await own_names(shelves, user, CHARACTERS, system)
         if len(own) != 1:
-            heroes = [sheet["name"] for sheet in system.ready_made.characters]
-            return characters.choice_to_join(own or heroes, not own, side and checked_name(side, "side's name"))
+            return await _choice(shelves, user, system, own, side and roster.checked_side(side))
         (typed,) = own
     await visit.act(Join(await named(shelves, user, CHARACTERS, system, typed), side, dice=dice))
     return None
+
+
+async def _choice(shelves: Shelves, user: int, system: AnySystem, own: list[str], side: str | None) -> Message:
+    heroes = [sheet["name"] for sheet in system.ready_made.characters]
+    choice = characters.choice_to_join(own or heroes, not own, side)
+    if own or not (others := await shelves.names(user, CHARACTERS)):
+        return choice
+    theirs = listed((f"{name} is for {SYSTEMS[key].title}" for name, key in others.items()), most=3)
+    cause = f"This fight is {system.title}, and {theirs}. Take a ready-made character, or use /character create."
+    return replace(refusal(cause), rows=choice.rows)

@@ -19,6 +19,13 @@ async def fight_of(interaction: Interaction) -> AnyFight:
     return open_fight(await interaction.client.referee.read(interaction.channel_id or 0))
 
 
+async def fight_of_gm(interaction: Interaction) -> AnyFight:
+    """For a GM's command, of which nothing is legal for a player."""
+    fight = await fight_of(interaction)
+    access.require_gm(fight, caller_of(interaction))
+    return fight
+
+
 async def channel_system(interaction: Interaction) -> AnySystem | None:
     encounter = (await interaction.client.referee.read(interaction.channel_id or 0)).encounter
     return SYSTEMS[encounter.system] if encounter and not encounter.ended else None
@@ -39,7 +46,10 @@ def legal(verb: str, option: str, now: bool = True) -> Source:
         weapon, maneuver, location = map(given.get, _WORDS)
         intent = Intent(verb, weapon=weapon, maneuver=maneuver, location=location, choice=choice)
         command = Play(intent, given.get("fighter"), given.get("target"), given.get("also"))
-        return choices.completions(await fight_of(interaction), caller_of(interaction), command, option, typed, now)
+        fight, caller = await fight_of(interaction), caller_of(interaction)
+        if not now:
+            access.require_open_figures(fight, caller, "/odds")
+        return choices.completions(fight, caller, command, option, typed, now)
 
     return source
 
@@ -50,6 +60,10 @@ def with_groups(fighters: list[AnyFighter]) -> list[str]:
 
 async def commanded(interaction: Interaction, typed: str) -> Iterable[str]:
     return with_groups(access.commanded(await fight_of(interaction), caller_of(interaction)))
+
+
+async def everyone(interaction: Interaction, typed: str) -> Iterable[str]:
+    return with_groups(list((await fight_of_gm(interaction)).fighters.values()))
 
 
 async def one_commanded(interaction: Interaction, typed: str) -> Iterable[str]:

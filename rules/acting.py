@@ -5,10 +5,10 @@ from collections.abc import Callable
 
 from msgspec.structs import replace
 
-from rules import access, legality
+from rules import access, groups, legality
 from rules.commands import Caller, Play
 from rules.dice import Dice, ImpossibleRoll
-from rules.events import Modified, Ref, Unable
+from rules.events import Modified, Ref
 from rules.fight import AnyFight, Fight
 from rules.names import fold
 from rules.refusal import Refusal, listed
@@ -77,6 +77,12 @@ def in_person(group: list[AnyFighter]) -> list[AnyFighter]:
     return [fighter for fighter in group if not fighter.autopilot] or group
 
 
+def foremost(fight: AnyFight, group: list[AnyFighter]) -> list[AnyFighter]:
+    """A turn's buttons are for those whom it waits for, if there are any."""
+    waited = {fighter.id for fighter in legality.step(fight).waiting}
+    return [fighter for fighter in group if fighter.id in waited] or group
+
+
 def only(group: list[AnyFighter]) -> AnyFighter:
     if len(group) > 1:
         raise Refusal(f"That could be {listed((each.name for each in group), 'or')}. Say which with fighter:.")
@@ -85,10 +91,8 @@ def only(group: list[AnyFighter]) -> AnyFighter:
 
 def play(fight: AnyFight, caller: Caller, command: Play) -> None:
     intent = intended(fight, caller, command)
-    if intent.modifier:
-        if fight.setting("entered-modifiers") == "gm" and not access.is_gm(fight, caller):
-            raise Refusal("In this fight only a GM may enter a modifier (entered-modifiers is gm). Leave it out.")
-        fight.emit(Modified(Ref(caller.name), intent.modifier))
+    if intent.modifier and fight.setting("entered-modifiers") == "gm" and not access.is_gm(fight, caller):
+        raise Refusal("In this fight only a GM may enter a modifier (entered-modifiers is gm). Leave it out.")
 
     if intent.answers is not None:
         pending = fight.pending(intent.answers)
@@ -100,12 +104,15 @@ def play(fight: AnyFight, caller: Caller, command: Play) -> None:
     else:
         group = contenders(fight, caller, intent)
         group = able(fight, group, lambda each: legality.plan(fight, each, answering(fight, each, intent)))
-        group = in_person(group) if command.together else [only(in_person(group))]
+        group = in_person(foremost(fight, group)) if command.together else [only(in_person(group))]
 
     if len(group) == 1:
         take(fight, group[0], intent)
     else:
         _take_together(fight, group, intent)
+    if intent.modifier:
+        secret = all(event.secret for event in fight.events)
+        fight.events.insert(0, Modified(Ref(caller.name, hidden=secret), intent.modifier))
     _require_kept_dice_possible(fight)
     fight.shelve_dice()
 
@@ -129,14 +136,17 @@ def _take_together(fight: AnyFight, group: list[AnyFighter], intent: Intent) -> 
         legality.plan(fight, fighter, answering(fight, fighter, intent))
 
     able(fight, group, check)
-    left = {fighter.id: fighter for fighter in group}
+    start, left = len(fight.events), {fighter.id: fighter for fighter in group}
     while fighter := next((f for f in left.values() if legality.legal(fight, f, answering(fight, f, intent))), None):
+        fight.dice.sharers = sum(map(fight.standing, left.values()))
         take(fight, left.pop(fighter.id), intent)
+    fight.dice.sharers, refusals = 1, {}
     for fighter in left.values():
         try:
             check(fighter)
         except Refusal as refusal:
-            fight.emit(Unable(fight.ref(fighter), str(refusal)))
+            refusals[fighter.id] = refusal
+    groups.list_unable(fight, refusals, start)
 
 
 def _require_kept_dice_possible(fight: AnyFight) -> None:

@@ -70,6 +70,8 @@ def others(fight: AnyFight, fighter: AnyFighter, moves: bool) -> Iterator[Intent
     for intent in dict.fromkeys(fight.system.options(fight, fighter)):
         if (intent.verb == "move") != moves or not legality.legal(fight, fighter, intent):
             continue
+        if intent.target is not None and fight.fighters[intent.target].hidden:
+            continue
         if moves:
             end = fight.destination(fighter, intent.distance or 0, fight.heading(fighter, intent.target))
             if end in reached:

@@ -54,7 +54,8 @@ def decide(encounter: AnyEncounter, caller: Caller, command: Command, dice: Dice
         if fight.encounter.in_round:
             fight.system.advance(fight)
     fight.shelve_dice()
-    if fight.encounter.winner and len(fight.standing_sides()) > 1:
+    # Hidden fighters leave a decided fight decided until /next, or the tracker would tell of them.
+    if fight.encounter.winner and len({each.side for each in fight.all_standing() if not each.hidden}) > 1:
         fight.encounter.winner = None
     return fight.encounter, tuple(fight.events)
 

@@ -1,5 +1,6 @@
 """All chance: dice that the bot rolls, and rolls entered from the table."""
 
+import math
 import random
 import re
 from collections.abc import Sequence
@@ -53,6 +54,7 @@ class Dice:
         self.entered: list[int] = []
         self.defence: int | None = None  # entered with a defence, for its own roll
         self.kept = 0  # how many of `entered` were entered earlier, with the attack
+        self.sharers = 1  # how many of a group have yet to act on them
 
     def roll(self, count: int, sides: int, what: str, defence: bool = False) -> Roll:
         """`what` names the roll in a refusal, as in "the attack"."""
@@ -77,7 +79,12 @@ class Dice:
         return choices[int(self._random() * len(choices))]
 
     def take_rest(self) -> list[int]:
-        """Hand over every entered roll that has not been used."""
+        """Hand over the entered rolls to an action that resolves later. A group shares them out evenly."""
+        share = math.ceil(len(self.entered) / self.sharers)
+        rest, self.entered = self.entered[:share], self.entered[share:]
+        return rest
+
+    def take_unused(self) -> list[int]:
         rest = self.entered if self.defence is None else [self.defence, *self.entered]
         self.entered, self.defence, self.kept = [], None, 0
         return rest

@@ -7,7 +7,7 @@ from typing import Any, get_args
 import msgspec
 from msgspec.structs import replace
 
-from rules import legality, limits, simulation
+from rules import legality, limits, simulation, upkeep
 from rules.dice import Dice
 from rules.events import Did, Entry
 from rules.fight import AnyFight, Fight
@@ -18,7 +18,7 @@ from rules.settings import checked_value
 from rules.sheets.character import from_document
 from rules.sheets.shape import known_word
 from rules.sheets.text import decoded, parse_json, require_size
-from rules.state import DRAW, AnyEncounter, Encounter, Fighter, Order
+from rules.state import ATTACKS, DRAW, AnyEncounter, Encounter, Fighter, Order
 from rules.system import AnySystem
 
 FORMAT = 1
@@ -35,6 +35,7 @@ def write(encounter: AnyEncounter, log: Sequence[Entry]) -> tuple[bytes, int]:
     document |= {key: value for key, value in state.items() if key not in _NOT_EXPORTED}
     document["applicants"] = [each | {"owner": str(each["owner"])} for each in state["applicants"]]
     head = msgspec.json.format(msgspec.json.encode({"format": FORMAT, **document}), indent=1).removesuffix(b"\n}")
+    log = list(filter(_tells_of_the_fight, log))
     lines, room = [], limits.EXPORT_BYTES - len(head) - 100
     for entry in reversed(log):
         line = b"\n  " + msgspec.json.encode(entry)
@@ -42,6 +43,11 @@ def write(encounter: AnyEncounter, log: Sequence[Entry]) -> tuple[bytes, int]:
             break
         lines.append(line)
     return head + b',\n "log": [' + b",".join(reversed(lines)) + b"\n ]\n}\n", len(log) - len(lines)
+
+
+def _tells_of_the_fight(entry: Entry) -> bool:
+    """The note of an import is left out, so that a fight exports as the file that it came from."""
+    return not all(isinstance(event, Did) and event.deed == "imported" for event in entry)
 
 
 def _fighter_out(fighter: dict[str, Any]) -> dict[str, Any]:
@@ -71,7 +77,7 @@ def read(data: bytes, gm: int) -> tuple[AnyEncounter, list[Entry]]:
         _require_sound(Fight(system, encounter))
     except (msgspec.ValidationError, Refusal) as fault:
         raise Refusal(f"The export can't be opened. {str(fault)[:500].replace('`', '').rstrip('.')}.") from None
-    return encounter, [*log, (Did(None, "imported", thing=encounter.name),)]
+    return encounter, [*filter(_tells_of_the_fight, log), (Did(None, "imported", thing=encounter.name),)]
 
 
 def _require_modest(value: Any, depth: int) -> None:
@@ -135,8 +141,10 @@ def _require_sound(fight: AnyFight) -> None:
     _require_keys(dict(encounter.settings), list(system.settings), "the settings")
     encounter.settings = {key: checked_value(system.settings[key], fight.setting(key)) for key in system.settings}
     words = [encounter.name, *encounter.sides, *(each.side for each in encounter.applicants)]
-    for word in [*words, *(word for each in fighters for word in (each.name, *each.conditions))]:
-        if checked_name(word) != word:
+    checked = {word: checked_name(word) for word in (*words, *(each.name for each in fighters))}
+    checked |= {word: upkeep.checked_condition(word) for each in fighters for word in each.conditions}
+    for word, proper in checked.items():
+        if proper != word:
             raise Refusal(f"{quoted(word)} holds characters that a name can't have.")
     ids = [each.id for each in fighters] + [each.id for each in encounter.pending]
     ids += [each.id for each in encounter.applicants]
@@ -146,7 +154,7 @@ def _require_sound(fight: AnyFight) -> None:
         "Its round is impossible.": encounter.round >= encounter.in_round and encounter.distance >= 0,
         "Its winner is no side of the fight.": encounter.winner in (None, DRAW, *encounter.sides),
         "It has a winner in an open round.": not (encounter.winner and encounter.in_round),
-        "Its sides repeat.": len(set(encounter.sides) - {DRAW}) == len(encounter.sides) <= limits.FIGHTERS + 1,
+        "Its sides repeat.": len(set(encounter.sides) - {DRAW}) == len(encounter.sides) <= limits.FIGHTERS + 3,
         "Its numbers for names are impossible.": all(0 < number < 10**6 for number in encounter.numbers.values()),
         "An attack waits outside a round, or on nobody.": len(encounter.pending) <= 3 * limits.FIGHTERS
         and all(encounter.in_round and {p.attacker, p.target} <= fight.fighters.keys() for p in encounter.pending),
@@ -158,6 +166,8 @@ def _require_sound(fight: AnyFight) -> None:
         rules |= {
             f"{fighter.name}'s side is not among the fight's sides.": fighter.side in encounter.sides,
             f"{fighter.name}'s pools don't fit their sheet.": pools_fit,
+            f"{fighter.name}'s last attack is no attack.": not fighter.last_attack
+            or fighter.last_attack.verb in ATTACKS,
             f"{fighter.name}'s conditions are impossible.": timers_fit
             and len(fighter.conditions) < 2 * limits.CONDITIONS,
         }

@@ -223,7 +223,7 @@ class Fight(Generic[S, T, R, B]):
     def shelve_dice(self) -> None:
         """Keep unused entered rolls for the attack that has just been left waiting, or else list them."""
         asked, self._asked = self.just_asked(), None
-        if rest := self.dice.take_rest():
+        if rest := self.dice.take_unused():
             if asked:
                 kept = replace(asked, dice=tuple(rest))
                 self.encounter.pending = tuple(kept if each is asked else each for each in self.encounter.pending)

@@ -32,16 +32,16 @@ def fold(text: str) -> str:
 
 def tidy(text: str) -> str:
     """One line, without the invisible characters that pasting leaves behind."""
-    line = " ".join(unicodedata.normalize("NFC", text).split())
-    return "".join(c for c in line if c in _JOINERS or unicodedata.category(c) not in ("Cc", "Cf", "Cs")).strip()
+    kept = (c for c in text if c.isspace() or c in _JOINERS or unicodedata.category(c) not in ("Cc", "Cf", "Cs"))
+    return " ".join(unicodedata.normalize("NFC", "".join(kept)).split())
 
 
-def checked_name(text: str, what: str = "name") -> str:
+def checked_name(text: str, what: str = "name", most: int = limits.NAME) -> str:
     name = tidy(text[:1000])
     if not name.strip(_JOINERS + " "):
         raise Refusal(f"A {what} can't be empty.")
-    if len(name) > limits.NAME:
-        raise Refusal(f"A {what} has at most {limits.NAME} characters, and {quoted(name)} is longer.")
+    if len(name) > most:
+        raise Refusal(f"A {what} has at most {most} characters, and {quoted(name)} is longer. Shorten it.")
     return name
 
 

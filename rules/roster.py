@@ -2,7 +2,7 @@
 
 import re
 
-from rules import access, limits
+from rules import access, groups, limits
 from rules.commands import AddNpc, Admit, Caller, Join, Remove, Reveal
 from rules.events import Did, Joined, Ref
 from rules.fight import AnyFight
@@ -26,12 +26,9 @@ def add_npc(fight: AnyFight, caller: Caller, command: AddNpc) -> None:
 
 
 def join(fight: AnyFight, caller: Caller, command: Join) -> None:
-    sheet, side = _sheet_for(fight, command.character), checked_name(command.side or "party", "side's name")
-    gm = access.is_gm(fight, caller)
-    if not gm:
-        _require_no_fighter(fight, caller.id)
-    _require_room(fight, 1)
-    if gm or fight.encounter.round == 0:
+    sheet, side = _sheet_for(fight, command.character), checked_side(command.side or "party")
+    require_place(fight, caller)
+    if access.is_gm(fight, caller) or fight.encounter.round == 0:
         _seat(fight, sheet, side, caller.id)
         return
     # Asking again replaces the first request, and brings its buttons back into view.
@@ -40,6 +37,13 @@ def join(fight: AnyFight, caller: Caller, command: Join) -> None:
         raise Refusal(f"{limits.APPLICANTS} latecomers wait for the GM already. Ask again when one has been answered.")
     fight.encounter.applicants = (*others, Applicant(fight.next_id(), caller.id, side, sheet))
     fight.emit(Did(Ref(sheet.name), "applies"))
+
+
+def require_place(fight: AnyFight, caller: Caller) -> None:
+    """Refuse someone who can't /join, whatever their character."""
+    if not access.is_gm(fight, caller):
+        _require_no_fighter(fight, caller.id)
+    _require_room(fight, 1)
 
 
 def admit(fight: AnyFight, caller: Caller, command: Admit) -> None:
@@ -70,23 +74,29 @@ def remove(fight: AnyFight, caller: Caller, command: Remove) -> None:
 
 def reveal(fight: AnyFight, caller: Caller, command: Reveal) -> None:
     access.require_gm(fight, caller)
-    group = access.find_group(fight, caller, command.name)
-    if not any(fighter.hidden for fighter in group):
-        raise Refusal(f"{group[0].name} is not hidden.")
-    for fighter in group:
+
+    def show(fighter: AnyFighter) -> None:
+        if not fighter.hidden:
+            raise Refusal(f"{fighter.name} is not hidden.")
         fight.reveal(fighter)
+
+    groups.each(fight, access.find_group(fight, caller, command.name), show)
+
+
+def checked_side(typed: str) -> str:
+    name = checked_name(typed, "side's name")
+    if fold(name) == DRAW:
+        raise Refusal("A side can't be called draw: that is the word for a fight that nobody wins.")
+    return name
 
 
 def side_named(fight: AnyFight, typed: str) -> str:
     """The side of that name, which is founded if it is new."""
-    name = checked_name(typed, "side's name")
-    if fold(name) == DRAW:
-        raise Refusal("A side can't be called draw: that is the word for a fight that nobody wins.")
-    sides = fight.encounter.sides
+    name, sides = checked_side(typed), fight.encounter.sides
     known = next((side for side in sides if fold(side) == fold(name)), None)
     if known is None:
-        manned = {fighter.side for fighter in fight.fighters.values()}
-        fight.encounter.sides = (*(side for side in sides if side in manned or side == sides[0]), name)
+        needed = {fight.encounter.winner, *sides[:1], *(fighter.side for fighter in fight.fighters.values())}
+        fight.encounter.sides = (*(side for side in sides if side in needed), name)
     return known or name
 
 
@@ -123,7 +133,9 @@ def announce(fight: AnyFight, fighter: AnyFighter) -> None:
 
 
 def _seat(fight: AnyFight, sheet: Sheet, side: str, owner: int) -> None:
-    (name,) = _names(fight, sheet.name, 1, shorten=True)
+    # A character who comes back is the same person, not another of that name.
+    taken = any(fold(other.name) == fold(sheet.name) for other in fight.fighters.values())
+    (name,) = _names(fight, sheet.name, 1, shorten=True) if taken else (sheet.name,)
     announce(fight, enlist(fight, sheet, name, side, owner))
 
 
@@ -137,7 +149,7 @@ def _sheet_for(fight: AnyFight, character: Character) -> Sheet:
 
 def _require_room(fight: AnyFight, count: int) -> None:
     if len(fight.fighters) + count > limits.FIGHTERS:
-        raise Refusal(f"A fight holds at most {limits.FIGHTERS} fighters. Make room with /fighter remove.")
+        raise Refusal(f"A fight holds at most {limits.FIGHTERS} fighters. The GM can make room with /fighter remove.")
 
 
 def _require_no_fighter(fight: AnyFight, user: int) -> None:

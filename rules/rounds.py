@@ -2,7 +2,7 @@
 
 from rules import access, acting, autopilot, legality
 from rules.commands import Caller, Next, ResolveAll, TimeOut
-from rules.events import Decided, Ref, RoundOpened
+from rules.events import Decided, RoundOpened
 from rules.fight import AnyFight
 from rules.refusal import Refusal, listed
 from rules.state import DRAW, PASS
@@ -16,7 +16,7 @@ def next_step(fight: AnyFight, caller: Caller, command: Next) -> None:
     gm = access.is_gm(fight, caller)
     if not encounter.in_round:
         if not gm:
-            raise Refusal(f"Only a GM can {'go on with' if encounter.round else 'begin'} the fight.")
+            raise Refusal(f"Only a GM can {'go on with' if encounter.round else 'begin'} the fight. Ask one for /next.")
         if not fight.all_standing():
             raise Refusal("Nobody is standing. Bring fighters in with /npc add or /join.")
         if encounter.round and len(fight.standing_sides()) < 2:
@@ -42,7 +42,7 @@ def _end_own_turn(fight: AnyFight, caller: Caller) -> None:
             acting.take(fight, fighter, PASS)
     else:
         names = listed(fighter.name for fighter in waiting if not fighter.hidden) or "the GM"
-        raise Refusal(f"The fight still waits for {names}. Only a GM can skip them.")
+        raise Refusal(f"The fight still waits for {names}. Only a GM's /next moves it on before then.")
 
 
 def open_round(fight: AnyFight) -> None:
@@ -70,7 +70,7 @@ def turn_round(fight: AnyFight) -> None:
         return
     fight.encounter.in_round = False
     fight.encounter.winner = sides[0] if sides else DRAW
-    fight.emit(Decided(Ref(sides[0]) if sides else None))
+    fight.emit(Decided(fight.side_ref(sides[0]) if sides else None))
 
 
 def answer_oldest(fight: AnyFight) -> None:

@@ -50,7 +50,7 @@ def carry(system: AnySystem, encounter: AnyEncounter, last: AnyEncounter | None)
     for old in last.fighters.values():
         if old.owner is not None:
             new = roster.enlist(fight, old.sheet, old.name, old.side, old.owner)
-            new.pools, new.defence, new.autopilot = old.pools, old.defence, old.autopilot
+            new.pools, new.defence, new.autopilot, new.hidden = old.pools, old.defence, old.autopilot, old.hidden
             new.conditions = {name: left for name, left in old.conditions.items() if name not in fleeting}
             new.stance = system.new_stance(old.sheet, old.stance)
             roster.announce(fight, new)

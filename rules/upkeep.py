@@ -2,7 +2,7 @@
 
 import re
 
-from rules import access, acting, limits, roster
+from rules import access, acting, groups, limits, roster
 from rules.commands import Caller, ChangePool, ClearCondition, GiveCondition, GiveOrders, SetField
 from rules.events import FieldSet
 from rules.fight import AnyFight
@@ -49,12 +49,17 @@ def _own_condition(fight: AnyFight, typed: str) -> str | None:
     return None
 
 
+def checked_condition(typed: str) -> str:
+    return checked_name(typed, "condition", limits.CONDITION_TEXT)
+
+
 def give_condition(fight: AnyFight, caller: Caller, command: GiveCondition) -> None:
     access.require_gm(fight, caller)
     if command.rounds is not None and not 1 <= command.rounds <= limits.FIGURE:
         raise Refusal(f"rounds lies between 1 and {limits.FIGURE:,}. Leave it out for a condition that lasts.")
-    typed = _own_condition(fight, command.condition) or checked_name(command.condition, "condition")
-    for fighter in access.find_group(fight, caller, command.name):
+    typed = _own_condition(fight, command.condition) or checked_condition(command.condition)
+
+    def give(fighter: AnyFighter) -> None:
         condition = next((name for name in fighter.conditions if fold(name) == fold(typed)), typed)
         if condition not in fighter.conditions and len(fighter.conditions) >= limits.CONDITIONS:
             raise Refusal(f"{fighter.name} has {limits.CONDITIONS} conditions, the most there can be. Clear one first.")
@@ -62,17 +67,29 @@ def give_condition(fight: AnyFight, caller: Caller, command: GiveCondition) -> N
         fight.afflict(fighter, condition, command.rounds)
         fight.system.condition_changed(fight, fighter, condition, True)
 
+    groups.each(fight, access.find_group(fight, caller, command.name), give)
+
 
 def clear_condition(fight: AnyFight, caller: Caller, command: ClearCondition) -> None:
     access.require_gm(fight, caller)
     group = access.find_group(fight, caller, command.name)
     held = dict.fromkeys(condition for fighter in group for condition in fighter.conditions)
-    whose = f"condition on {group[0].name if len(group) == 1 else 'those fighters'}"
-    condition = match(_own_condition(fight, command.condition) or command.condition, held, whose)
-    for fighter in group:
-        if condition in fighter.conditions:
-            fight.relieve(fighter, condition)
-            fight.system.condition_changed(fight, fighter, condition, False)
+    whom = group[0].name if len(group) == 1 else "those fighters"
+    if not held:
+        raise Refusal(f"There is no condition on {whom} to clear.")
+    # Each fighter keeps a condition as it was first typed for them.
+    spellings = {fold(condition): condition for condition in held}
+    typed = _own_condition(fight, command.condition) or command.condition
+    meant = match(typed, spellings.values(), f"condition on {whom}")
+
+    def clear(fighter: AnyFighter) -> None:
+        condition = next((name for name in fighter.conditions if fold(name) == fold(meant)), None)
+        if condition is None:
+            raise Refusal(f"{fighter.name} is not {meant}.")
+        fight.relieve(fighter, condition)
+        fight.system.condition_changed(fight, fighter, condition, False)
+
+    groups.each(fight, group, clear)
 
 
 def fields_of(fight: AnyFight, fighter: AnyFighter) -> list[str]:
@@ -81,7 +98,11 @@ def fields_of(fight: AnyFight, fighter: AnyFighter) -> list[str]:
 
 def set_field(fight: AnyFight, caller: Caller, command: SetField) -> None:
     access.require_gm(fight, caller)
-    for fighter in access.find_group(fight, caller, command.name):
+    group = access.find_group(fight, caller, command.name)
+    if len(group) > 1 and fold(command.field) == "name":
+        raise Refusal(f"{len(group)} fighters can't share one name. Rename them one at a time.")
+
+    def change(fighter: AnyFighter) -> None:
         before, value = fight.ref(fighter), tidy(command.value[:1000])
         field = field_named(command.field, fields_of(fight, fighter))
         if field == "name":
@@ -99,13 +120,15 @@ def set_field(fight: AnyFight, caller: Caller, command: SetField) -> None:
         if field not in OWN_FIELDS:
             _refit(fight, fighter, field, value)
 
+    groups.each(fight, group, change)
+
 
 def _owner(value: str) -> int | None:
     if fold(value) in ("gm", "the gm", "npc", "none", "nobody"):
         return None
     user = re.fullmatch(r"<@!?([0-9]{1,19})>|([0-9]{15,19})", value)
     if not user or not 0 < int(user[1] or user[2]) < 2**63:
-        raise Refusal(f"An owner is a mention of someone, or gm to make the fighter an NPC; not {quoted(value)}.")
+        raise Refusal(f"{quoted(value)} is no owner. Type @ and pick a person from the list, or gm for an NPC.")
     return int(user[1] or user[2])
 
 
