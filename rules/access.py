@@ -61,7 +61,7 @@ def find_group(fight: AnyFight, caller: Caller, who: Who) -> list[AnyFighter]:
                 stem = wanted.rstrip("*")
                 if group := [fighter for fighter in known if fold(fighter.name).startswith(stem)]:
                     return group
-                raise Refusal(f"No fighter's name starts with {quoted(stem)}.")
+                raise Refusal(f"No fighter's name starts with {quoted(stem)}. /encounter status lists them all.")
     return [find(fight, caller, who)]
 
 

@@ -51,7 +51,8 @@ class Thrown(Struct, frozen=True):
 def parse(typed: str) -> Expression:
     if len(typed) > MOST_CHARACTERS:
         raise Refusal(f"A roll has at most {MOST_CHARACTERS} characters, its label included.")
-    original = tidy(typed)
+    # A phone's keyboard puts spaces into "3 d 6".
+    original = re.sub(r"(?i)^([0-9]+) d ?(?=[0-9])", r"\1d", tidy(typed))
     text = original.translate(_DASHES)
     terms: list[Term] = []
     divisor, at = "", 0
@@ -64,7 +65,8 @@ def parse(typed: str) -> Expression:
     rest = text[at:]
     if not any(term.sides for term in terms):
         _unreadable(typed, "it names no dice")
-    if re.match(r" ?[+*/×^]| ?-$|[.,][0-9]", rest) or not re.match(rf"$|[ #:,;(\[]|{_LETTER}{{3}}", rest):
+    dangling = re.match(r" ?[+*/×^]| ?-$|[.,][0-9]", rest) and not re.match(r" \*+[^\s\d*][^*]*\*", rest)  # *italics*
+    if dangling or not re.match(rf"$|[ #:,;(\[]|{_LETTER}{{3}}", rest):
         _unreadable(typed, f"{quoted(rest)} makes no sense there")
     if re.match(r"(?i) (?:[0-9]*d[0-9]+|[0-9]+d|[0-9]+$)(?!\w)", rest):
         _unreadable(typed, f"a + or a - is missing before {quoted(rest)}")

@@ -116,7 +116,7 @@ class Fight(Generic[S, T, R, B]):
             raise Refusal("The fight has not begun. The GM begins it with /next.")
         if self.encounter.winner:
             raise Refusal("The fight is decided. The GM can add fighters and go on with /next, or use /encounter end.")
-        raise Refusal(f"No {self.system.round_name} is open. /next opens one.")
+        raise Refusal(f"No {self.system.round_name} is open. The GM's /next opens one.")
 
     def require_no_pending(self) -> None:
         if self.encounter.pending:

@@ -40,7 +40,8 @@ def require_usable(fight: AnyFight, intent: Intent) -> None:
 
 def require_standing(fight: AnyFight, fighter: AnyFighter) -> None:
     if not fight.standing(fighter):
-        raise Refusal(f"{fighter.name} is out of the fight ({min(fight.system.out.intersection(fighter.conditions))}).")
+        cause = min(fight.system.out.intersection(fighter.conditions))
+        raise Refusal(f"{fighter.name} is out of the fight ({cause}). A GM can use /fighter heal or /fighter clear.")
 
 
 def plan(fight: AnyFight, fighter: AnyFighter, intent: Intent) -> Plan:
@@ -53,7 +54,9 @@ def plan(fight: AnyFight, fighter: AnyFighter, intent: Intent) -> Plan:
     if any(pending.target == fighter.id for pending in fight.encounter.pending) or not step(fight).whole_round:
         fight.require_no_pending()
     if not any(each is fighter for each in step(fight).waiting):
-        raise Refusal(f"The fight is not waiting for {fighter.name}, so there is no turn to end.")
+        raise Refusal(
+            f"The fight is not waiting for {fighter.name}, so there is no turn to end. See /encounter status."
+        )
 
     def end_turn() -> None:
         fight.did(fighter, "pass")
