@@ -68,8 +68,8 @@ def test_play_survives_saving_and_loading(key, seed):
         if number % 4 == 0:
             file, _ = export.write(encounter, log)
             opened, entries = export.read(file, GM.id)
-            assert (opened, entries[:-1]) == (encounter, log)
-            assert export.write(opened, entries[:-1])[0] == file
+            assert (opened, entries[:-1]) == (encounter, list(filter(None, log)))
+            assert export.write(opened, entries)[0] == file
 
 
 @settings(max_examples=30)

@@ -1,0 +1,130 @@
+"""Exports that were tampered with: refused with a cause, or else as playable as any fight."""
+
+import json
+import random
+
+import pytest
+
+from bot.marks import Marks, moved_on
+from bot.storage.journal import Record
+from bot.views import log, tracker
+from rules import export
+from rules.refusal import Refusal
+from rules.registry import SYSTEMS
+from tests.random_play import meddling, random_table, sure_command
+from tests.table import GM, Table
+
+ODD = [
+    None,
+    True,
+    False,
+    0,
+    1,
+    2,
+    3,
+    -1,
+    7,
+    99,
+    10**9,
+    -(10**9),
+    1.5,
+    "",
+    "x",
+    "{x}",
+    "\0",
+    "party",
+    "pass",
+    [],
+    {},
+    [1],
+]
+
+
+def played(system, chance):
+    table, entries = random_table(system, chance), []
+    for _ in range(chance.randrange(3, 25)):
+        if command := sure_command(table.fight, chance):
+            entries.append(table.do(command).events)
+    return table, export.write(table.encounter, entries[-3:])[0]
+
+
+def places(node):
+    for key in list(node) if isinstance(node, dict) else range(len(node)):
+        yield node, key
+        if isinstance(node[key], dict | list) and key != "sheet":
+            yield from places(node[key])
+
+
+def mutate(document, chance):
+    node, key = chance.choice(found := list(places(document)))
+    if chance.random() < 0.2:
+        del node[key]
+        return
+    alike = [other[at] for other, at in found if at == key]
+    same_kind = [value for value in ODD if type(value) is type(node[key])]
+    node[key] = json.loads(json.dumps(chance.choice(chance.choice([ODD, alike, same_kind or ODD]))))
+
+
+def show_and_play(table, entries, chance):
+    for _ in range(8):
+        fight = table.fight
+        marks, _ = moved_on(Marks(), fight, 1, 0, None, False)
+        assert tracker.status(fight, Record(1, 1, 1, table.encounter, marks), gm=True).embeds
+        if command := sure_command(fight, chance):
+            entries.append(table.do(command).events)
+        try:
+            entries.append(table.do(meddling(table.fight, chance)).events)
+        except Refusal:
+            continue
+    assert log.page(table.fight, entries, True, 0).embeds and log.summary(table.fight, entries).files
+
+
+@pytest.mark.parametrize("system", SYSTEMS)
+@pytest.mark.parametrize("seed", range(5))
+def test_a_mutated_export_is_refused_or_plays_on(system, seed):
+    chance = random.Random(seed)
+    table, file = played(system, chance)
+    for _ in range(40):
+        mutate(document := json.loads(file), chance)
+        try:
+            table.encounter, entries = export.read(json.dumps(document).encode(), GM.id)
+        except Refusal as refusal:
+            assert 20 < len(str(refusal)) < 600
+        else:
+            show_and_play(table, entries, chance)
+
+
+@pytest.mark.parametrize(
+    ("change", "saying"),
+    [
+        (lambda fight: fight.update(system="chess"), "chess"),
+        (lambda fight: fight.update(gms=[5]), "gms"),
+        (lambda fight: fight.update(round=-1), "round"),
+        (lambda fight: fight.update(winner="ghosts"), "winner"),
+        (lambda fight: fight["settings"].update(timeout="soon"), "timeout"),
+        (lambda fight: fight["fighters"][0].update(name="Bear 2"), "share a name"),
+        (lambda fight: fight["fighters"][0].update(name="n" * 41), "40"),
+        (lambda fight: fight["fighters"][0].update(last_attack={"verb": "pass"}), "no attack"),
+        (lambda fight: fight["fighters"][0]["pools"]["strain"].update(current=31), "Bear 1's pools"),
+        (lambda fight: fight["fighters"][0]["sheet"].update(weapons=["spoon"]), "spoon"),
+        (lambda fight: fight.update(fighters=fight["fighters"] * 51), "100"),
+    ],
+)
+def test_the_refusal_names_what_is_wrong(change, saying):
+    change(document := json.loads(export.write(Table("first-legends").add("Bear", count=2).encounter, [])[0]))
+    with pytest.raises(Refusal, match=saying):
+        export.read(json.dumps(document).encode(), GM.id)
+
+
+def test_a_winner_who_has_left_and_a_pasted_name_import_again():
+    table = Table("first-legends").add("Knight", side="party").add("Bear")
+    table.do("/next", "/fighter damage name:Knight amount:99", "/next", "/fighter remove name:Bear")
+    table.add("Wolf", side="wolves", name="Grey \u200b Wolf")
+    assert export.read(export.write(table.encounter, [])[0], GM.id)[0] == table.encounter
+
+
+def test_a_log_too_long_for_the_file_loses_its_oldest_entries(monkeypatch):
+    table = Table("first-legends").add("Bear")
+    monkeypatch.setattr(export.limits, "EXPORT_BYTES", 4000)
+    file, left_out = export.write(table.encounter, [table.events] * 100)
+    assert len(export.read(file, GM.id)[1]) - 1 == 100 - left_out < 100
