@@ -113,6 +113,8 @@ def play(fight: AnyFight, caller: Caller, command: Play) -> None:
     if intent.modifier:
         secret = all(event.secret for event in fight.events)
         fight.events.insert(0, Modified(Ref(caller.name, hidden=secret), intent.modifier))
+    if len(group) > 1:
+        fight.did(None, "together")
     _require_kept_dice_possible(fight)
     fight.shelve_dice()
 

@@ -15,7 +15,9 @@ def topics_of(system: AnySystem) -> tuple[Topic, ...]:
     for setting in system.settings.values():
         choices = f"\nValues: {', '.join(setting.choices)}." if setting.choices else ""
         settings.append(Topic(setting.name, f"{setting.text}{choices}\nDefault: {setting.default}.", "setting"))
-    return (*system.book.topics, *system.topics(), *conditions, *settings, *COMMON.topics)
+    own = (*system.book.topics, *system.topics(), *conditions, *settings)
+    unexplained = system.verbs.keys() - {topic.name for topic in own}
+    return (*own, *(topic for topic in COMMON.topics if topic.kind != "command" or topic.name in unexplained))
 
 
 def names(systems: Sequence[AnySystem]) -> list[str]:

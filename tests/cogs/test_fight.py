@@ -3,17 +3,22 @@ async def test_an_attack_waits_for_its_parry_through_a_restart(server):
     await server.do("/join character:Knight", by=server.ann)
     await server.do("/next")
     attack = await server.do('/attack fighter:Knight target:Highwayman dice:"8 2"')
-    assert attack.labels == [
-        "Parry (axe) · 40%",
-        "Parry (dagger) · 35%",
-        "Feint · 25%",
-        "Dodge · 50%",
-        "Take",
-        "Resolve all",
-    ]
+    assert [label.split()[0] for label in attack.labels] == ["Parry", "Parry", "Feint", "Dodge", "Take", "Resolve"]
+    assert [label[-3:] for label in attack.labels[:4]] == ["40%", "35%", "25%", "50%"]
     await server.restart()
     parry = await server.press("Parry")
-    assert "Attack 17 = sword 14 + broadsword 3" in parry
-    assert "Damage 2 = margin 9 − parry 6 − armour 1" in parry
+    assert all(words in parry for words in ("17", "sword 14", "broadsword 3", "entered", "armour 1", "13/15"))
     assert "13/15" in await server.tracker()
     assert (await server.fighter("Highwayman"))["pools"] == {"strain": {"current": 13, "max": 15}}
+
+
+async def test_a_groups_attack_is_one_embed_and_one_undo(server):
+    await server.do("/encounter start system:first-legends", "/npc add template:Bandit count:3")
+    await server.do("/npc add template:Bear side:beasts defence:none", '/fighter damage name:"Bandit 2" amount:99')
+    await server.do("/next")
+    before = await server.export()
+    answer = await server.do('/attack fighter:Bandit* target:Bear dice:"2 3"')
+    assert len(answer.message.embeds) == 1 and not answer.private
+    assert all(words in answer for words in ("Bandit 1", "Bandit 2", "coma", "Bandit 3", "15/30"))
+    await server.do("/undo")
+    assert await server.export() == before

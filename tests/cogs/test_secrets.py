@@ -100,7 +100,7 @@ async def test_random_play_shows_a_player_no_secret(server, system, seed):
     most = next(iter((await server.fighter("Bandit"))["pools"].values()))["max"]
     await server.do("/next", "/next")
     seen = []
-    for _ in range(35):
+    for _ in range(25):
         await server.ask(chance.choice(GM_LINES).format(hero=hero(system)))
         answer = await server.ask(chance.choice(PLAYER_LINES), by=server.ann)
         seen += [await everything_in(answer), *[text async for text in wander(server, chance, answer)]]

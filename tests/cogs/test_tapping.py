@@ -4,7 +4,6 @@ import pytest
 
 from rules import legality
 from tests.cogs.kit import (
-    FIRST,
     choices,
     duel,
     every_system,
@@ -51,7 +50,7 @@ async def test_a_player_plays_a_whole_fight_by_tapping(server, system, distance,
     await tap(server, "seat", await tap(server, "join", opened, server.ann), server.ann, number)
     # An enemy who stays put leaves all the closing in and the shooting to the player.
     await server.do(f"/npc add template:Bandit autopilot:{'false' if distance else 'true'}")
-    await tap(server, "skip", opened)
+    await tap(server, "skip", newest_buttons(server))
     for _ in range(120):
         if (await state(server)).encounter.winner:
             break
@@ -194,7 +193,7 @@ async def test_resolve_all_is_the_gms_and_answers_every_attack(server):
 
 
 async def test_the_gms_buttons_refuse_a_player_and_a_bystander(server):
-    assert (await tap(server, "skip", await server.do(FIRST), server.ann)).refused
+    assert (await tap(server, "skip", await duel(server, begin=False), server.ann)).refused
     await server.do("/encounter end")
     opened = await duel(server)
     assert (await tap(server, "skip", opened, server.ann)).refused
