@@ -41,7 +41,7 @@ def require_usable(fight: AnyFight, intent: Intent) -> None:
 def require_standing(fight: AnyFight, fighter: AnyFighter) -> None:
     if not fight.standing(fighter):
         cause = min(fight.system.out.intersection(fighter.conditions))
-        raise Refusal(f"{fighter.name} is out of the fight ({cause}). A GM can use /fighter heal or /fighter clear.")
+        raise Refusal(f"{fighter.name} is out of the fight ({cause}) until a GM changes that.")
 
 
 def plan(fight: AnyFight, fighter: AnyFighter, intent: Intent) -> Plan:

@@ -19,6 +19,6 @@ async def test_a_groups_attack_is_one_embed_and_one_undo(server):
     before = await server.export()
     answer = await server.do('/attack fighter:Bandit* target:Bear dice:"2 3"')
     assert len(answer.message.embeds) == 1 and not answer.private
-    assert all(words in answer for words in ("Bandit 1", "Bandit 2", "coma", "Bandit 3", "15/30"))
+    assert all(words in answer for words in ("Bandit 1", "Bandit 2", "dead", "Bandit 3", "15/30"))
     await server.do("/undo")
     assert await server.export() == before
