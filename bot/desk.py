@@ -16,7 +16,7 @@ from bot.storage.journal import Record
 from bot.timeouts import Timeouts
 from bot.trackers import Trackers
 from bot.views import log as log_view
-from bot.views.answer import answer, called, refusal, summons
+from bot.views.answer import answer, refusal, summons
 from bot.views.message import Message
 from rules.commands import Caller, Command
 from rules.fight import AnyFight
@@ -63,8 +63,8 @@ class Visit:
         try:
             message = await self.desk.view(outcome, self.caller.id, notes)
             await self.reply.send(message)
-            if message.private and called(outcome, self.caller.id):
-                await post(self.interaction.client, self.channel, summons(outcome, self.caller.id))
+            if message.private and outcome.called:
+                await post(self.interaction.client, self.channel, summons(outcome))
         finally:
             self.desk.timeouts.arm(outcome.record.marks.due)
             allowed = self.interaction.app_permissions
@@ -140,7 +140,7 @@ class Desk:
         if not message.private:
             await post(self._client, outcome.record.channel, message)
         elif outcome.called:
-            await post(self._client, outcome.record.channel, summons(outcome, 0))
+            await post(self._client, outcome.record.channel, summons(outcome))
 
 
 def _has_file(interaction: discord.Interaction) -> bool:

@@ -25,7 +25,7 @@ def start(
         raise Refusal(f"distance lies between 0 and {limits.FIGURE:,}.")
     encounter: AnyEncounter = Encounter(
         system=system.key,
-        name=checked_name(name) if name else system.title,
+        name=checked_name(name) if name else "The fight",
         gms=(gm,),
         distance=distance,
         settings={key: (defaults or {}).get(key, setting.default) for key, setting in system.settings.items()},

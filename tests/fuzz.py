@@ -1,6 +1,6 @@
 """Coverage-guided fuzzing of the parsers: python -m tests.fuzz PARSER [libFuzzer's options]. `make fuzz` runs all.
 
-Each finding becomes a test in test_fuzz_findings.py.
+Each finding becomes a case in the tests of its parser.
 """
 
 import sys

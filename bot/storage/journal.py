@@ -99,7 +99,7 @@ class Journal:
     async def append(
         self, before: Record, after: Record, entries: Sequence[Entry], receipt: int | None, now: float, also: Work = ()
     ) -> None:
-        """Store the change from one record to the next. It has a row for each entry of the log, or one with none."""
+        """Store the change from one record to the next. An undo, a redo or a reminder adds no entry to the log."""
         assert after.encounter is not None
         opening = after.fight != before.fight
         forward, backward = (

@@ -16,6 +16,7 @@ from rules.fight import AnyFight
 
 FULL_CARDS = 3  # more attacks than this in one answer are told briefly
 STANDINGS = 8  # fighters; a round's opening lists no more
+MOST_PINGS = 80  # as many mentions as a message's 2,000 characters hold
 _COLOURS = {"hit": Colour.HIT, "waiting": Colour.WAITING, "stopped": Colour.STOPPED, "miss": Colour.MISS}
 
 
@@ -50,18 +51,13 @@ def answer(outcome: Outcome, caller: int, notes: Sequence[str] = ()) -> Message:
     embeds[-1] = replace(embeds[-1], footer=prompt.waiting_line(fight))
     if notes:
         embeds.append(Embed(text=abridged(noted(notes), 1700, "the reply to /character import")))
-    pings = () if secret else called(outcome, caller)
+    pings = () if secret else outcome.called[:MOST_PINGS]
     return Message(embeds, prompt.rows(fight, outcome.record), _mentions(pings), pings, private=secret)
 
 
-def called(outcome: Outcome, caller: int) -> tuple[int, ...]:
-    """Whoever acted is looking already. Discord lets a message ping 100 people, in 2,000 characters."""
-    return tuple(user for user in outcome.called if user != caller)[:80]
-
-
-def summons(outcome: Outcome, caller: int) -> Message:
+def summons(outcome: Outcome) -> Message:
     """The public call for those whom a private answer has left waited for."""
-    fight, pings = outcome.fight, called(outcome, caller)
+    fight, pings = outcome.fight, outcome.called[:MOST_PINGS]
     embed = Embed(text=escaped(prompt.waiting_line(fight)))
     return Message([embed], prompt.rows(fight, outcome.record), _mentions(pings), pings, private=False)
 
@@ -143,6 +139,6 @@ def _undone(lens: Lens, found: list[Part]) -> str:
         elif isinstance(part, e.PoolChanged) and part.who:
             pool = lens.pool(part.pool, part.current - part.change, part.max, part.who.npc)
             lines.append(f"**{plain(part.who.name)}** is back at\n{pool}")
-        elif not isinstance(part, e.Rolled | e.RolledUnder):
+        elif not isinstance(part, e.Rolled | e.RolledUnder | e.Unable):
             lines += [line.strip().partition("\n")[0] for line in story.told(lens, [part])]
     return abridged(lines, 1000, "the answer that it had")

@@ -150,7 +150,8 @@ def _line(lens: Lens, event: Event, who: str, several: bool = False) -> str:
             masked = npc and lens.masked and event.field not in OWN_FIELDS
             return f"{who}: {plain(event.field)} is {'changed' if masked else f'now {bold(event.value)}'}."
         case e.Unable():
-            return f"✋ {who} can't: {plain(event.reason)}"
+            named = event.reason.startswith(_name(event.who))
+            return f"✋ {'' if named else f'{who}: '}{plain(event.reason)}"
         case e.RoundOpened():
             return f"\n__**{round_title(lens, event)}**__"
         case e.Decided(who=None):

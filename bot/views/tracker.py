@@ -52,6 +52,8 @@ def stage(fight: AnyFight) -> str:
     encounter = fight.encounter
     when = f"{fight.system.round_name.title()} {encounter.round}" if encounter.round else "Not begun"
     winner = encounter.winner and ("🏳️ a draw" if encounter.winner == DRAW else f"🏆 {bold(encounter.winner)}")
+    if {each.hidden for each in fight.fighters.values() if each.side == encounter.winner} == {True}:
+        winner = None  # a side that nobody has seen goes unnamed
     return dotted((plain(fight.system.title), f"**{when}**", winner or "", "ended" if encounter.ended else ""))
 
 

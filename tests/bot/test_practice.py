@@ -30,6 +30,7 @@ def practice_table(folder, *arguments):
             yield next(line.strip() for line in process.stdout if "http://" in line)
         finally:
             process.terminate()
+            process.communicate()
     assert process.returncode == 0
 
 

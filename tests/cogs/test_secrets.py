@@ -165,6 +165,7 @@ async def test_hidden_reinforcements_leave_a_won_fight_looking_won(server):
 async def test_a_hidden_side_wins_in_private(server):
     assert (await server.do(FIRST, LURKERS, "/next", "/next")).private
     assert (await server.export())["winner"] == "xylem"
+    assert not TELLTALE.search(await everything_in(await server.do("/encounter end")) + seen_by(server, server.ann))
 
 
 async def test_hidden_health_keeps_odds_and_a_sheets_notes_from_players(server):
