@@ -1,6 +1,7 @@
 """Running the bot against Discord: logging, signals, and plain words for what keeps it from starting."""
 
 import asyncio
+import gc
 import logging
 import os
 import signal
@@ -91,6 +92,7 @@ async def _connect(bot: Passado, token: str) -> None:
     try:
         await bot.login(token)
         print(f"Passado is logged in as {bot.user}. Invite it to a server with:\n{bot.invite}", flush=True)
+        gc.freeze()  # what is loaded by now stays for good, so no collection need pause over it
         await bot.connect()
     except discord.LoginFailure:
         raise BadSetting(_BAD_TOKEN) from None

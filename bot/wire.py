@@ -1,14 +1,17 @@
 """From a view's message to what discord.py sends."""
 
+from collections.abc import Sequence
 from io import BytesIO
 from typing import Any
 
 import discord
 
-from bot.views.message import OPTIONS, ROW, ROWS, Embed, Menu, Message, cut, fitted
+from bot.views.message import OPTIONS, ROW, ROWS, Embed, Menu, Message, Row, cut, fitted
 from rules.system import Box
 
 BOX_CHARACTERS = 4000
+_BUTTON, _MENU = discord.ComponentType.button.value, discord.ComponentType.select.value
+_STYLES = {style.name: style.value for style in discord.ButtonStyle}
 _NOBODY = discord.AllowedMentions.none()
 
 
@@ -16,7 +19,7 @@ def to_send(message: Message) -> dict[str, Any]:
     """Keywords for sending it as a new message."""
     keywords = _common(message)
     if message.rows:
-        keywords["view"] = _view(message)
+        keywords["view"] = _View(message.rows)
     if message.files:
         keywords["files"] = _files(message)
     return keywords
@@ -24,7 +27,7 @@ def to_send(message: Message) -> dict[str, Any]:
 
 def to_edit(message: Message) -> dict[str, Any]:
     """Keywords for making an existing message into it."""
-    keywords = _common(message) | {"view": _view(message) if message.rows else None}
+    keywords = _common(message) | {"view": _View(message.rows) if message.rows else None}
     return keywords | {"attachments": _files(message)} if message.files else keywords
 
 
@@ -52,26 +55,36 @@ def _files(message: Message) -> list[discord.File]:
     return [discord.File(BytesIO(content), name) for name, content in message.files]
 
 
-def _view(message: Message) -> discord.ui.View:
-    view = discord.ui.View(timeout=None)
-    for number, row in enumerate(message.rows[:ROWS]):
-        if isinstance(row, Menu):
-            options = [
-                discord.SelectOption(
-                    label=cut(each.label, 100), value=each.value, description=cut(each.description, 100) or None
-                )
-                for each in row.choices[:OPTIONS]
-            ]
-            view.add_item(discord.ui.Select(custom_id=row.id, placeholder=row.placeholder, options=options, row=number))
-            continue
-        for button in row[:ROW]:
-            style, label = discord.ButtonStyle[button.style], cut(button.label, 80)
-            view.add_item(
-                discord.ui.Button(label=label, custom_id=button.id, style=style, disabled=button.disabled, row=number)
-            )
-    # Presses are routed by their ids, so discord.py need keep no view in memory.
-    view.stop()
-    return view
+class _View(discord.ui.View):
+    """Only drawn, since presses are routed by their ids. Building discord.py's items would slow every answer."""
+
+    def __init__(self, rows: Sequence[Row]) -> None:
+        super().__init__(timeout=None)
+        self._drawn = [{"type": discord.ComponentType.action_row.value, "components": _row(row)} for row in rows[:ROWS]]
+        self.stop()  # or discord.py would keep it in memory
+
+    def to_components(self) -> list[dict[str, Any]]:
+        return self._drawn
+
+
+def _row(row: Row) -> list[dict[str, Any]]:
+    if isinstance(row, Menu):
+        options = [
+            {"label": cut(each.label, 100), "value": each.value}
+            | ({"description": cut(each.description, 100)} if each.description else {})
+            for each in row.choices[:OPTIONS]
+        ]
+        return [{"type": _MENU, "custom_id": row.id, "placeholder": row.placeholder, "options": options}]
+    return [
+        {
+            "type": _BUTTON,
+            "custom_id": each.id,
+            "label": cut(each.label, 80),
+            "style": _STYLES[each.style],
+            "disabled": each.disabled,
+        }
+        for each in row[:ROW]
+    ]
 
 
 def modal(title: str, custom_id: str, boxes: tuple[Box, ...]) -> discord.ui.Modal:

@@ -50,9 +50,10 @@ class _Canvas:
         self.draw.text((WIDTH - MARGIN, middle), f"{100 * share:.1f}%", INK, face, anchor="rm")
         self.y += LINE
 
-    def columns(self, counts: dict[int, int]) -> None:
+    def columns(self, title: str, counts: dict[int, int]) -> None:
         first, last = min(counts), max(counts)
         span = (last - first) // MOST_COLUMNS + 1
+        self.heading(title, f"{span} to a column" if span > 1 else "")
         bins = {start: sum(counts.get(start + n, 0) for n in range(span)) for start in range(first, last + 1, span)}
         floor, width = self.y + 120, (WIDTH - 2 * MARGIN) / max(len(bins), 6)
         for place, (start, count) in enumerate(bins.items()):
@@ -77,8 +78,7 @@ def chart(fight: AnyFight, tally: Tally) -> bytes:
     for name, side, chance in fallen[:MOST_FIGHTERS]:
         canvas.bar(name, chance, colours[side])
     if tally.rounds:
-        canvas.heading(f"How many {fight.system.round_name}s")
-        canvas.columns(tally.rounds)
+        canvas.columns(f"How many {fight.system.round_name}s", tally.rounds)
     picture = BytesIO()
     canvas.image.crop((0, 0, WIDTH, canvas.y + MARGIN)).save(picture, "PNG", compress_level=3)
     return picture.getvalue()

@@ -86,7 +86,7 @@ def _first_blow(fight: Fight, fighter: Fighter, intent: Intent, now: bool) -> Bl
             # The weapon most likely meant is a missile from afar, and any other within reach.
             refusals.append(((missile == (fight.gap(fighter, target) <= REACH), weapon.shield), refusal))
             continue
-        terms = ((weapon.skill, arm.level), (weapon.name, weapon.attack or 0), *distance, *extra)
+        terms = (arm.skill_term, (weapon.name, weapon.attack or 0), *distance, *extra)
         return Blow(fighter.id, target.id, arm.slot, terms, missile, maneuver, location)
     if not refusals:
         raise Refusal(_why_unsuited(fight, min(held, key=lambda arm: arm.weapon.shield), maneuver))

@@ -58,7 +58,7 @@ def _parry(fight: Fight, fighter: Fighter, arm: Arm, missile: bool) -> Guard | s
         return f"{fighter.name} can't parry with {weapon.name}. Use /feint or /take."
     if reason := why_spent(fight, fighter, arm, fighter.stance.used):
         return reason
-    terms: Terms = ((weapon.skill, arm.level), (weapon.name, weapon.parry), *wound_terms(fight, fighter))
+    terms: Terms = (arm.skill_term, (weapon.name, weapon.parry), *wound_terms(fight, fighter))
     if missile and weapon.against_missiles:
         terms += (("against a missile", weapon.against_missiles),)
     return Guard("parry", terms, arm)

@@ -35,6 +35,12 @@ class Arm(Struct, frozen=True):
     level: int
     hands: int  # a natural weapon takes none
 
+    @property
+    def skill_term(self) -> tuple[str, int]:
+        """Labelled so that an axe's two terms can be told apart."""
+        skill = self.weapon.skill
+        return f"{skill} skill" if skill == self.weapon.name else skill, self.level
+
 
 class Sheet(state.Sheet, frozen=True, kw_only=True):
     strain: Annotated[int, Meta(ge=1, le=1_000_000)] | None = None

@@ -28,16 +28,23 @@ async def test_locked(discord, connect, url):
     await fails_and_recovers(discord, url, locked(url), "is locked by another program")
 
 
+async def reconnect(database):
+    await database.close()
+    database.stopping = False
+
+
 @pytest.mark.parametrize(("pragma", "cause"), [("max_page_count=1", "is full"), ("query_only=1", "is read-only")])
 async def test_a_full_or_read_only_file(discord, bot, sqlite_url, pragma, cause):
     @asynccontextmanager
     async def outage():
         def hobble(connection, *_):
-            connection.connection.cursor().execute(f"PRAGMA {pragma}")
+            connection.cursor().execute(f"PRAGMA {pragma}")
 
-        event.listen(bot.database.engine.sync_engine, "before_cursor_execute", hobble)
+        # A pragma holds for one connection, so the writer must open a new one.
+        await reconnect(bot.database)
+        event.listen(bot.database.engine.sync_engine, "checkout", hobble)
         yield
-        event.remove(bot.database.engine.sync_engine, "before_cursor_execute", hobble)
+        event.remove(bot.database.engine.sync_engine, "checkout", hobble)
 
     await fails_and_recovers(discord, sqlite_url, outage(), cause)
 

@@ -203,13 +203,13 @@ async def test_the_gms_buttons_refuse_a_player_and_a_bystander(server):
 
 
 async def test_a_player_is_pinged_once_for_a_turn_and_once_for_an_attack(server):
-    ann = [server.ann.id]
-    assert pinged(await duel(server, npc="count:2")) == ann
+    ann, both = [server.ann.id], [server.gm.id, server.ann.id]
+    assert pinged(await duel(server, npc="count:2")) == both
     assert pinged(await server.do("/npc add template:Wolf")) == []
     assert pinged(await server.do('/attack fighter:"Bandit 1" target:Knight dice:2')) == ann
     assert pinged(await server.do("/fighter heal name:Wolf amount:1")) == []
     assert pinged(await server.do("/take fighter:Knight")) == []
-    assert pinged(await server.do("/next")) == ann
+    assert pinged(await server.do("/next")) == both
 
 
 async def test_the_ping_follows_the_turn(server):

@@ -51,7 +51,7 @@ def test_a_parried_blow_shows_its_whole_working():
         "Attack 🎲 8 (entered) vs 17 → margin 9",
         "sword 14 + broadsword 3",
         "Parry 🎲 2 (entered) vs 8 → margin 6",
-        "axe 13 − axe 5",
+        "axe skill 13 − axe 5",
         "Damage 2 = margin 9 − parry 6 − armour 1",
         "████████░░ 13/15 strain",
     ]
