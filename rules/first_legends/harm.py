@@ -38,7 +38,7 @@ def land(fight: Fight, blow: Blow, parry: int | None) -> None:
     target.stance.struck = True
     multiplier, armour = attacker.sheet.multiplier, target.sheet.protection
     past = force(blow.margin, multiplier) - (parry or 0)
-    working: Working = (("=", "margin", blow.margin),)
+    working: Working = (("=", "", blow.margin),)
     if multiplier != 1:
         working += (("x", "", multiplier),)
     if parry is not None:

@@ -52,7 +52,7 @@ def test_a_parried_blow_shows_its_whole_working():
         "sword 14 + broadsword 3",
         "Parry 🎲 2 (entered) vs 8 → margin 6",
         "axe skill 13 − axe 5",
-        "Damage 2 = margin 9 − parry 6 − armour 1",
+        "Damage 2 = 9 − parry 6 − armour 1",
         "████████░░ 13/15 strain",
     ]
 

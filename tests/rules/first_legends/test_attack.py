@@ -12,7 +12,7 @@ def test_the_worked_example():
     assert (table.waiting, table.pool("Robber")) == (["Robber"], 15)
     table.do("/parry dice:2")
     assert (targets(table), table.told(RolledUnder)[0].margin) == ([8], 6)
-    assert table.told(Damaged)[0].working == (("=", "margin", 9), ("-", "parry", 6), ("-", "armour", 1))
+    assert table.told(Damaged)[0].working == (("=", "", 9), ("-", "parry", 6), ("-", "armour", 1))
     assert table.pool("Robber") == 13
 
 
