@@ -2,12 +2,12 @@
 
 from collections.abc import Callable, Iterator
 
-from rules.dawn_of_legends import hands, holds, movement, presence, turns
+from rules.dawn_of_legends import guards, hands, holds, movement, presence, turns
 from rules.dawn_of_legends.state import Fight, Fighter
 from rules.dawn_of_legends.tables import MOST_AIM, REACH, WIDE_OPEN
 from rules.events import Rolled, total
 from rules.names import fold, match
-from rules.refusal import Refusal
+from rules.refusal import Refusal, quoted
 from rules.state import Intent
 from rules.system import Plan
 
@@ -78,9 +78,10 @@ def _escape(fight: Fight, fighter: Fighter, intent: Intent) -> Plan:
         turns.spend(fighter)
         if hold := holds.to_escape(fight, fighter):
             roll, grip = fight.dice.roll(3, 6, "the escape"), fighter.sheet.grip
-            free = total(grip) + roll.total >= total(hold)
-            fight.emit(Rolled(fight.ref(fighter), "Escape", roll, grip, hold, "Hold", "free" if free else "still held"))
-            if not free:
+            margin = total(grip) + roll.total - total(hold)
+            verdict = guards.verdict(margin, "breaks free", "fails")
+            fight.emit(Rolled(fight.ref(fighter), "Escape", roll, grip, hold, "Hold", verdict))
+            if margin < 0:
                 return
         fight.relieve(fighter, "grabbed")
         holds.tend(fight)
@@ -104,13 +105,23 @@ OTHERS: dict[str, Callable[[Fight, Fighter, Intent], Plan]] = {
     "presence": _presence,
 }
 _CHART_NAMES = {"get up": "stand", "cover": "dive", "dive/cover": "dive", "presence attack": "presence"}
+_OWN_COMMANDS = {
+    **dict.fromkeys(("combat run", "run", "sprint"), "move"),
+    "aim": "aim",
+    "block": "parry",
+    "dodge": "dodge",
+    "draw weapon": "ready",
+    "strike": "attack",
+}
 
 
 def act(fight: Fight, fighter: Fighter, intent: Intent) -> Plan:
     typed = intent.choice or ""
+    if command := _OWN_COMMANDS.get(fold(typed)):
+        raise Refusal(f"{quoted(typed)} has a command of its own. Use /{command}.")
     action = _CHART_NAMES.get(fold(typed)) or match(typed, OTHERS, "action")
     turns.require_turn(fight, fighter)
-    if intent.target is not None and action not in ("dive", "escape"):
+    if intent.target is not None and action not in ("dive", "escape", "presence"):
         raise Refusal(f"{action} takes no target. Leave it out.")
     return OTHERS[action](fight, fighter, intent)
 

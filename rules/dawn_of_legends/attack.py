@@ -27,7 +27,11 @@ from rules.refusal import Refusal
 from rules.state import Intent
 from rules.system import Plan
 
-_SPELLINGS = {"armour piercing": "armor-piercing", "draw & attack": "draw", "draw and attack": "draw"}
+_SPELLINGS = {
+    **dict.fromkeys(("draw & attack", "draw&attack", "draw and attack", "draw attack"), "draw"),
+    "armour piercing": "armor-piercing",
+    "legend. blow": "legendary-blow",
+}
 
 
 class Declaration(Struct, frozen=True):
@@ -98,7 +102,7 @@ def _arm(fighter: Fighter, maneuver: Maneuver, typed: str | None) -> Arm:
         if typed or not (instead.deadly or maneuver.effect in HARMLESS):
             raise Refusal(
                 f"{maneuver.name} is a melee maneuver, and the {arm.weapon.name} is a missile weapon. "
-                "/ready another, or use weapon:bare hands."
+                "/ready another, or name bare hands as the weapon."
             )
         return instead
     return arm

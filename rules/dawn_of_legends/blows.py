@@ -30,9 +30,9 @@ def resolve(fight: Fight, blow: Blow, abort: Guard | None) -> None:
     dv = guards.dv(fight, target, blow.missile, guard)
     roll = fight.dice.roll(3, 6, "the attack")
     attack = total(blow.av) + roll.total
-    hit = attack >= total(dv)
-    fight.emit(Rolled(fight.ref(attacker), "AV", roll, blow.av, dv, "DV", "hits" if hit else "misses"))
-    if not hit:
+    margin = attack - total(dv)
+    fight.emit(Rolled(fight.ref(attacker), "AV", roll, blow.av, dv, "DV", guards.verdict(margin, "hits", "misses")))
+    if margin < 0:
         fight.close_attack("miss")
     elif guard and _blocked(fight, target, blow, guard, attack):
         fight.close_attack("stopped")
@@ -74,10 +74,10 @@ def _blocked(fight: Fight, target: Fighter, blow: Blow, guard: Guard, attack: in
     if av is None:
         return False
     roll = fight.dice.roll(3, 6, "the block", defence=True)
-    holds_up = total(av) + roll.total >= attack
-    verdict = "stops it" if holds_up else "fails"
+    margin = total(av) + roll.total - attack
+    verdict = guards.verdict(margin, "stops it", "fails")
     fight.emit(Rolled(fight.ref(target), "Block", roll, av, (("total", attack),), "Attack", verdict))
-    return holds_up
+    return margin >= 0
 
 
 def _land(fight: Fight, attacker: Fighter, target: Fighter, blow: Blow, attack: int, dv: int) -> None:

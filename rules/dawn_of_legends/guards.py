@@ -24,6 +24,13 @@ def dv(fight: Fight, fighter: Fighter, missile: bool, guard: Guard | None) -> Te
     return terms
 
 
+def verdict(margin: int, success: str, failure: str) -> str:
+    """How a roll that had to reach a figure came out, and by how much."""
+    if margin == 0:
+        return f"{success} on a tie"
+    return f"{success if margin > 0 else failure} by {abs(margin)}"
+
+
 def footing(fighter: Fighter) -> Terms:
     """What the fighter's state does to every AV of theirs."""
     return (("prone", PRONE),) if "prone" in fighter.conditions else ()

@@ -3,8 +3,10 @@
 from rules.dawn_of_legends.sheet import Arm, Sheet
 from rules.dawn_of_legends.state import Fighter
 from rules.dawn_of_legends.tables import REACH
-from rules.names import fold, match
+from rules.names import candidates, fold, match
 from rules.refusal import Refusal
+
+_UNARMED = ("unarmed", "fist", "fists", "punch")
 
 
 def _pair(sheet: Sheet, one: Arm, other: Arm) -> bool:
@@ -51,6 +53,8 @@ def named(fighter: Fighter, typed: str) -> list[Arm]:
     arms = (*fighter.sheet.arms, fighter.sheet.bare_hands)
     if exact := [arm for arm in arms if fold(arm.weapon.name) == fold(typed)]:
         return exact
+    if fold(typed) in _UNARMED and not candidates(typed, [arm.weapon.name for arm in arms]):
+        return [fighter.sheet.bare_hands]
     name = match(typed, dict.fromkeys(arm.weapon.name for arm in arms), f"weapon of {fighter.name}'s")
     return [arm for arm in arms if arm.weapon.name == name]
 
@@ -70,7 +74,7 @@ def wielded(fighter: Fighter, typed: str) -> Arm:
 def why_not_ready(fighter: Fighter, arm: Arm) -> str | None:
     name = f"{fighter.name}'s {arm.weapon.name}"
     if not arm.weapon.hands:
-        return f"{name}: no readying is needed. Name that weapon in /attack."
+        return f"{fighter.name} can use {arm.weapon.name} without /ready. Give that as the weapon in /attack."
     if arm.slot in fighter.stance.held:
         return f"{name} is in hand already, and can attack as it is."
     position = dict(fighter.stance.dropped).get(arm.slot, fighter.position)

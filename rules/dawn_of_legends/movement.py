@@ -8,14 +8,9 @@ from rules.state import Intent
 from rules.system import Plan
 
 
-def require_free(fighter: Fighter, deed: str, crawling: bool = False) -> None:
+def require_free(fighter: Fighter, deed: str) -> None:
     if "grabbed" in fighter.conditions:
         raise Refusal(f"{fighter.name} is grabbed and can't {deed}. /act action:escape comes first.")
-    if "prone" in fighter.conditions and not crawling:
-        raise Refusal(
-            f"{fighter.name} is prone and can't {deed}, only crawl {fighter.sheet.combat_run} m. "
-            "/act action:stand gets them up."
-        )
 
 
 def go(fight: Fight, fighter: Fighter, position: int, mark: Fighter | None) -> None:
@@ -26,7 +21,7 @@ def go(fight: Fight, fighter: Fighter, position: int, mark: Fighter | None) -> N
 
 def move(fight: Fight, fighter: Fighter, intent: Intent) -> Plan:
     turns.require_turn(fight, fighter)
-    require_free(fighter, "move", crawling=True)
+    require_free(fighter, "move")
     sheet, stance, distance = fighter.sheet, fighter.stance, intent.distance or 0
     if abs(distance) > sheet.sprint:
         raise Refusal(
@@ -36,8 +31,6 @@ def move(fight: Fight, fighter: Fighter, intent: Intent) -> Plan:
     mark = fight.heading(fighter, intent.target)
     position = fight.destination(fighter, distance, mark)
     covered = abs(position - fighter.position)
-    if covered > sheet.combat_run:
-        require_free(fighter, "run")
 
     def run() -> None:
         if covered > sheet.run:

@@ -188,7 +188,7 @@ class Sheet(state.Sheet, frozen=True, kw_only=True):
     def _av(self, weapon: Weapon) -> Terms:
         terms: Terms = (("REF", self.stats.ref), (weapon.skill, self.skill(weapon.skill)), ("WA", weapon.wa))
         spare = self.stats.strength - weapon.minimum
-        return (*terms, ("too heavy", spare)) if spare < 0 else terms
+        return (*terms, ("too little STR", spare)) if spare < 0 else terms
 
     def _arm(self, slot: int, entry: str | OwnWeapon) -> Arm:
         weapon, extra = (WEAPONS[entry], 0) if isinstance(entry, str) else (entry.weapon(), entry.extra_dice)

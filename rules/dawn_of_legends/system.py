@@ -61,7 +61,7 @@ class DawnOfLegends(System[Sheet, Stance, Round, Blow]):
         "ready": frozenset({"weapon"}),
         "act": frozenset({"target"}),
     }
-    missing = {"feint": "Its chart of actions has no feint. Defend with /dodge, or with /parry, which is its Block."}
+    missing = {"feint": "Defend with /dodge, or with /parry, which is its Block."}
     rolled_defences = frozenset({"parry"})
     skills = (*SKILLS, *TALENTS)
     blank = {"armour": "none", "stats": to_builtins(Stats())}

@@ -199,7 +199,40 @@ def test_recover():
 def test_run():
     table = duel(distance=20).do("/move distance:6")
     assert (table["Brenna"].position, table.waiting, dv(table, "Brenna")) == (6, ["Soldier"], 20)
-    duel().do("/fighter condition name:Brenna condition:prone").refuses("/move distance:-4", "only crawl 3 m")
+
+
+def test_being_prone_costs_av_and_dv_but_no_movement():
+    for line, position in (
+        ("/move distance:9", 6),
+        ("/move distance:-9", -9),
+        ("/act action:dive", -6),
+        ("/attack target:Soldier maneuver:charge", 6),
+    ):
+        table = duel(distance=8).do("/fighter condition name:Brenna condition:prone", line)
+        assert table["Brenna"].position == position
+
+
+def test_the_charts_own_spellings_are_understood():
+    assert av(blow(duel(), '"Legend. Blow"', "3")) == 12
+    assert av(blow(lined_up(ARCHER, SOLDIER), "Draw&Attack", "3")) == 4
+
+
+def test_act_points_to_an_actions_own_command():
+    duel().refuses("/act action:Sprint", "/move")
+    duel().refuses("/act action:block", "/parry")
+
+
+def test_unarmed_means_bare_hands_unless_a_weapon_is_so_called():
+    assert av(blow(duel(), "strike", "3", "weapon:unarmed")) == 9
+    golem = like(BRENNA, weapons=[{"name": "Iron Fist", "base": "spatha"}])
+    assert av(blow(lined_up(golem, SOLDIER), "strike", "3", "weapon:fist")) == 13
+
+
+def test_each_roll_tells_its_margin():
+    verdicts = [rolled(blow(duel(), "gut", roll))[0].verdict for roll in ("6", "8", "9")]
+    assert verdicts == ["misses by 2", "hits on a tie", "hits by 1"]
+    assert rolled(duel().do("/parry", '/attack target:Brenna dice:"14 11"'), "Block")[0].verdict == "stops it by 3"
+    assert rolled(holding().do("/act action:escape dice:10"), "Escape")[0].verdict == "fails by 4"
 
 
 def test_sprint():

@@ -60,3 +60,8 @@ def test_as_an_action_it_rolls_pre_and_ends_hiding():
     (presence,) = rolled(table.do("/act action:presence dice:12"), "Presence Attack")
     assert (presence.roll.count, presence.secret, table.waiting) == (2, False, ["Soldier"])
     assert "shaken" in table["Soldier"].conditions
+
+
+def test_a_presence_attack_with_a_target_still_meets_every_enemy():
+    table = lined_up(BRENNA, SOLDIER, GUARD).do("/act action:presence target:Soldier dice:12")
+    assert all("shaken" in table[name].conditions for name in ("Soldier", "Guard"))
