@@ -61,7 +61,7 @@ def test_a_gut_is_laid_out_as_a_player_would_check_it():
     table = Table("dawn-of-legends").add(BRENNA, side="party").add(SOLDIER).do('/next dice:"12 9"')
     (embed,) = told(table.do('/gut target:Soldier dice:"9 27 9"')).embeds
     assert lines(embed)[2:8] == [
-        "AV 9 + 🎲 9 (entered) = 18 vs DV 17 → hits",
+        "AV 9 + 🎲 9 (entered) = 18 vs DV 17 → hits by 1",
         "REF 5 + swords 8 + WA 1 − gut 5",
         "vs DEX 3 + melee evade 4 + base 10",
         "Damage 23 = (🎲 27 − armour 12) × 1½",
