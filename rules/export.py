@@ -65,7 +65,10 @@ def read(data: bytes, gm: int) -> tuple[AnyEncounter, list[Entry]]:
     document = parse_json(decoded(data))
     if not isinstance(document, dict) or not {"format", "system", "fighters"} <= document.keys():
         raise Refusal("That is not a file from /encounter export: it needs the keys format, system and fighters.")
-    if (number := document.pop("format")) != FORMAT or type(number) is not int:
+    number = document.pop("format")
+    if type(number) is not int:
+        raise Refusal(f"An export's format is a whole number with no quotes or point, not {quoted(number)}.")
+    if number != FORMAT:
         raise Refusal(
             f"The export has format {quoted(number)}, and this Passado reads {FORMAT}. It may need upgrading."
         )
@@ -76,7 +79,8 @@ def read(data: bytes, gm: int) -> tuple[AnyEncounter, list[Entry]]:
         encounter = _encounter_in(system, document, gm)
         _require_sound(Fight(system, encounter))
     except (msgspec.ValidationError, Refusal) as fault:
-        raise Refusal(f"The export can't be opened. {str(fault)[:500].replace('`', '').rstrip('.')}.") from None
+        cause = str(fault)[:500].replace("`", "")
+        raise Refusal(f"The export can't be opened. {cause}{'' if cause.endswith(('.', '?')) else '.'}") from None
     return encounter, [*filter(_tells_of_the_fight, log), (Did(None, "imported", thing=encounter.name),)]
 
 
