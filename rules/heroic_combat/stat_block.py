@@ -78,7 +78,7 @@ _SHIELD = _pattern(
 )
 _BASH = _pattern(rf"d\b|[ :;,-]{{0,3}}(?:\w{{2,6}} )?\d{{1,9}}(?:d| {TYPE})")
 _SKILL = _pattern(r" ?(?:\( ?(?:skill:? )?(\d{1,9}) ?\) ?[:;,=-]?|[ ,-](?:skill:? )?(\d{1,9}) ?[:;,]) ?")
-_BASIS = _pattern(r"(?:(swing|thrust|sw|thr)\.?:? )?")
+_BASIS = _pattern(r"(?:(?:damage|dmg):? )?(?:(swing|thrust|sw|thr)\.?:? )?")
 _OR = _pattern(r"or ")
 _TRAIT = _pattern(
     rf"(?:reach{_IS}(?P<reach>(?:c\b|\d{{1,9}})\*?(?: ?[,/-] ?\d{{1,2}}\*?(?![\dd]| ?vs)){{0,9}})"
@@ -90,7 +90,10 @@ _TRAIT = _pattern(
 _RIDER = _pattern(
     r"(?:ex|exp|explosion|explosive|inc|incendiary|sur|dkb|nkb|ranged|melee|damage)(?= ?(?:[,;.\[]|$))"
     r"|(?:\+|plus |follow-up|linked )[^,;.]{1,100}"
+    r"|(?:damage|dmg):? \d{1,2}d(?:[+-]\d{1,2})? ?/ ?\d{1,2}d(?:[+-]\d{1,2})?"  # thrust and swing from ST
+    rf"|{NUMBER} ?(?:lbs?|kg)\b"
 )
+_FLEXIBLE = _pattern(r" ?\*(?= ?(?:[,;.(]|$))|,? flexible(?= ?(?:[,;.(]|$))")
 _REMARK = _pattern(r"\(([^()]{0,200})\)|\[([^\[\]]{0,200})\]")
 _SECTION = _pattern(
     r"(traits|advantages|disadvantages|perks|quirks|features|skills|techniques|spells|languages|class|notes?|gear"
@@ -101,7 +104,7 @@ _NAMED = _pattern(r"name ?[:=] ?")
 _NEXT_FIGURE = _pattern(
     r"(?<![\w(])(?:" + "|".join(each.pattern for each in (_FIGURE, _SIZE, _SPARE_FIGURE, _LOAD, _DR)) + ")"
 )
-_GAP = re.compile(r"(?:[ ,;.|•·*/]|-(?!\d| \d{1,9} v)){0,200}")
+_GAP = re.compile(r"(?:[ ,;.|•·*/†‡]|-(?!\d| \d{1,9} v)){0,200}")
 _ELSEWHERE = _pattern(r"\b(?:head|skull|face|eyes?|neck|arms?|hands?|legs?|feet|foot|limbs?|wings?|tail|groin)\b")
 _TORSO = _pattern(r"\b(?:torso|body|chest|all|except)\b")
 # In quotes, a name is taken letter for letter, whatever else it looks like.
@@ -210,9 +213,9 @@ class _Reader:
             (_SIZE, lambda found: None),
             (_CAPTION, lambda found: None),
             (_SPARE_FIGURE, lambda found: self.unused.append(found[1])),
+            (_RIDER, lambda found: self.unused.append(quoted(found[0]))),
             (_SECTION, lambda found: self.unused.append(f"{found[1]} (line {self.number})")),
             (_REMARK, lambda found: self.unused.append(quoted(found[0]))),
-            (_RIDER, lambda found: self.unused.append(quoted(found[0]))),
             (_NAMED, lambda found: self._name(announced=True)),
         )
         while self._take(_GAP) and self.at < len(self.line):
@@ -292,7 +295,7 @@ class _Reader:
     def _describe_armour(self, remark: str) -> None:
         for found in _EXCEPTION.finditer(remark):
             self._note_exception(found)
-        if re.search(r"(?i)\bflexible\b", remark):
+        if self._take(_FLEXIBLE) or re.search(r"(?i)\bflexible\b", remark):
             self.figures["flexible"] = True
         if re.search(r"\d", _EXCEPTION.sub("", remark)):
             self.unused.append(quoted(remark))
@@ -321,6 +324,8 @@ class _Reader:
                 self.latest, self.literal = latest, None
                 self.weapons += latest
                 return True
+            if re.search(r"\) ?:", skill[0]):
+                break  # that was the skill, and a later figure, such as a Reach, must not pass for it
         self.at = start
         return False
 

@@ -65,6 +65,18 @@ def test_armour(armour):
     assert (sheet.dr, sheet.flexible, sheet.dr_vs) == (4, True, {"crushing": -2})
 
 
+@pytest.mark.parametrize("armour", ["DR 4 *", "DR 4 (mail)*", "DR 4 flexible", "Damage: 1d-1/1d+2; DR 4*"])
+def test_flexible_armour_is_not_lost(armour):
+    sheet = read_text(f"Ann\nST 10 HP 10\n{armour}").sheet
+    assert (sheet.dr, sheet.flexible) == (4, True)
+
+
+def test_what_the_books_print_beside_the_figures():
+    ann = read_text("Ann\nST 10 HP 10; 120 lbs.\nDamage 1d-2/1d\nMaul (12): Damage 2d cr, ST 13‡")
+    assert str(ann.sheet.lines[0].damage) == "2d crushing"
+    assert "“120 lbs”, “Damage 1d-2/1d”" in ann.notes[0]
+
+
 def test_a_published_style_with_what_is_not_used_named():
     ogre = read_text(
         "st: 20 hp: 15/20 speed: 6.00\ndx: 11 will: 9 move: 6\niq: 7 per: 9\nht: 13 fp: N/A sm: +1\n"
@@ -99,6 +111,7 @@ def test_missing_figures_are_worked_out_and_named():
         ("Axe (12): 51d cut", "at most 50 dice"),
         ("Axe (12): 1d cut, Raech 2", "from “Raech 2” on"),
         ("Bow (12): 1d imp, Acc 2", "no Range"),
+        ("Axe (12): Reach 1, swing 2d cut", "can't be read"),
         ("Reach 2", "before any attack"),
         ("HP 11", "second time"),
         ("HT 10.5", "whole number"),
