@@ -134,7 +134,7 @@ def _line(lens: Lens, event: Event, who: str, several: bool = False) -> str:
             return phrase.format(who=who, whom=whom, thing=thing, amount=figure(event.amount))
         case e.ConditionChanged(on=True):
             lasting = f", for {counted(event.rounds, system.round_name)}" if event.rounds else ""
-            return f"{'💀' if event.condition in system.out else '🔸'} {who}: {plain(event.condition)}{lasting}"
+            return f"{'❌' if event.condition in system.out else '🔸'} {who}: {plain(event.condition)}{lasting}"
         case e.ConditionChanged():
             return f"{who}: no longer {plain(event.condition)}"
         case e.Moved():

@@ -77,7 +77,7 @@ def roster(fight: AnyFight, lens: Lens, detail: int) -> Iterator[str]:
         if fighters:
             yield f"__{bold(heading[:1].upper() + heading[1:])}__"
         for fighter in fighters:
-            sign = "▶️ " if fighter.id in waiting else "" if fight.standing(fighter) else "💀 "
+            sign = "▶️ " if fighter.id in waiting else "" if fight.standing(fighter) else "❌ "
             place = f"at {figure(fighter.position)} {fight.system.unit}" if spread else ""
             yield sign + _entry(fight, lens, fighter, detail, dotted((plain(fighter.side) if order else "", place)))
 

@@ -55,7 +55,7 @@ def _pattern(source: str) -> re.Pattern[str]:
 
 
 _IS = r"\.? ?(?:[:=;,|]|- )? ?"  # between a heading and its figure
-_NONE = r"(?:n/?a|none|no|-(?! ?\d))(?![a-z])"
+_NONE = r"(?<!\. )(?:n/?a|none|no|-(?! ?\d))(?![a-z])"  # but Dr. No is a name
 _FIGURE = _pattern(
     rf"({'|'.join(sorted(_KEYS, key=len, reverse=True))}){_IS}(?:([+-]?{NUMBER})(?: ?(?:/|of) ?({NUMBER}))?|{_NONE})"
 )
@@ -73,7 +73,7 @@ _EXCEPTION = _pattern(
 _DB = rf"\bdb{_IS}\+?(\d{{1,9}}) ?\)?"
 _LEVEL = r" ?[(:=-]? ?(\d{1,9})(?!\d) ?\)?"
 _SHIELD = _pattern(
-    rf"[^;|()\d]{{0,50}}?(?:\(?{_DB}[ ,;:-]{{0,4}}(?:(?:shield|buckler|cloak|skill) ?){{0,2}}"
+    rf"[^;|()\d]{{0,50}}?(?:(?:(?<=shield); )?\(?{_DB}[ ,;:-]{{0,4}}(?:(?:shield|buckler|cloak|skill) ?){{0,2}}"
     rf"(?:\([a-z ]{{1,20}}\))?{_LEVEL}|(?:shield|buckler)(?: skill)?{_LEVEL}(?:[ ,;:(-]{{0,4}}{_DB})?)"
 )
 _BASH = _pattern(rf"d\b|[ :;,-]{{0,3}}(?:\w{{2,6}} )?\d{{1,9}}(?:d| {TYPE})")
@@ -105,6 +105,7 @@ _NEXT_FIGURE = _pattern(
     r"(?<![\w(])(?:" + "|".join(each.pattern for each in (_FIGURE, _SIZE, _SPARE_FIGURE, _LOAD, _DR)) + ")"
 )
 _GAP = re.compile(r"(?:[ ,;.|•·*/†‡]|-(?!\d| \d{1,9} v)){0,200}")
+_MISSILE = _pattern(r"\b(?:(?:cross|long|short)?bow|sling|pistol|revolver|rifle|musket)$")
 _ELSEWHERE = _pattern(r"\b(?:head|skull|face|eyes?|neck|arms?|hands?|legs?|feet|foot|limbs?|wings?|tail|groin)\b")
 _TORSO = _pattern(r"\b(?:torso|body|chest|all|except)\b")
 # In quotes, a name is taken letter for letter, whatever else it looks like.
@@ -180,6 +181,8 @@ class _Reader:
             distance = weapon.pop("range", None)
             if distance is None and "acc" in weapon:
                 raise self._fault("has an Acc but no Range. Add one, as in Range 100/150.")
+            if distance is None and "reach" not in weapon and _MISSILE.search(weapon["name"]):
+                raise self._fault("looks like a missile weapon, but has no Range. Add one, or a Reach for melee.")
             if distance is not None and not longest(distance, st):
                 raise self._fault("has a Range of no yards. Give it in yards, as in Range 100/150.")
             if distance is None or "reach" in weapon:

@@ -149,3 +149,17 @@ def test_any_name_survives_the_form(name, weapon, usage):
     weapons = [{**SWORD, "name": weapon}, {**SWORD, "name": weapon, "usage": usage[:20]}, {**SWORD, "name": weapon}]
     sheet = from_document(SYSTEM, fighter(name, weapons=weapons, hp_lost=20)).sheet
     assert through_the_form(sheet) == sheet
+
+
+def test_a_name_that_looks_like_a_figure_is_a_name():
+    assert read_text(SWORDSMAN.replace("Swordsman", "Dr. No")).sheet.name == "Dr. No"
+
+
+def test_a_shield_in_semicolons():
+    sheet = read_text("Tam\nST 10; HP 10; HT 10\nMedium Shield; DB 2; Shield 14").sheet
+    assert (sheet.shield, sheet.db) == (14, 2)
+
+
+def test_a_bow_with_no_range_does_not_pass_for_a_melee_weapon():
+    with pytest.raises(Refusal, match=r"Line 3.*no Range"):
+        read_text("Tam\nST 10; HP 10; HT 10\nShort Bow (13): 1d impaling")
