@@ -26,6 +26,7 @@ _HALF_CHARACTER = re.compile(r"(?i)\\(?:\\|ud[89ab]..\\ud[c-f]..|(ud[89a-f][0-9a
 _MOST_TOML = 100_000  # characters outside comments; tomllib is slow, and quadratic in a dotted key
 _SYNTAX = (json.JSONDecodeError, tomllib.TOMLDecodeError)
 # The parsers' commonest complaints, as what to do about them.
+_TRAILING_COMMA = "no comma may follow the last entry"
 _CAUSES = {
     "Invalid value": 'a value is a number, or text in quotes, as in name = "Gawain"',
     "Expected '=' after a key in a key/value pair": 'write key = value, and quote a key with spaces: "big shield" = 12',
@@ -88,9 +89,11 @@ def parse_json(text: str) -> Any:
     except json.JSONDecodeError as error:
         before, after = error.doc[: error.pos].rstrip(), error.doc[error.pos : error.pos + 1]
         number, cause = error.lineno, _CAUSES.get(error.msg, error.msg.removesuffix(" at"))
-        # A parser meets these two on the line after the one to mend.
-        if before.endswith(",") and after in ("}", "]"):
-            number, cause = before.count("\n") + 1, "no comma may follow the last entry"
+        # A parser meets these on the line after the one to mend, but for a trailing comma from Python 3.13 on.
+        if "trailing comma" in error.msg:
+            cause = _TRAILING_COMMA
+        elif before.endswith(",") and after in ("}", "]"):
+            number, cause = before.count("\n") + 1, _TRAILING_COMMA
         elif error.msg == "Expecting ',' delimiter":
             number, cause = before.count("\n") + 1, "a comma or a closing bracket is missing"
         elif after in ("/", "#"):
