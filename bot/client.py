@@ -51,8 +51,11 @@ class Passado(commands.AutoShardedBot):
     def invite(self) -> str:
         return discord.utils.oauth_url(self.application_id or 0, permissions=discord.Permissions(PERMISSIONS))
 
+    async def login(self, token: str) -> None:
+        await self.database.open()  # first, since a database that can't be used should cost no login
+        await super().login(token)
+
     async def setup_hook(self) -> None:
-        await self.database.open()
         for name in COGS:
             await self.load_extension(f"cogs.{name}")
         await self.tree.sync()

@@ -88,7 +88,6 @@ def _leave_by(seconds: float) -> None:
 
 
 async def _connect(bot: Passado, token: str) -> None:
-    await bot.database.open()  # a database that can't be used should cost no login
     try:
         await bot.login(token)
         print(f"Passado is logged in as {bot.user}. Invite it to a server with:\n{bot.invite}", flush=True)

@@ -25,26 +25,31 @@ async def from_file(file: discord.Attachment) -> Character:
     return await asyncio.to_thread(read_file, await download(file, limits.SHEET_BYTES, "A sheet"), file.filename)
 
 
-async def own_names(shelves: Shelves, owner: int, shelf: str, system: AnySystem) -> list[str]:
-    return [name for name, key in (await shelves.names(owner, shelf)).items() if key == system.key]
+def _for_game(saved: dict[str, str], system: AnySystem) -> list[str]:
+    return [name for name, key in saved.items() if key == system.key]
 
 
-async def on_offer(shelves: Shelves, owner: int, shelf: str, system: AnySystem) -> list[str]:
-    """The person's own, then the ready-made ones whose names those leave free."""
-    own = await own_names(shelves, owner, shelf, system)
+def _offered(saved: dict[str, str], system: AnySystem) -> list[str]:
+    own = _for_game(saved, system)
     taken = set(map(fold, own))
     return [*own, *(name for name in ready_made(system) if fold(name) not in taken)]
 
 
+async def on_offer(shelves: Shelves, owner: int, shelf: str, system: AnySystem) -> list[str]:
+    """The person's own, then the ready-made ones whose names those leave free."""
+    return _offered(await shelves.names(owner, shelf), system)
+
+
 async def named(shelves: Shelves, owner: int, shelf: str, system: AnySystem, typed: str) -> Character:
-    offered, own = await on_offer(shelves, owner, shelf, system), await shelves.names(owner, shelf)
+    saved = await shelves.names(owner, shelf)
+    offered = _offered(saved, system)
     # One of their own for another game is found too, so that the refusal can say what is wrong with it.
     name = match(
         typed,
-        offered if candidates(typed, offered) else [*offered, *own],
+        offered if candidates(typed, offered) else [*offered, *saved],
         "character" if shelf == CHARACTERS else "template",
     )
-    if name in ready_made(system) and own.get(name) != system.key and name in offered:
+    if name in ready_made(system) and saved.get(name) != system.key and name in offered:
         return ready_made(system)[name]
     return await shelves.get(owner, shelf, name)
 
@@ -57,19 +62,22 @@ async def join(
     system, user = fight.system, visit.caller.id
     roster.require_place(fight, visit.caller)
     if typed is None:
-        own = await own_names(shelves, user, CHARACTERS, system)
+        saved = await shelves.names(user, CHARACTERS)
+        own = _for_game(saved, system)
         if len(own) != 1:
-            return await _choice(shelves, user, system, own, side and roster.checked_side(side))
-        (typed,) = own
-    await visit.act(Join(await named(shelves, user, CHARACTERS, system, typed), side, dice=dice))
+            return _choice(saved, system, own, side and roster.checked_side(side))
+        character = await shelves.get(user, CHARACTERS, own[0])
+    else:
+        character = await named(shelves, user, CHARACTERS, system, typed)
+    await visit.act(Join(character, side, dice=dice))
     return None
 
 
-async def _choice(shelves: Shelves, user: int, system: AnySystem, own: list[str], side: str | None) -> Message:
+def _choice(saved: dict[str, str], system: AnySystem, own: list[str], side: str | None) -> Message:
     heroes = [sheet["name"] for sheet in system.ready_made.characters]
     choice = characters.choice_to_join(own or heroes, not own, side)
-    if own or not (others := await shelves.names(user, CHARACTERS)):
+    if own or not saved:
         return choice
-    theirs = listed((f"{name} is for {SYSTEMS[key].title}" for name, key in others.items()), most=3)
+    theirs = listed((f"{name} is for {SYSTEMS[key].title}" for name, key in saved.items()), most=3)
     cause = f"This fight is {system.title}, and {theirs}. Take a ready-made character, or use /character create."
     return replace(refusal(cause), rows=choice.rows)
