@@ -75,10 +75,14 @@ class _Decision(Struct, frozen=True):
     also: Work = ()
 
 
+def ongoing(record: Record) -> AnyFight | None:
+    return reading(record.encounter) if record.encounter and not record.encounter.ended else None
+
+
 def open_fight(record: Record) -> AnyFight:
-    if record.encounter is None or record.encounter.ended:
+    if (fight := ongoing(record)) is None:
         raise Refusal("There is no fight in this channel. Open one with /encounter start.")
-    return reading(record.encounter)
+    return fight
 
 
 def require_live(record: Record, call: Call) -> None:
@@ -119,7 +123,7 @@ class Referee:
         """`make` is given the channel's last fight, if it has had one."""
 
         async def decision(record: Record) -> _Decision:
-            if record.encounter and not record.encounter.ended:
+            if ongoing(record):
                 raise Refusal("This channel has a fight already. Its GM can close it with /encounter end.")
             encounter, entries = make(record.encounter)
             count = len(entries)

@@ -16,6 +16,7 @@ from bot.views.message import OPTIONS
 from rules.commands import Command
 from rules.names import suggestions
 from rules.refusal import Refusal
+from rules.registry import SYSTEMS
 from rules.sheets.text import require_size
 
 Interaction = discord.Interaction[Passado]
@@ -27,7 +28,6 @@ F = TypeVar("F", bound=Callable[..., Coroutine[Any, Any, None]])
 _DESCRIPTIONS = {
     "dice": "Rolls made at the table, one number each, as in: 9 27",
     "modifier": "Added to the target number or attack value; the answer names who entered it",
-    "side": "Any name will do",
 }
 
 
@@ -40,6 +40,10 @@ class Cog(commands.Cog):
 
     async def act(self, interaction: Interaction, command: Command) -> None:
         await self.bot.desk.receive(interaction, lambda visit: visit.act(command))
+
+
+def games() -> list[app_commands.Choice[str]]:
+    return [app_commands.Choice(name=system.title, value=key) for key, system in SYSTEMS.items()]
 
 
 def options(**own: str | tuple[str, Source]) -> Callable[[F], F]:

@@ -106,7 +106,7 @@ def _offered(kind: str, fight: AnyFight, fighter: AnyFighter) -> list[Intent]:
 
 
 def _odds_shown(fight: AnyFight, visit: Visit) -> bool:
-    return fight.setting("npc-health") == "shown" or access.is_gm(fight, visit.caller)
+    return access.sees_figures(fight, access.is_gm(fight, visit.caller))
 
 
 def _meant(fight: AnyFight, caller: Caller) -> list[AnyFighter]:

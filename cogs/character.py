@@ -18,7 +18,7 @@ from bot.views.answer import notice
 from bot.views.message import Button, Message
 from bot.views.text import plain
 from cogs import sheets
-from cogs.base import Cog, Interaction, options, route
+from cogs.base import Cog, Interaction, games, options, route
 from cogs.sources import channel_system
 from rules.names import fold, match
 from rules.refusal import Refusal, listed
@@ -79,7 +79,7 @@ class Characters(Cog):
 
     @group.command(description="Make a character in a form, from a ready-made one or from nothing")
     @app_commands.rename(start="from")
-    @app_commands.choices(system=[app_commands.Choice(name=each.title, value=key) for key, each in SYSTEMS.items()])
+    @app_commands.choices(system=games())
     @options(start=("A ready-made character to start from", _ready_made), system="The game, if not this channel's")
     async def create(self, interaction: Interaction, start: str | None = None, system: str | None = None) -> None:
         async def open_form(visit: Visit) -> Message | None:

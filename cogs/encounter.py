@@ -10,16 +10,14 @@ from bot.client import Passado
 from bot.desk import Visit
 from bot.views.message import Message
 from cogs import pages, sources
-from cogs.base import Cog, Interaction, download, options
+from cogs.base import Cog, Interaction, download, games, options
 from rules import access, export, limits, staging
 from rules.commands import AddGm, End, SetOption, Surprise
 from rules.events import Entry
 from rules.names import match, shortened, tidy
 from rules.refusal import Refusal
-from rules.registry import SYSTEMS, system_named
+from rules.registry import system_named
 from rules.state import AnyEncounter
-
-GAMES = [app_commands.Choice(name=system.title, value=key) for key, system in SYSTEMS.items()]
 
 
 async def _settings(interaction: Interaction, typed: str) -> Iterable[str]:
@@ -41,7 +39,7 @@ class Encounters(Cog):
     group = app_commands.Group(name="encounter", description="The fight in this channel")
 
     @group.command(description="Open a fight, with you as its GM")
-    @app_commands.choices(system=GAMES)
+    @app_commands.choices(system=games())
     @options(
         system="The game",
         name="What to call the fight",

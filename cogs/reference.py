@@ -6,6 +6,7 @@ from discord import app_commands
 
 from bot.client import Passado
 from bot.desk import Visit
+from bot.referee import ongoing
 from bot.views import reference
 from bot.views.message import Message
 from cogs.base import Cog, Interaction, options
@@ -13,7 +14,7 @@ from cogs.sources import channel_system
 from rules import expression as expressions
 from rules import topics
 from rules.dice import Dice
-from rules.registry import SYSTEMS, reading
+from rules.registry import SYSTEMS
 from rules.system import AnySystem
 
 
@@ -48,8 +49,7 @@ class Reference(Cog):
     async def help(self, interaction: Interaction) -> None:
         async def explain(visit: Visit) -> Message:
             record = await self.bot.referee.read(visit.channel)
-            fight = reading(record.encounter) if record.encounter and not record.encounter.ended else None
-            return reference.help_(fight, record, visit.caller)
+            return reference.help_(ongoing(record), record, visit.caller)
 
         await self.handle(interaction, explain)
 

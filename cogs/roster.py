@@ -90,7 +90,7 @@ class Roster(Cog):
                 offered = listed(await sheets.on_offer(*shelf), "or")
                 raise Refusal(f"Give either a file or a template, and only one. The templates: {offered}.")
             command = AddNpc(character, name, count, side, defence, autopilot, hidden, dice=dice)
-            if hidden or not character.notes or fight.setting("npc-health") == "shown":
+            if hidden or not character.notes or access.sees_figures(fight, gm=False):
                 await visit.act(command, character.notes)
                 return
             # The notes on a sheet can name its figures, so they follow in private.

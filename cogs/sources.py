@@ -3,12 +3,11 @@
 from collections.abc import Iterable
 
 from bot.desk import caller_of
-from bot.referee import open_fight
+from bot.referee import ongoing, open_fight
 from cogs.base import Interaction, Source
 from rules import access, choices
 from rules.commands import Play
 from rules.fight import AnyFight
-from rules.registry import SYSTEMS
 from rules.state import AnyFighter, Intent
 from rules.system import AnySystem
 
@@ -27,8 +26,8 @@ async def fight_of_gm(interaction: Interaction) -> AnyFight:
 
 
 async def channel_system(interaction: Interaction) -> AnySystem | None:
-    encounter = (await interaction.client.referee.read(interaction.channel_id or 0)).encounter
-    return SYSTEMS[encounter.system] if encounter and not encounter.ended else None
+    fight = ongoing(await interaction.client.referee.read(interaction.channel_id or 0))
+    return fight.system if fight else None
 
 
 def filled(interaction: Interaction, option: str) -> str | None:

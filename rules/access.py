@@ -17,8 +17,13 @@ def require_gm(fight: AnyFight, caller: Caller, or_manager: bool = False) -> Non
         raise Refusal(f"Only a GM of this fight{also} can do that. A GM can name another with /encounter gm.")
 
 
+def sees_figures(fight: AnyFight, gm: bool) -> bool:
+    """Whether NPCs' pools, and the odds that would betray them, are open to a GM or to a player."""
+    return gm or fight.setting("npc-health") == "shown"
+
+
 def require_open_figures(fight: AnyFight, caller: Caller, command: str) -> None:
-    if fight.setting("npc-health") == "hidden" and not is_gm(fight, caller):
+    if not sees_figures(fight, is_gm(fight, caller)):
         raise Refusal(f"While npc-health is hidden, only a GM has {command}.")
 
 

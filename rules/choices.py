@@ -15,10 +15,6 @@ from rules.state import ATTACKS, AnyFighter, Intent
 MOST = 25  # what one menu holds
 
 
-def enemies_by_distance(fight: AnyFight, fighter: AnyFighter) -> list[AnyFighter]:
-    return sorted(fight.enemies(fighter), key=lambda enemy: abs(enemy.position - fighter.position))
-
-
 def _merged(way: Intent, given: Intent) -> Intent:
     return replace(way, **{key: value for key, value in asdict(given).items() if value is not None})
 
@@ -40,7 +36,7 @@ def _fillings(fight: AnyFight, fighter: AnyFighter, intent: Intent) -> Iterator[
         if way.location is None:
             yield _merged(way, aimed)
     if intent.maneuver and intent.also is None:
-        for other in enemies_by_distance(fight, fighter)[:2]:
+        for other in fight.enemies_by_distance(fighter)[:2]:
             yield replace(aimed, also=other.id)
 
 
@@ -53,7 +49,7 @@ def completed(fight: AnyFight, fighter: AnyFighter, intent: Intent) -> Intent | 
 
 def attacks(fight: AnyFight, fighter: AnyFighter) -> list[Intent]:
     """One plain attack on each enemy who can be attacked, the nearest first."""
-    enemies = enemies_by_distance(fight, fighter)[:MOST]
+    enemies = fight.enemies_by_distance(fighter)[:MOST]
     return [way for enemy in enemies if (way := completed(fight, fighter, Intent("attack", enemy.id)))]
 
 

@@ -71,6 +71,9 @@ class Fight(Generic[S, T, R, B]):
             if other.side != side and not other.hidden and (not other.conditions or out.isdisjoint(other.conditions))
         ]
 
+    def enemies_by_distance(self, fighter: Fighter[S, T]) -> list[Fighter[S, T]]:
+        return sorted(self.enemies(fighter), key=lambda enemy: self.gap(fighter, enemy))
+
     def nearest_enemy(self, fighter: Fighter[S, T]) -> Fighter[S, T] | None:
         here = fighter.position
         return min(self.enemies(fighter), key=lambda other: abs(other.position - here), default=None)

@@ -4,11 +4,17 @@ import zlib
 
 import msgspec
 
+from bot.storage.journal import Record
 from rules.state import Intent
 
 
 def make(kind: str, *parts: int | str) -> str:
     return ":".join(map(str, (kind, *parts)))
+
+
+def in_turn(record: Record, kind: str, *parts: int | str) -> str:
+    """For a button or menu that holds while this turn does. The version tells one message's from another's."""
+    return make(kind, record.marks.opened, record.version, *parts)
 
 
 def token(thing: Intent | str) -> int:

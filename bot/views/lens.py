@@ -3,6 +3,7 @@
 from msgspec import Struct
 
 from bot.views.text import bar, figure
+from rules.access import sees_figures
 from rules.events import Did, Entry, Event
 from rules.fight import AnyFight
 from rules.system import AnySystem
@@ -17,7 +18,7 @@ class Lens(Struct, frozen=True):
 
     @classmethod
     def of(cls, fight: AnyFight, gm: bool = False) -> "Lens":
-        return cls(fight.system, gm, not gm and fight.setting("npc-health") == "hidden")
+        return cls(fight.system, gm, not sees_figures(fight, gm))
 
     def seen(self, entry: Entry) -> list[Event]:
         if self.gm:
@@ -25,7 +26,7 @@ class Lens(Struct, frozen=True):
         return [] if is_secret(entry) else [event for event in entry if not event.secret]
 
     def pool(self, name: str, current: int, most: int, npc: bool, with_bar: bool = True, label: bool = True) -> str:
-        """As in "`████░░` **13/15** strain", or "wounded"."""
+        """As in "`████░░` **13/15** strain", or "hurt"."""
         unit = name.upper() if len(name) <= 2 else name
         if npc and self.masked:
             word = f"*{_word(current, most)}*"

@@ -96,9 +96,7 @@ def _defence_rows(fight: AnyFight, record: Record, attacks: Sequence[Pending[Any
 
 def _turn_rows(fight: AnyFight, record: Record) -> list[Row]:
     def button(label: str, kind: str, *parts: int, main: bool = False) -> Button:
-        return Button(
-            label, ids.make(kind, record.marks.opened, record.version, *parts), "primary" if main else "secondary"
-        )
+        return Button(label, ids.in_turn(record, kind, *parts), "primary" if main else "secondary")
 
     encounter, step = fight.encounter, legality.step(fight)
     status = Button("Status", ids.make("status"))

@@ -128,7 +128,7 @@ def act(fight: Fight, fighter: Fighter, intent: Intent) -> Plan:
 
 def options(fight: Fight, fighter: Fighter) -> Iterator[Intent]:
     sheet = fighter.sheet
-    enemies = sorted(fight.enemies(fighter), key=lambda enemy: fight.gap(fighter, enemy))
+    enemies = fight.enemies_by_distance(fighter)
     paces = (sheet.sprint, sheet.run, sheet.combat_run) if sheet.run else ()
     # With an enemy in reach a plain move goes nowhere, so it must name one who is further off.
     if far := next((enemy for enemy in enemies if fight.gap(fighter, enemy) > REACH), None):
