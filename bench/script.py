@@ -5,15 +5,16 @@ from collections.abc import Iterator, Sequence
 from itertools import count, islice
 from typing import TypeVar
 
-from rules import choices, legality, staging
-from rules import commands as c
-from rules.decide import decide
-from rules.dice import Dice, Roll
-from rules.fight import AnyFight
-from rules.registry import reading
+from rules.analysis import choices
+from rules.core.dice import Dice, Roll
+from rules.core.fight import AnyFight
+from rules.core.state import Intent
+from rules.core.system import AnySystem
+from rules.engine import commands as c
+from rules.engine import legality, lifecycle
+from rules.engine.decide import decide
+from rules.registry import read_only
 from rules.sheets.character import ready_made
-from rules.state import Intent
-from rules.system import AnySystem
 from tests.standin import GM
 
 X = TypeVar("X")
@@ -44,7 +45,7 @@ class Script:
         self._system, self._chance = system, random.Random(1)
         practice = system.ready_made.practice
         self._cast = {"party": practice.player, "enemies": practice.enemies[0]}
-        self._encounter, _ = staging.start(system, GM)
+        self._encounter, _ = lifecycle.start(system, GM)
         self.opening: list[Line] = [("encounter start", {"system": system.key})]
         self.opening += [self._recruit(side, fighters // 2) for side in self._cast]
         self._lines: list[Line] = []
@@ -52,7 +53,7 @@ class Script:
 
     @property
     def fight(self) -> AnyFight:
-        return reading(self._encounter)
+        return read_only(self._encounter)
 
     def __iter__(self) -> Iterator[Line]:
         """From the opening on; the same lines each time."""

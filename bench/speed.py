@@ -8,8 +8,8 @@ from statistics import median
 
 from bench.rig import Figure, next_attack, opened, play, running, timed
 from bench.script import Line, Script
-from bot.trackers import DELAY
-from rules.system import AnySystem
+from bot.gateway.trackers import DELAY
+from rules.core.system import AnySystem
 from tests.bot.hosted import Hosted
 from tests.standin import until
 

@@ -3,21 +3,22 @@
 from collections.abc import Awaitable, Iterable
 from functools import partial
 
-from bot.client import Passado
-from bot.desk import Visit
-from bot.referee import Press, require_live
-from bot.reply import delivered
-from bot.storage.journal import Record
+from bot.app.client import Passado
+from bot.fights.record import Record
+from bot.fights.referee import Press, require_live
+from bot.gateway.dispatcher import Request
+from bot.gateway.reply import delivered
 from bot.storage.shelf import CHARACTERS
 from bot.views import ids, menus
 from bot.views.message import Message
-from cogs import pages, sheets
-from cogs.base import Cog, Handler, Interaction, picked, route
-from rules import access, acting, choices, legality
-from rules.commands import Admit, Caller, Next, Play, ResolveAll
-from rules.fight import AnyFight
-from rules.refusal import Refusal
-from rules.state import PASS, AnyFighter, Intent
+from cogs.support import pages, sheets
+from cogs.support.base import Cog, Handler, Interaction, picked, route
+from rules.analysis import choices
+from rules.core.fight import AnyFight
+from rules.core.refusal import Refusal
+from rules.core.state import PASS, AnyFighter, Intent
+from rules.engine import access, acting, legality
+from rules.engine.commands import Admit, Caller, Next, Play, ResolveAll
 
 _GONE = "That is no longer possible. Use the newest message, or /encounter status."
 
@@ -29,22 +30,22 @@ def _find(token: str, intents: Iterable[Intent]) -> Intent:
     raise Refusal(_GONE)
 
 
-def _pressed(visit: Visit, opened: str, ticket: str | None = None) -> None:
-    visit.press = Press(visit.interaction.custom_id or "", int(opened), None if ticket is None else int(ticket))
+def _pressed(request: Request, opened: str, ticket: str | None = None) -> None:
+    request.press = Press(request.interaction.custom_id or "", int(opened), None if ticket is None else int(ticket))
 
 
-async def _live(visit: Visit) -> tuple[AnyFight, Record]:
-    fight, record = await visit.fight()
-    require_live(record, visit.call)
+async def _live(request: Request) -> tuple[AnyFight, Record]:
+    fight, record = await request.fight()
+    require_live(record, request.call)
     return fight, record
 
 
 def _in_turn(handler: Handler) -> Handler:
     """For a button that holds while its turn does, and serves each person once."""
 
-    def press(visit: Visit, opened: str, _made: str, *rest: str) -> Awaitable[object]:
-        _pressed(visit, opened)
-        return handler(visit, *rest)
+    def press(request: Request, opened: str, _made: str, *rest: str) -> Awaitable[object]:
+        _pressed(request, opened)
+        return handler(request, *rest)
 
     return press
 
@@ -52,28 +53,28 @@ def _in_turn(handler: Handler) -> Handler:
 # Answers to a waiting attack or latecomer
 
 
-async def _defend(visit: Visit, opened: str, attack: str, token: str) -> None:
-    _pressed(visit, opened, attack)
-    fight, _ = await _live(visit)
+async def _defend(request: Request, opened: str, attack: str, token: str) -> None:
+    _pressed(request, opened, attack)
+    fight, _ = await _live(request)
     pending = fight.pending(int(attack))
     defences = fight.system.defences(fight, pending) if pending else []
-    await _settle(visit, Play(_find(token, (defence.intent for defence in defences))))
+    await _settle(request, Play(_find(token, (defence.intent for defence in defences))))
 
 
-async def _resolve(visit: Visit, opened: str, attack: str) -> None:
-    _pressed(visit, opened, attack)
-    await _settle(visit, ResolveAll())
+async def _resolve(request: Request, opened: str, attack: str) -> None:
+    _pressed(request, opened, attack)
+    await _settle(request, ResolveAll())
 
 
-async def _admit(visit: Visit, opened: str, applicant: str, welcome: str) -> None:
-    _pressed(visit, opened, applicant)
-    await visit.act(Admit(int(applicant), welcome == "1"))
+async def _admit(request: Request, opened: str, applicant: str, welcome: str) -> None:
+    _pressed(request, opened, applicant)
+    await request.act(Admit(int(applicant), welcome == "1"))
 
 
-async def _settle(visit: Visit, command: Play | ResolveAll) -> None:
+async def _settle(request: Request, command: Play | ResolveAll) -> None:
     """Act, then take the buttons off the attack's message unless something on it still waits."""
-    tickets = (await visit.act(command)).record.marks.tickets
-    message = visit.interaction.message
+    tickets = (await request.act(command)).record.marks.tickets
+    message = request.interaction.message
     if message is None or message.flags.ephemeral:
         return
     buttons = [
@@ -81,7 +82,7 @@ async def _settle(visit: Visit, command: Play | ResolveAll) -> None:
     ]
     waiting = {ids.make(kind, version, key, "") for key, version in tickets.items() for kind in ("defend", "admit")}
     if not any(button.startswith(tuple(waiting)) for button in buttons):
-        channel = visit.interaction.client.get_partial_messageable(visit.channel)
+        channel = request.interaction.client.get_partial_messageable(request.channel)
         await delivered(channel.get_partial_message(message.id).edit(view=None), "the removal of spent buttons")
 
 
@@ -105,8 +106,8 @@ def _offered(kind: str, fight: AnyFight, fighter: AnyFighter) -> list[Intent]:
     raise Refusal(f"{fighter.name} has {lacks.get(kind, 'nothing else to do')} just now.")
 
 
-def _odds_shown(fight: AnyFight, visit: Visit) -> bool:
-    return access.sees_figures(fight, access.is_gm(fight, visit.caller))
+def _odds_shown(fight: AnyFight, request: Request) -> bool:
+    return access.sees_figures(fight, access.is_gm(fight, request.caller))
 
 
 def _meant(fight: AnyFight, caller: Caller) -> list[AnyFighter]:
@@ -118,79 +119,79 @@ def _meant(fight: AnyFight, caller: Caller) -> list[AnyFighter]:
     return access.require_fighters(fight, caller)[: choices.MOST]
 
 
-async def _open(kind: str, visit: Visit, chosen: bool = False) -> None:
-    fight, record = await _live(visit)
+async def _open(kind: str, request: Request, chosen: bool = False) -> None:
+    fight, record = await _live(request)
     if chosen:
-        group = access.find_commanded(fight, visit.caller, int(picked(visit)))
+        group = access.find_commanded(fight, request.caller, int(picked(request)))
     else:
-        meant = _meant(fight, visit.caller)
+        meant = _meant(fight, request.caller)
         group = acting.in_person(acting.able(fight, meant, partial(_offered, kind, fight)))
-    show = visit.reply.replace if chosen else visit.reply.send
+    show = request.reply.replace if chosen else request.reply.send
     if len(group) > 1:
         await show(menus.who(fight, record, kind, group))
         return
     (fighter,) = group
     offered = _offered(kind, fight, fighter)
     if kind == "repeat":
-        await visit.act(Play(offered[0], fighter.id))
+        await request.act(Play(offered[0], fighter.id))
     elif kind == "attack":
-        await show(menus.targets(fight, record, fighter, offered, _odds_shown(fight, visit)))
+        await show(menus.targets(fight, record, fighter, offered, _odds_shown(fight, request)))
     else:
         await show(menus.deeds(fight, record, fighter, offered, moves=kind == "move"))
 
 
-async def _actor(visit: Visit, fighter: str) -> tuple[AnyFight, Record, AnyFighter]:
-    fight, record = await _live(visit)
-    return fight, record, access.find_commanded(fight, visit.caller, int(fighter))[0]
+async def _actor(request: Request, fighter: str) -> tuple[AnyFight, Record, AnyFighter]:
+    fight, record = await _live(request)
+    return fight, record, access.find_commanded(fight, request.caller, int(fighter))[0]
 
 
-async def _strike(visit: Visit, who: str) -> None:
-    fight, _, fighter = await _actor(visit, who)
-    plain = Intent("attack", int(picked(visit)))
-    await visit.act(Play(choices.completed(fight, fighter, plain) or plain, fighter.id))
+async def _strike(request: Request, who: str) -> None:
+    fight, _, fighter = await _actor(request, who)
+    plain = Intent("attack", int(picked(request)))
+    await request.act(Play(choices.completed(fight, fighter, plain) or plain, fighter.id))
 
 
-async def _ways(visit: Visit, who: str) -> None:
-    fight, record, fighter = await _actor(visit, who)
-    ways = choices.attacks_on(fight, fighter, access.find(fight, visit.caller, int(picked(visit))))
+async def _ways(request: Request, who: str) -> None:
+    fight, record, fighter = await _actor(request, who)
+    ways = choices.attacks_on(fight, fighter, access.find(fight, request.caller, int(picked(request))))
     if not ways:
         raise Refusal(_GONE)
-    await visit.reply.replace(menus.ways(fight, record, fighter, ways, _odds_shown(fight, visit)))
+    await request.reply.replace(menus.ways(fight, record, fighter, ways, _odds_shown(fight, request)))
 
 
-async def _way(visit: Visit, who: str, whom: str) -> None:
-    fight, _, fighter = await _actor(visit, who)
-    ways = choices.attacks_on(fight, fighter, access.find(fight, visit.caller, int(whom)))
-    await visit.act(Play(_find(picked(visit), ways), fighter.id))
+async def _way(request: Request, who: str, whom: str) -> None:
+    fight, _, fighter = await _actor(request, who)
+    ways = choices.attacks_on(fight, fighter, access.find(fight, request.caller, int(whom)))
+    await request.act(Play(_find(picked(request), ways), fighter.id))
 
 
-async def _do(visit: Visit, who: str, token: str | None = None) -> None:
-    fight, _, fighter = await _actor(visit, who)
+async def _do(request: Request, who: str, token: str | None = None) -> None:
+    fight, _, fighter = await _actor(request, who)
     offered = choices.others(fight, fighter, moves=token is not None)
-    await visit.act(Play(_find(token or picked(visit), offered), fighter.id))
+    await request.act(Play(_find(token or picked(request), offered), fighter.id))
 
 
-async def _pick(visit: Visit, token: str) -> None:
-    fight, _ = await _live(visit)
-    await visit.act(Play(_find(token, legality.step(fight).choices), together=True))
+async def _pick(request: Request, token: str) -> None:
+    fight, _ = await _live(request)
+    await request.act(Play(_find(token, legality.step(fight).choices), together=True))
 
 
-async def _page(visit: Visit, kind: str, number: str, _direction: str) -> None:
-    await visit.reply.replace(await (pages.status if kind == "status" else pages.history)(visit, int(number)))
+async def _page(request: Request, kind: str, number: str, _direction: str) -> None:
+    await request.reply.replace(await (pages.status if kind == "status" else pages.history)(request, int(number)))
 
 
 _IN_TURN: dict[str, Handler] = {
     **{kind: partial(_open, kind) for kind in ("attack", "repeat", "move", "more")},
-    "who": lambda visit, kind: _open(kind, visit, chosen=True),
+    "who": lambda request, kind: _open(kind, request, chosen=True),
     "strike": _strike,
     "ways": _ways,
     "way": _way,
     "do": _do,
     "pick": _pick,
-    "end": lambda visit: visit.act(Play(PASS, together=True)),
-    "pass": lambda visit, fighter: visit.act(Play(PASS, int(fighter))),
-    "next": lambda visit: visit.act(Next()),
-    "skip": lambda visit: visit.act(Next(as_gm=True)),
+    "end": lambda request: request.act(Play(PASS, together=True)),
+    "pass": lambda request, fighter: request.act(Play(PASS, int(fighter))),
+    "next": lambda request: request.act(Next()),
+    "skip": lambda request: request.act(Next(as_gm=True)),
 }
 
 
@@ -204,7 +205,7 @@ class Buttons(Cog):
             "admit": _admit,
             "status": pages.status,
             "page": _page,
-            "join": lambda visit: sheets.join(bot.shelves, visit, None, None),
+            "join": lambda request: sheets.join(bot.shelves, request, None, None),
             "seat": self._seat,
         }
 
@@ -212,16 +213,16 @@ class Buttons(Cog):
     async def on_interaction(self, interaction: Interaction) -> None:
         await route(interaction, self._handlers)
 
-    async def _seat(self, visit: Visit, token: str, *side: str) -> Message | None:
-        fight, _ = await visit.fight()
-        token = token if token.isdecimal() else picked(visit)
-        if any(fighter.owner == visit.caller.id for fighter in access.visible(fight, gm=False)):
+    async def _seat(self, request: Request, token: str, *side: str) -> Message | None:
+        fight, _ = await request.fight()
+        token = token if token.isdecimal() else picked(request)
+        if any(fighter.owner == request.caller.id for fighter in access.visible(fight, gm=False)):
             raise Refusal("You have a fighter in this fight already. /fighter show has their sheet.")
-        if any(applicant.owner == visit.caller.id for applicant in fight.encounter.applicants):
+        if any(applicant.owner == request.caller.id for applicant in fight.encounter.applicants):
             raise Refusal("You have asked to join, and wait for the GM. /join with a character asks anew.")
-        for name in await sheets.on_offer(self.bot.shelves, visit.caller.id, CHARACTERS, fight.system):
+        for name in await sheets.on_offer(self.bot.shelves, request.caller.id, CHARACTERS, fight.system):
             if str(ids.token(name)) == token:
-                return await sheets.join(self.bot.shelves, visit, name, ":".join(side) or None)
+                return await sheets.join(self.bot.shelves, request, name, ":".join(side) or None)
         raise Refusal("That character is no longer on offer. Use /join again.")
 
 

@@ -8,25 +8,25 @@ import discord
 from discord import app_commands
 from msgspec.structs import replace
 
-from bot import wire
-from bot.client import Passado
-from bot.desk import Visit, explained
+from bot.app.client import Passado
+from bot.gateway import payloads
+from bot.gateway.dispatcher import Request, explained
 from bot.storage.errors import StorageError
 from bot.storage.shelf import CHARACTERS
 from bot.views import characters, ids
 from bot.views.answer import notice
 from bot.views.message import Button, Message
 from bot.views.text import plain
-from cogs import sheets
-from cogs.base import Cog, Interaction, games, options, route
-from cogs.sources import channel_system
-from rules.names import fold, match
-from rules.refusal import Refusal, listed
+from cogs.support import sheets
+from cogs.support.autocomplete import channel_system
+from cogs.support.base import Cog, Interaction, games, options, route
+from rules.core.names import fold, match
+from rules.core.refusal import Refusal, listed
+from rules.core.system import AnySystem, Box
+from rules.engine.sheet_files import write_file
 from rules.registry import SYSTEMS, system_named
 from rules.sheets import forms
 from rules.sheets.character import Character, ready_made
-from rules.sheets.files import write_file
-from rules.system import AnySystem, Box
 
 _DRAFTS = 500  # forms that were turned down, kept so that nothing need be typed twice
 
@@ -62,19 +62,19 @@ class Characters(Cog):
         super().__init__(bot)
         self._drafts: OrderedDict[tuple[int, str], dict[str, str]] = OrderedDict()
 
-    async def _own(self, visit: Visit, typed: str | None) -> Character:
-        names = await self.bot.shelves.names(visit.caller.id, CHARACTERS)
+    async def _own(self, request: Request, typed: str | None) -> Character:
+        names = await self.bot.shelves.names(request.caller.id, CHARACTERS)
         if not names:
             raise Refusal("You have no character yet. Use /character create, or /character import with a file.")
         if typed is None and len(names) > 1:
             raise Refusal(f"Say which with name: {listed(names, 'or')}.")
         name = next(iter(names)) if typed is None else match(typed, names, "character of yours")
-        return await self.bot.shelves.get(visit.caller.id, CHARACTERS, name)
+        return await self.bot.shelves.get(request.caller.id, CHARACTERS, name)
 
-    async def _open_form(self, visit: Visit, system: AnySystem, boxes: tuple[Box, ...], editing: str) -> None:
-        if any(len(box.text) > wire.BOX_CHARACTERS for box in boxes):
+    async def _open_form(self, request: Request, system: AnySystem, boxes: tuple[Box, ...], editing: str) -> None:
+        if any(len(box.text) > payloads.BOX_CHARACTERS for box in boxes):
             raise Refusal("That sheet is too long for a form. Use /character export, edit the file, and import it.")
-        if not await visit.reply.form(wire.modal(system.title, ids.make("form", system.key, editing), boxes)):
+        if not await request.reply.form(payloads.modal(system.title, ids.make("form", system.key, editing), boxes)):
             raise Refusal("That took too long for Discord to open a form. Try again.")
 
     @group.command(description="Make a character in a form, from a ready-made one or from nothing")
@@ -82,7 +82,7 @@ class Characters(Cog):
     @app_commands.choices(system=games())
     @options(start=("A ready-made character to start from", _ready_made), system="The game, if not this channel's")
     async def create(self, interaction: Interaction, start: str | None = None, system: str | None = None) -> None:
-        async def open_form(visit: Visit) -> Message | None:
+        async def open_form(request: Request) -> Message | None:
             game = system_named(system) if system else await channel_system(interaction)
             sheet = None
             if start:
@@ -91,7 +91,7 @@ class Characters(Cog):
                 game, sheet = chosen.system, chosen.sheet
             if game is None:
                 return characters.choice_of_game()
-            await self._open_form(visit, game, forms.form(game, sheet), "")
+            await self._open_form(request, game, forms.form(game, sheet), "")
             return None
 
         await self.handle(interaction, open_form)
@@ -99,10 +99,10 @@ class Characters(Cog):
     @group.command(description="Change a character in a form")
     @options(name=_NAME)
     async def edit(self, interaction: Interaction, name: str | None = None) -> None:
-        async def open_form(visit: Visit) -> None:
-            found = await self._own(visit, name)
+        async def open_form(request: Request) -> None:
+            found = await self._own(request, name)
             await self._open_form(
-                visit, found.system, forms.form(found.system, found.sheet), str(ids.token(found.sheet.name))
+                request, found.system, forms.form(found.system, found.sheet), str(ids.token(found.sheet.name))
             )
 
         await self.handle(interaction, open_form)
@@ -110,42 +110,44 @@ class Characters(Cog):
     @group.command(name="import", description="Save a character from a file; it replaces one of the same name")
     @options(file="TOML, JSON, a stat block or a GCS file")
     async def import_file(self, interaction: Interaction, file: discord.Attachment) -> None:
-        async def read(visit: Visit) -> Message:
+        async def read(request: Request) -> Message:
             character = await sheets.from_file(file)
-            replaced = await self.bot.shelves.put(visit.caller.id, CHARACTERS, character)
+            replaced = await self.bot.shelves.put(request.caller.id, CHARACTERS, character)
             return characters.sheet(character, "Replaced" if replaced else "Saved")
 
         await self.handle(interaction, read)
 
     @group.command(name="list", description="List your characters")
     async def list_all(self, interaction: Interaction) -> None:
-        async def listing(visit: Visit) -> Message:
-            return characters.listing(await self.bot.shelves.names(visit.caller.id, CHARACTERS))
+        async def listing(request: Request) -> Message:
+            return characters.listing(await self.bot.shelves.names(request.caller.id, CHARACTERS))
 
         await self.handle(interaction, listing)
 
     @group.command(description="See a character's sheet")
     @options(name=_NAME)
     async def show(self, interaction: Interaction, name: str | None = None) -> None:
-        async def sheet(visit: Visit) -> Message:
-            return characters.sheet(await self._own(visit, name))
+        async def sheet(request: Request) -> Message:
+            return characters.sheet(await self._own(request, name))
 
         await self.handle(interaction, sheet)
 
     @group.command(description="Get a character as a file")
     @options(name=_NAME)
     async def export(self, interaction: Interaction, name: str | None = None) -> None:
-        async def write(visit: Visit) -> Message:
-            return Message(content="`/character import` reads this back.", files=[_file(await self._own(visit, name))])
+        async def write(request: Request) -> Message:
+            return Message(
+                content="`/character import` reads this back.", files=[_file(await self._own(request, name))]
+            )
 
         await self.handle(interaction, write)
 
     @group.command(description="Delete a character for good")
     @options(name=_NAME)
     async def delete(self, interaction: Interaction, name: str | None = None) -> None:
-        async def discard(visit: Visit) -> Message:
-            found = await self._own(visit, name)
-            await self.bot.shelves.delete(visit.caller.id, CHARACTERS, found.sheet.name)
+        async def discard(request: Request) -> Message:
+            found = await self._own(request, name)
+            await self.bot.shelves.delete(request.caller.id, CHARACTERS, found.sheet.name)
             # A name's start is enough to delete by, so a slip must be mendable.
             lines = ["A fight that they have joined keeps its own copy. `/character import` reads this file back."]
             return replace(notice(f"Deleted {plain(found.sheet.name)}", lines), files=[_file(found)])
@@ -156,18 +158,18 @@ class Characters(Cog):
     async def on_interaction(self, interaction: Interaction) -> None:
         await route(interaction, {"form": self._submit, "blank": self._blank, "mend": self._mend})
 
-    async def _blank(self, visit: Visit, key: str) -> None:
-        await self._open_form(visit, SYSTEMS[key], forms.form(SYSTEMS[key], None), "")
+    async def _blank(self, request: Request, key: str) -> None:
+        await self._open_form(request, SYSTEMS[key], forms.form(SYSTEMS[key], None), "")
 
-    async def _mend(self, visit: Visit, key: str, editing: str, draft: str) -> None:
-        typed = self._drafts.get((visit.caller.id, draft))
+    async def _mend(self, request: Request, key: str, editing: str, draft: str) -> None:
+        typed = self._drafts.get((request.caller.id, draft))
         if typed is None:
             raise Refusal("That draft is no longer at hand. What you typed is in the file above.")
         boxes = tuple(replace(box, text=typed.get(box.key, "")) for box in forms.form(SYSTEMS[key], None))
-        await self._open_form(visit, SYSTEMS[key], boxes, editing)
+        await self._open_form(request, SYSTEMS[key], boxes, editing)
 
-    async def _submit(self, visit: Visit, key: str, editing: str) -> Message:
-        typed, user = wire.submitted(visit.interaction.data), visit.caller.id
+    async def _submit(self, request: Request, key: str, editing: str) -> Message:
+        typed, user = payloads.submitted(request.interaction.data), request.caller.id
         try:
             character = forms.read_form(SYSTEMS[key], typed)
             names = await self.bot.shelves.names(user, CHARACTERS)
@@ -178,12 +180,12 @@ class Characters(Cog):
                 )
             await self.bot.shelves.put(user, CHARACTERS, character, old)
         except (Refusal, StorageError) as fault:
-            draft = str(visit.interaction.id)
+            draft = str(request.interaction.id)
             self._drafts[user, draft] = typed
             if len(self._drafts) > _DRAFTS:
                 self._drafts.popitem(last=False)
             return replace(
-                explained(fault, visit),
+                explained(fault, request),
                 rows=[[Button("Mend it", ids.make("mend", key, editing, draft), "primary")]],
                 files=[("what-you-typed.txt", "\n\n".join(filter(None, typed.values())).encode(errors="replace"))],
             )

@@ -6,32 +6,33 @@ from collections.abc import Iterable
 import discord
 from discord import app_commands
 
-from bot.client import Passado
-from bot.desk import Visit
+from bot.app.client import Passado
+from bot.gateway.dispatcher import Request
 from bot.views.message import Message
-from cogs import pages, sources
-from cogs.base import Cog, Interaction, download, games, options
-from rules import access, export, limits, staging
-from rules.commands import AddGm, End, SetOption, Surprise
-from rules.events import Entry
-from rules.names import match, shortened, tidy
-from rules.refusal import Refusal
+from cogs.support import autocomplete, pages
+from cogs.support.base import Cog, Interaction, download, games, options
+from rules.core import limits
+from rules.core.events import Entry
+from rules.core.names import match, shortened, tidy
+from rules.core.refusal import Refusal
+from rules.core.state import AnyEncounter
+from rules.engine import access, export, lifecycle
+from rules.engine.commands import AddGm, End, SetOption, Surprise
 from rules.registry import system_named
-from rules.state import AnyEncounter
 
 
 async def _settings(interaction: Interaction, typed: str) -> Iterable[str]:
-    return (await sources.fight_of_gm(interaction)).system.settings
+    return (await autocomplete.fight_of_gm(interaction)).system.settings
 
 
 async def _values(interaction: Interaction, typed: str) -> Iterable[str]:
-    settings = (await sources.fight_of_gm(interaction)).system.settings
-    setting = settings[match(sources.filled(interaction, "option") or "", settings, "setting")]
+    settings = (await autocomplete.fight_of_gm(interaction)).system.settings
+    setting = settings[match(autocomplete.filled(interaction, "option") or "", settings, "setting")]
     return ("off", "5m", "1h", "12h", "1d") if setting.duration else setting.choices or (setting.default,)
 
 
 async def _unwary(interaction: Interaction, typed: str) -> Iterable[str]:
-    fight = await sources.fight_of_gm(interaction)
+    fight = await autocomplete.fight_of_gm(interaction)
     return () if fight.encounter.round else fight.standing_sides()
 
 
@@ -49,16 +50,16 @@ class Encounters(Cog):
     async def start(
         self, interaction: Interaction, system: str, name: str | None = None, distance: int = 0, carry: bool = False
     ) -> None:
-        async def open_fight(visit: Visit) -> None:
+        async def open_fight(request: Request) -> None:
             game = system_named(system)
-            defaults = await self.bot.shelves.defaults(visit.caller.id, game)
+            defaults = await self.bot.shelves.defaults(request.caller.id, game)
 
             def make(last: AnyEncounter | None) -> tuple[AnyEncounter, list[Entry]]:
-                encounter, entry = staging.start(game, visit.caller.id, name, distance, defaults)
-                encounter, carried = staging.carry(game, encounter, last) if carry else (encounter, ())
+                encounter, entry = lifecycle.start(game, request.caller.id, name, distance, defaults)
+                encounter, carried = lifecycle.carry(game, encounter, last) if carry else (encounter, ())
                 return encounter, [entry + carried]
 
-            await visit.tell(await self.bot.referee.open(visit.call, make))
+            await request.tell(await self.bot.referee.open(request.call, make))
 
         await self.handle(interaction, open_fight)
 
@@ -75,10 +76,12 @@ class Encounters(Cog):
     async def set_option(self, interaction: Interaction, option: str, value: str, default: bool = False) -> None:
         command = SetOption(option, value)
 
-        async def set_default(visit: Visit) -> None:
-            system = (await visit.fight())[0].system
-            also = self.bot.shelves.new_default(visit.caller.id, system, *staging.chosen_setting(system, command))
-            await visit.tell(await self.bot.referee.act(visit.call, command, also), ["It is this GM's default now."])
+        async def set_default(request: Request) -> None:
+            system = (await request.fight())[0].system
+            also = self.bot.shelves.new_default(request.caller.id, system, *lifecycle.chosen_setting(system, command))
+            await request.tell(
+                await self.bot.referee.act(request.call, command, also), ["It is this GM's default now."]
+            )
 
         await (self.handle(interaction, set_default) if default else self.act(interaction, command))
 
@@ -98,9 +101,9 @@ class Encounters(Cog):
 
     @group.command(name="export", description="Get the fight as a file (GM)")
     async def export_file(self, interaction: Interaction) -> None:
-        async def write(visit: Visit) -> Message:
-            fight, record = await visit.fight()
-            access.require_gm(fight, visit.caller)
+        async def write(request: Request) -> Message:
+            fight, record = await request.fight()
+            access.require_gm(fight, request.caller)
             file, left_out = await asyncio.to_thread(
                 export.write, fight.encounter, await self.bot.referee.journal.log(record)
             )
@@ -118,17 +121,17 @@ class Encounters(Cog):
     @group.command(name="import", description="Open a fight from a file, with you as its GM")
     @options(file="A file from /encounter export")
     async def import_file(self, interaction: Interaction, file: discord.Attachment) -> None:
-        async def read(visit: Visit) -> None:
+        async def read(request: Request) -> None:
             data = await download(file, limits.EXPORT_BYTES, "An export")
-            opened = await asyncio.to_thread(export.read, data, visit.caller.id)
-            await visit.tell(await self.bot.referee.open(visit.call, lambda _: opened))
+            opened = await asyncio.to_thread(export.read, data, request.caller.id)
+            await request.tell(await self.bot.referee.open(request.call, lambda _: opened))
 
         await self.handle(interaction, read)
 
     @app_commands.command(description="Read what has happened")
     @options(page="Which page; the newest if left out")
     async def log(self, interaction: Interaction, page: int | None = None) -> None:
-        await self.handle(interaction, lambda visit: pages.history(visit, None if page is None else page - 1))
+        await self.handle(interaction, lambda request: pages.history(request, None if page is None else page - 1))
 
 
 async def setup(bot: Passado) -> None:

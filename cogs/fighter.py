@@ -4,30 +4,30 @@ from collections.abc import Iterable
 
 from discord import app_commands
 
-from bot.client import Passado
-from bot.desk import Visit, caller_of
+from bot.app.client import Passado
+from bot.gateway.dispatcher import Request, caller_of
 from bot.views.message import Message
 from bot.views.tracker import fighter_card
-from cogs import sources
-from cogs.base import Cog, Interaction, options
-from rules import access, upkeep
-from rules.commands import ChangePool, ClearCondition, GiveCondition, Remove, Reveal, SetField
-from rules.fight import AnyFight
-from rules.state import AnyFighter
+from cogs.support import autocomplete
+from cogs.support.base import Cog, Interaction, options
+from rules.core.fight import AnyFight
+from rules.core.state import AnyFighter
+from rules.engine import access, edits
+from rules.engine.commands import ChangePool, ClearCondition, GiveCondition, Remove, Reveal, SetField
 
 
 async def _named(interaction: Interaction) -> tuple[AnyFight, list[AnyFighter]]:
     """The fighters in the name option, or all of them while it is empty."""
-    fight, name = await sources.fight_of_gm(interaction), sources.filled(interaction, "name")
+    fight, name = await autocomplete.fight_of_gm(interaction), autocomplete.filled(interaction, "name")
     return fight, access.find_group(fight, caller_of(interaction), name or "*")
 
 
 async def _pools(interaction: Interaction, typed: str) -> Iterable[str]:
-    return (await sources.fight_of_gm(interaction)).system.pools
+    return (await autocomplete.fight_of_gm(interaction)).system.pools
 
 
 async def _conditions(interaction: Interaction, typed: str) -> Iterable[str]:
-    return [condition.name for condition in (await sources.fight_of_gm(interaction)).system.book.conditions]
+    return [condition.name for condition in (await autocomplete.fight_of_gm(interaction)).system.book.conditions]
 
 
 async def _held(interaction: Interaction, typed: str) -> Iterable[str]:
@@ -36,20 +36,20 @@ async def _held(interaction: Interaction, typed: str) -> Iterable[str]:
 
 async def _fields(interaction: Interaction, typed: str) -> Iterable[str]:
     fight, fighters = await _named(interaction)
-    return upkeep.fields_of(fight, fighters[0])
+    return edits.fields_of(fight, fighters[0])
 
 
 async def _hidden(interaction: Interaction, typed: str) -> Iterable[str]:
-    fighters = (await sources.fight_of_gm(interaction)).fighters.values()
-    return sources.with_groups([fighter for fighter in fighters if fighter.hidden])
+    fighters = (await autocomplete.fight_of_gm(interaction)).fighters.values()
+    return autocomplete.with_groups([fighter for fighter in fighters if fighter.hidden])
 
 
 async def _afflicted(interaction: Interaction, typed: str) -> Iterable[str]:
-    fighters = (await sources.fight_of_gm(interaction)).fighters.values()
-    return sources.with_groups([fighter for fighter in fighters if fighter.conditions])
+    fighters = (await autocomplete.fight_of_gm(interaction)).fighters.values()
+    return autocomplete.with_groups([fighter for fighter in fighters if fighter.conditions])
 
 
-_NAME = ("A fighter; Bandit* or a side for a group", sources.everyone)
+_NAME = ("A fighter; Bandit* or a side for a group", autocomplete.everyone)
 _POOL = ("Which pool; the first, if left out", _pools)
 
 
@@ -57,11 +57,11 @@ class Fighters(Cog):
     group = app_commands.Group(name="fighter", description="Look at a fighter, or change one by hand")
 
     @group.command(description="See a fighter's sheet, pools and conditions, in private")
-    @options(name=("One of yours; a GM may see anyone", sources.one_commanded))
+    @options(name=("One of yours; a GM may see anyone", autocomplete.one_commanded))
     async def show(self, interaction: Interaction, name: str) -> None:
-        async def cards(visit: Visit) -> Message:
-            fight, _ = await visit.fight()
-            gm, fighters = access.is_gm(fight, visit.caller), access.find_commanded(fight, visit.caller, name)
+        async def cards(request: Request) -> Message:
+            fight, _ = await request.fight()
+            gm, fighters = access.is_gm(fight, request.caller), access.find_commanded(fight, request.caller, name)
             rest = f"The first 8 of {len(fighters)}; /encounter status lists them all." if len(fighters) > 8 else ""
             return Message([fighter_card(fight, fighter, gm) for fighter in fighters[:8]], content=rest)
 

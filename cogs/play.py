@@ -2,13 +2,13 @@
 
 from discord import app_commands
 
-from bot.client import Passado
-from bot.desk import Visit
-from cogs import sources
-from cogs.base import Cog, Interaction, Source, options
-from cogs.sources import legal
-from rules.commands import GiveOrders, Next, Play
-from rules.state import Intent, Order
+from bot.app.client import Passado
+from bot.gateway.dispatcher import Request
+from cogs.support import autocomplete
+from cogs.support.autocomplete import legal
+from cogs.support.base import Cog, Interaction, Source, options
+from rules.core.state import Intent, Order
+from rules.engine.commands import GiveOrders, Next, Play
 
 
 def _who(verb: str) -> tuple[str, Source]:
@@ -17,7 +17,7 @@ def _who(verb: str) -> tuple[str, Source]:
 
 class Playing(Cog):
     @app_commands.command(description="Attack a fighter")
-    @options(**sources.attack_options(now=True))
+    @options(**autocomplete.attack_options(now=True))
     async def attack(
         self,
         interaction: Interaction,
@@ -132,7 +132,7 @@ class Playing(Cog):
     @options(
         defence="How attacks are answered: ask shows buttons, and auto lets the bot choose",
         autopilot="Whether the fighter plays by itself",
-        fighter=("For whom, if you have several; Bandit* or a side for a group", sources.commanded),
+        fighter=("For whom, if you have several; Bandit* or a side for a group", autocomplete.commanded),
     )
     async def orders(
         self,
@@ -150,15 +150,15 @@ class Playing(Cog):
 
     @app_commands.command(description="Take back the last action (GM)")
     async def undo(self, interaction: Interaction) -> None:
-        async def step_back(visit: Visit) -> None:
-            await visit.tell(await self.bot.referee.undo(visit.call))
+        async def step_back(request: Request) -> None:
+            await request.tell(await self.bot.referee.undo(request.call))
 
         await self.handle(interaction, step_back)
 
     @app_commands.command(description="Bring back what was undone, with the same dice (GM)")
     async def redo(self, interaction: Interaction) -> None:
-        async def step_forth(visit: Visit) -> None:
-            await visit.tell(await self.bot.referee.redo(visit.call))
+        async def step_forth(request: Request) -> None:
+            await request.tell(await self.bot.referee.redo(request.call))
 
         await self.handle(interaction, step_forth)
 

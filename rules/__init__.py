@@ -1,1 +1,5 @@
 """The games: pure functions from a fight and a command to a new fight and what happened."""
+
+from rules import moved
+
+moved.install()

@@ -1,13 +1,13 @@
 """The games that Passado knows. A new one is a folder and a line here."""
 
+from rules.core.dice import Dice
+from rules.core.fight import AnyFight, Fight
+from rules.core.names import match
+from rules.core.state import AnyEncounter
+from rules.core.system import AnySystem
 from rules.dawn_of_legends.system import DawnOfLegends
-from rules.dice import Dice
-from rules.fight import AnyFight, Fight
 from rules.first_legends.system import FirstLegends
 from rules.heroic_combat.system import HeroicCombat
-from rules.names import match
-from rules.state import AnyEncounter
-from rules.system import AnySystem
 
 _ALL: list[AnySystem] = [
     FirstLegends(),
@@ -21,11 +21,11 @@ def system_named(name: str) -> AnySystem:
     return SYSTEMS[match(name, SYSTEMS, "system")]
 
 
-def reading(encounter: AnyEncounter) -> AnyFight:
+def read_only(encounter: AnyEncounter) -> AnyFight:
     """A fight to ask questions of, never to change."""
     return Fight(SYSTEMS[encounter.system], encounter)
 
 
-def playing(encounter: AnyEncounter, dice: Dice) -> AnyFight:
+def editable_copy(encounter: AnyEncounter, dice: Dice) -> AnyFight:
     """A fight to change, on a copy of the encounter."""
     return Fight(SYSTEMS[encounter.system], encounter.copy(), dice)

@@ -5,12 +5,12 @@ import random
 from contextlib import suppress
 
 from bot.views import characters, reference
-from rules import expression
-from rules.dice import Dice
-from rules.refusal import Refusal
+from rules.core import expression
+from rules.core.dice import Dice
+from rules.core.refusal import Refusal
+from rules.engine.sheet_files import read_file, write_file
 from rules.registry import SYSTEMS
 from rules.sheets.character import ready_made
-from rules.sheets.files import read_file, write_file
 from rules.sheets.forms import form, read_form
 from tests.rules.heroic_combat import test_gcs
 from tests.table import Table

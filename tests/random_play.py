@@ -1,9 +1,10 @@
 """Random commands for the property tests: those that the rules offer, and a GM's meddling."""
 
-from rules import choices, legality
-from rules import commands as c
+from rules.analysis import choices
+from rules.core.state import PASS
+from rules.engine import commands as c
+from rules.engine import legality
 from rules.sheets.character import ready_made
-from rules.state import PASS
 from tests.table import Table
 
 SIDES = ("party", "enemies", "wolves")

@@ -7,9 +7,9 @@ from contextlib import asynccontextmanager
 
 import simcord
 
-from bot.client import Passado
-from bot.settings import Settings
-from rules.dice import Dice
+from bot.app.client import Passado
+from bot.app.settings import Settings
+from rules.core.dice import Dice
 from tests.table import split
 
 

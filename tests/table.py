@@ -5,15 +5,16 @@ import shlex
 
 import pytest
 
-from rules import commands as c
-from rules import legality, odds, staging
-from rules.commands import Caller
-from rules.decide import decide
-from rules.dice import Dice
-from rules.refusal import Refusal
-from rules.registry import SYSTEMS, reading
+from rules.analysis import odds
+from rules.core.dice import Dice
+from rules.core.refusal import Refusal
+from rules.core.state import Intent
+from rules.engine import commands as c
+from rules.engine import legality, lifecycle
+from rules.engine.commands import Caller
+from rules.engine.decide import decide
+from rules.registry import SYSTEMS, read_only
 from rules.sheets.character import from_document, ready_made
-from rules.state import Intent
 
 GM, ANN, BOB = Caller(1, "gm"), Caller(2, "ann"), Caller(3, "bob")
 NUMBERS = {"shots", "distance", "modifier", "amount", "rounds", "count", "runs", "page"}
@@ -60,7 +61,7 @@ class Table:
     def __init__(self, system, distance=0, seed=0, **settings):
         self.system = SYSTEMS[system]
         self.random = random.Random(seed)
-        self.encounter, self.events = staging.start(self.system, GM.id, distance=distance)
+        self.encounter, self.events = lifecycle.start(self.system, GM.id, distance=distance)
         for option, value in settings.items():
             self.do(c.SetOption(option, value))
 
@@ -101,7 +102,7 @@ class Table:
 
     @property
     def fight(self):
-        return reading(self.encounter)
+        return read_only(self.encounter)
 
     @property
     def waiting(self):

@@ -6,12 +6,12 @@ from sqlalchemy import bindparam, select
 
 from bot.storage.database import Database, Work
 from bot.storage.schema import defaults, sheets
-from rules.book import COMMON
-from rules.names import fold
-from rules.refusal import Refusal
+from rules.core.book import COMMON
+from rules.core.names import fold
+from rules.core.refusal import Refusal
+from rules.core.system import AnySystem
 from rules.registry import SYSTEMS
 from rules.sheets.character import Character
-from rules.system import AnySystem
 
 FORMAT = 1
 MOST = 100  # sheets on one shelf

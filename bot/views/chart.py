@@ -7,8 +7,8 @@ from io import BytesIO
 from PIL import Image, ImageDraw, ImageFont
 
 from bot.views.odds import falls, outcomes
-from rules.fight import AnyFight
-from rules.simulation import Tally, interval
+from rules.analysis.simulation import Tally, interval
+from rules.core.fight import AnyFight
 
 WIDTH, MARGIN, LINE = 720, 28, 46
 BAR_LEFT, BAR_RIGHT = 250, 580

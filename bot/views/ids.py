@@ -4,8 +4,8 @@ import zlib
 
 import msgspec
 
-from bot.storage.journal import Record
-from rules.state import Intent
+from bot.fights.record import Record
+from rules.core.state import Intent
 
 
 def make(kind: str, *parts: int | str) -> str:

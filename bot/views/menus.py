@@ -2,19 +2,19 @@
 
 from collections.abc import Sequence
 
-from bot.storage.journal import Record
+from bot.fights.record import Record
 from bot.views import ids
-from bot.views.lens import Lens
+from bot.views.audience import Audience
 from bot.views.message import Button, Choice, Embed, Menu, Message, Row, in_rows
 from bot.views.prompt import wording
 from bot.views.text import dotted, percent, plain, unmarked
-from rules.fight import AnyFight
-from rules.state import AnyFighter, Intent
+from rules.core.fight import AnyFight
+from rules.core.state import AnyFighter, Intent
 
 
 def _state(fight: AnyFight, fighter: AnyFighter) -> str:
     name, pool = next(iter(fighter.pools.items()))
-    return unmarked(Lens.of(fight).pool(name, pool.current, pool.max, fighter.owner is None, with_bar=False))
+    return unmarked(Audience.of(fight).pool(name, pool.current, pool.max, fighter.owner is None, with_bar=False))
 
 
 def who(fight: AnyFight, record: Record, kind: str, fighters: Sequence[AnyFighter]) -> Message:

@@ -3,11 +3,11 @@
 from bot.views.message import Embed, Message, abridged
 from bot.views.prompt import wording
 from bot.views.text import bar, bold, counted, percent, plain, unmarked
-from rules.fight import AnyFight
-from rules.odds import Outlook
-from rules.simulation import MOST_ROUNDS, Tally, interval
-from rules.state import DRAW
-from rules.system import Odds
+from rules.analysis.odds import Outlook
+from rules.analysis.simulation import MOST_ROUNDS, Tally, interval
+from rules.core.fight import AnyFight
+from rules.core.state import DRAW
+from rules.core.system import Odds
 
 ALTERNATIVES = 8
 

@@ -3,15 +3,16 @@
 from collections.abc import Sequence
 from typing import Any
 
-from bot.storage.journal import Record
+from bot.fights.record import Record
 from bot.views import ids
 from bot.views.message import ROW, ROWS, Button, Row, in_rows
 from bot.views.text import percent
-from rules import access, choices, legality
-from rules.fight import AnyFight
-from rules.refusal import listed
-from rules.state import AnyFighter, Intent, Pending
-from rules.system import Step
+from rules.analysis import choices
+from rules.core.fight import AnyFight
+from rules.core.refusal import listed
+from rules.core.state import AnyFighter, Intent, Pending
+from rules.core.system import Step
+from rules.engine import access, legality
 
 _SAMPLED = 4  # fighters asked about, of all who are waited for: it keeps a battle as quick as a duel
 _ATTACK = Intent("attack")

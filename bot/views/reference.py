@@ -2,19 +2,20 @@
 
 from collections.abc import Sequence
 
-from bot.storage.journal import Record
+from bot.fights.record import Record
 from bot.views import prompt
 from bot.views.message import ROOM, Embed, Message, size
 from bot.views.text import bold, escaped, figure, plain
-from rules import access, choices
-from rules.book import Topic
-from rules.commands import Caller
-from rules.expression import Expression, Term, Thrown
-from rules.fight import AnyFight
-from rules.refusal import listed
+from rules.analysis import choices
+from rules.core.book import Topic
+from rules.core.expression import Expression, Term, Thrown
+from rules.core.fight import AnyFight
+from rules.core.refusal import listed
+from rules.core.state import Intent
+from rules.core.system import AnySystem
+from rules.engine import access
+from rules.engine.commands import Caller
 from rules.registry import SYSTEMS
-from rules.state import Intent
-from rules.system import AnySystem
 
 _MARKS = {"[R]": "our ruling", "[P]": "published elsewhere", "[H]": "house figure"}
 

@@ -6,14 +6,14 @@ from itertools import groupby
 from msgspec import Struct
 
 from bot.views import working
-from bot.views.lens import Lens
+from bot.views.audience import Audience
 from bot.views.text import aside, bold, counted, dotted, figure, indented, plain, signed
-from rules import events as e
-from rules.events import Event, Outcome, Ref
-from rules.refusal import listed
-from rules.upkeep import OWN_FIELDS
+from rules.core import events as e
+from rules.core.events import AttackResult, Event, Ref
+from rules.core.refusal import listed
+from rules.engine.edits import OWN_FIELDS
 
-_HEADLINES: dict[Outcome, str] = {
+_HEADLINES: dict[AttackResult, str] = {
     "hit": "💥 {who} hits {whom}",
     "miss": "💨 {who} misses {whom}",
     "stopped": "🛡️ {whom} fends off {who}",
@@ -32,7 +32,7 @@ _PLURALS = {
 class Card(Struct):
     attack: e.Attacked
     events: list[Event]
-    outcome: Outcome = "waiting"
+    outcome: AttackResult = "waiting"
     recalled: int = 0  # how many of the events were told before, when the attack began to wait
 
     def headline(self, strong: bool) -> str:
@@ -63,17 +63,17 @@ def parts(events: Sequence[Event]) -> list[Part]:
     return found
 
 
-def told(lens: Lens, found: Sequence[Part], brief: bool = False) -> list[str]:
+def told(audience: Audience, found: Sequence[Part], brief: bool = False) -> list[str]:
     """A line for each event and a block for each card. A `brief` card leaves out what its figures are made of."""
     lines = []
     for _, group in groupby(found, _likeness):
         first, *alike = group
         if isinstance(first, Card):
-            body = indented(card_text(lens, first, brief))
+            body = indented(card_text(audience, first, brief))
             lines.append(f"{first.headline(strong=True)} · {first.manner}{body}")
         else:
             names = [bold(_name(each.who)) for each in (first, *alike) if not isinstance(each, Card)]
-            lines.append(_line(lens, first, listed(names), several=bool(alike)))
+            lines.append(_line(audience, first, listed(names), several=bool(alike)))
     return [line for line in lines if line]
 
 
@@ -92,7 +92,7 @@ def _name(ref: Ref | None) -> str:
     return ref.name if ref else ""
 
 
-def card_text(lens: Lens, card: Card, brief: bool = False) -> str:
+def card_text(audience: Audience, card: Card, brief: bool = False) -> str:
     """The headline has named both fighters, so their rolls and the target's pools go unnamed."""
     attacker, target = _name(card.attack.who), card.attack.whom.name
     lines = []
@@ -101,7 +101,9 @@ def card_text(lens: Lens, card: Card, brief: bool = False) -> str:
         if isinstance(event, e.RolledUnder | e.Rolled | e.Damaged):
             lines.append(_sum(event, "" if name in ("", attacker, target) else bold(name), below=not brief))
         else:
-            lines.append(_line(lens, event, "" if isinstance(event, e.PoolChanged) and name == target else bold(name)))
+            lines.append(
+                _line(audience, event, "" if isinstance(event, e.PoolChanged) and name == target else bold(name))
+            )
     return "\n".join(filter(None, lines))
 
 
@@ -116,16 +118,16 @@ def _sum(event: e.RolledUnder | e.Rolled | e.Damaged, who: str, below: bool) -> 
     return f"{line} *({dotted(parts.splitlines())})*" if parts and (who or isinstance(event, e.Damaged)) else line
 
 
-def _line(lens: Lens, event: Event, who: str, several: bool = False) -> str:
-    system, npc = lens.system, bool(event.who and event.who.npc)
+def _line(audience: Audience, event: Event, who: str, several: bool = False) -> str:
+    system, npc = audience.system, bool(event.who and event.who.npc)
     match event:
         case e.RolledUnder() | e.Rolled() | e.Damaged():
             return _sum(event, who if event.who else "", below=False)
         case e.PoolChanged():
             with_bar = not who or event.pool == system.pools[0]
-            pool = lens.pool(event.pool, event.current, event.max, npc, with_bar)
+            pool = audience.pool(event.pool, event.current, event.max, npc, with_bar)
             # With figures hidden, the size of a healing would tell how near the maximum is.
-            shown = who and (event.change < 0 or (event.change > 0 and not (npc and lens.masked)))
+            shown = who and (event.change < 0 or (event.change > 0 and not (npc and audience.masked)))
             head = f"{who} ({signed(event.change)})" if shown else who
             return ("\n" if with_bar else " ").join(filter(None, (head, pool)))
         case e.Did():
@@ -143,17 +145,17 @@ def _line(lens: Lens, event: Event, who: str, several: bool = False) -> str:
         case e.Modified():
             return f"⚠️ **Modifier {signed(event.amount)}**, entered by {who}"
         case e.Joined():
-            return "\n".join(_joined(lens, event, who, several))
+            return "\n".join(_joined(audience, event, who, several))
         case e.FieldSet(field="owner") if event.value.isdecimal():
             return f"{who} now answers to <@{event.value}>."
         case e.FieldSet():
-            masked = npc and lens.masked and event.field not in OWN_FIELDS
+            masked = npc and audience.masked and event.field not in OWN_FIELDS
             return f"{who}: {plain(event.field)} is {'changed' if masked else f'now {bold(event.value)}'}."
         case e.Unable():
             named = event.reason.startswith(_name(event.who))
             return f"✋ {'' if named else f'{who}: '}{plain(event.reason)}"
         case e.RoundOpened():
-            return f"\n__**{round_title(lens, event)}**__"
+            return f"\n__**{round_title(audience, event)}**__"
         case e.Decided(who=None):
             return "🏳️ **A draw:** nobody is left standing."
         case e.Decided():
@@ -161,13 +163,13 @@ def _line(lens: Lens, event: Event, who: str, several: bool = False) -> str:
     return ""
 
 
-def round_title(lens: Lens, event: e.RoundOpened) -> str:
-    return f"{lens.system.round_name.title()} {event.number}"
+def round_title(audience: Audience, event: e.RoundOpened) -> str:
+    return f"{audience.system.round_name.title()} {event.number}"
 
 
-def _joined(lens: Lens, event: e.Joined, who: str, several: bool) -> Iterator[str]:
+def _joined(audience: Audience, event: e.Joined, who: str, several: bool) -> Iterator[str]:
     yield f"{who} join{'' if several else 's'} the fight ({plain(event.side)}{', hidden' if event.secret else ''})."
     npc = bool(event.who and event.who.npc)
-    yield dotted(lens.pool(name, current, most, npc, with_bar=False) for name, current, most in event.pools if most)
+    yield dotted(audience.pool(name, current, most, npc, with_bar=False) for name, current, most in event.pools if most)
     for heading, text in event.figures:
         yield f"{bold(heading)}: {plain(text)}"

@@ -2,24 +2,24 @@
 
 from collections.abc import Iterator
 
-from bot.storage.journal import Record
+from bot.fights.record import Record
 from bot.views import ids, prompt
-from bot.views.lens import Lens
+from bot.views.audience import Audience
 from bot.views.message import ROOM, Button, Colour, Embed, Message, Row, abridged, cut, paged, size
 from bot.views.text import aside, bold, dotted, figure, indented, plain
-from rules import access, legality
-from rules.fight import AnyFight
-from rules.state import DRAW, AnyFighter
-from rules.upkeep import orders_of
+from rules.core.fight import AnyFight
+from rules.core.state import DRAW, AnyFighter
+from rules.engine import access, legality
+from rules.engine.edits import orders_of
 
 _TRACKER_ROOM = 5400  # over two embeds
 
 
 def tracker(fight: AnyFight) -> Message:
     """As much detail as fits one message."""
-    lens = Lens.of(fight)
+    audience = Audience.of(fight)
     for detail in (2, 1, 0):
-        lines = list(roster(fight, lens, detail))
+        lines = list(roster(fight, audience, detail))
         if sum(size(line) + 1 for line in lines) <= _TRACKER_ROOM:
             break
     first, *more = paged(abridged(lines, _TRACKER_ROOM, "/encounter status").split("\n"), ROOM)
@@ -30,7 +30,7 @@ def tracker(fight: AnyFight) -> Message:
 
 
 def status(fight: AnyFight, record: Record, gm: bool, page: int = 0) -> Message:
-    pages = paged(roster(fight, Lens.of(fight, gm), 2), ROOM - 200)
+    pages = paged(roster(fight, Audience.of(fight, gm), 2), ROOM - 200)
     page = min(page, len(pages) - 1)
     embed = _headed(fight, pages[page], prompt.waiting_line(fight, gm))
     return Message([embed], [*pager("status", page, len(pages)), *prompt.rows(fight, record)][:5])
@@ -63,9 +63,9 @@ def _headed(fight: AnyFight, lines: list[str], footer: str) -> Embed:
     return Embed(f"📜 {plain(encounter.name)}", "\n".join([stage(fight), *lines]), colour, footer)
 
 
-def roster(fight: AnyFight, lens: Lens, detail: int) -> Iterator[str]:
+def roster(fight: AnyFight, audience: Audience, detail: int) -> Iterator[str]:
     """Detail 2 has bars and notes, 1 has a line for each fighter, and 0 only a short name and the first pool."""
-    seen = {fighter.id: fighter for fighter in access.visible(fight, lens.gm)}
+    seen = {fighter.id: fighter for fighter in access.visible(fight, audience.gm)}
     waiting = {fighter.id for fighter in legality.waited_for(fight)}
     spread = len({fighter.position for fighter in seen.values()}) > 1
     order = fight.system.order(fight)
@@ -79,19 +79,19 @@ def roster(fight: AnyFight, lens: Lens, detail: int) -> Iterator[str]:
         for fighter in fighters:
             sign = "▶️ " if fighter.id in waiting else "" if fight.standing(fighter) else "❌ "
             place = f"at {figure(fighter.position)} {fight.system.unit}" if spread else ""
-            yield sign + _entry(fight, lens, fighter, detail, dotted((plain(fighter.side) if order else "", place)))
+            yield sign + _entry(fight, audience, fighter, detail, dotted((plain(fighter.side) if order else "", place)))
 
 
-def _entry(fight: AnyFight, lens: Lens, fighter: AnyFighter, detail: int, place: str) -> str:
+def _entry(fight: AnyFight, audience: Audience, fighter: AnyFighter, detail: int, place: str) -> str:
     if detail == 0:
         name, pool = next(iter(fighter.pools.items()))
-        figures = lens.pool(name, pool.current, pool.max, fighter.owner is None, with_bar=False, label=False)
+        figures = audience.pool(name, pool.current, pool.max, fighter.owner is None, with_bar=False, label=False)
         return f"{plain(_short(fighter.name))} {figures.strip('*')}"
     head = dotted((bold(fighter.name), place, *_conditions(fighter), "*hidden*" * fighter.hidden))
     if detail == 1 or not fight.standing(fighter):
-        return dotted((head, *_pools(lens, fighter, False)))
+        return dotted((head, *_pools(audience, fighter, False)))
     notes = dotted((*map(plain, fight.system.notes(fight, fighter)), "autopilot" * fighter.autopilot))
-    return head + indented("\n".join(filter(None, (*_pools(lens, fighter, True), aside(notes)))))
+    return head + indented("\n".join(filter(None, (*_pools(audience, fighter, True), aside(notes)))))
 
 
 def _short(name: str) -> str:
@@ -99,9 +99,11 @@ def _short(name: str) -> str:
     return name if len(name) <= 24 else f"{name[:17]}…{name[-6:]}"
 
 
-def _pools(lens: Lens, fighter: AnyFighter, with_bar: bool) -> list[str]:
+def _pools(audience: Audience, fighter: AnyFighter, with_bar: bool) -> list[str]:
     npc = fighter.owner is None
-    return [lens.pool(name, pool.current, pool.max, npc, with_bar) for name, pool in fighter.pools.items() if pool.max]
+    return [
+        audience.pool(name, pool.current, pool.max, npc, with_bar) for name, pool in fighter.pools.items() if pool.max
+    ]
 
 
 def _conditions(fighter: AnyFighter) -> list[str]:
@@ -119,7 +121,7 @@ def fighter_card(fight: AnyFight, fighter: AnyFighter, gm: bool) -> Embed:
                 "hidden" * fighter.hidden,
             )
         ),
-        *_pools(Lens.of(fight, gm), fighter, True),
+        *_pools(Audience.of(fight, gm), fighter, True),
         dotted((*_conditions(fighter), *map(plain, fight.system.notes(fight, fighter)))),
         f"**Orders**: {orders_of(fighter)}",
         *(f"{bold(heading)}: {plain(cut(text, 1500))}" for heading, text in fight.system.figures(fighter.sheet)),

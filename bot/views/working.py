@@ -1,8 +1,8 @@
 """The arithmetic of a roll or of damage: a line with the figures that count, and an aside with their parts."""
 
 from bot.views.text import dotted, figure, plain
-from rules.dice import Roll
-from rules.events import Damaged, Rolled, RolledUnder, Terms, total
+from rules.core.dice import Roll
+from rules.core.events import Damaged, Rolled, RolledUnder, Terms, total
 
 
 def of(event: RolledUnder | Rolled | Damaged) -> tuple[str, str]:

@@ -2,14 +2,14 @@
 
 from collections.abc import Callable, Iterator
 
+from rules.core.events import Rolled, total
+from rules.core.names import fold, match
+from rules.core.refusal import Refusal, quoted
+from rules.core.state import Intent
+from rules.core.system import Plan
 from rules.dawn_of_legends import guards, hands, holds, movement, presence, turns
 from rules.dawn_of_legends.state import Fight, Fighter
 from rules.dawn_of_legends.tables import MOST_AIM, REACH, WIDE_OPEN
-from rules.events import Rolled, total
-from rules.names import fold, match
-from rules.refusal import Refusal, quoted
-from rules.state import Intent
-from rules.system import Plan
 
 AIM_CHOICES = 8  # the nearest enemies, so that the menu has room for the rest
 

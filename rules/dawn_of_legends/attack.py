@@ -5,7 +5,12 @@ from functools import partial
 
 from msgspec import Struct
 
-from rules.dawn_of_legends import blows, guards, hands, harm, holds, movement, turns
+from rules.core.events import Terms
+from rules.core.names import fold, match
+from rules.core.refusal import Refusal
+from rules.core.state import Intent
+from rules.core.system import Plan
+from rules.dawn_of_legends import blows, damage, guards, hands, holds, movement, turns
 from rules.dawn_of_legends.sheet import Arm
 from rules.dawn_of_legends.state import Blow, Fight, Fighter
 from rules.dawn_of_legends.tables import (
@@ -21,11 +26,6 @@ from rules.dawn_of_legends.tables import (
     STRIKE,
     Maneuver,
 )
-from rules.events import Terms
-from rules.names import fold, match
-from rules.refusal import Refusal
-from rules.state import Intent
-from rules.system import Plan
 
 _SPELLINGS = {
     **dict.fromkeys(("draw & attack", "draw&attack", "draw and attack", "draw attack"), "draw"),
@@ -50,7 +50,7 @@ def plan(fight: Fight, fighter: Fighter, intent: Intent) -> Plan:
 def _make(fight: Fight, fighter: Fighter, attack: Declaration) -> None:
     maneuver, blow = attack.maneuver, attack.blow
     turns.spend(fighter, maneuver.name, maneuver.dv)
-    fight.table.second = attack.second
+    fight.round_state.second = attack.second
     blows.announce(fight, blow)
     if maneuver.needs == "sheathed":
         hands.take_up(fighter, attack.arm)
@@ -214,8 +214,8 @@ def _blow(
         av += (("aim", fighter.stance.aimed),)
     if modifier:
         av += (("modifier", modifier),)
-    dice, deadly = harm.force(arm, maneuver)
-    weapon, location = arm.weapon, called or harm.fixed_location(maneuver, fight.setting("locations"))
+    dice, deadly = damage.force(arm, maneuver)
+    weapon, location = arm.weapon, called or damage.fixed_location(maneuver, fight.setting("locations"))
     return Blow(
         fighter.id, target.id, weapon.name, maneuver.name, av, dice, deadly, weapon.range > 0, maneuver.effect, location
     )

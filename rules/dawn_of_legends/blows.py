@@ -1,9 +1,9 @@
 """A declared blow, from the question of an abort to its last effect."""
 
-from rules.dawn_of_legends import guards, hands, harm, holds, presence
+from rules.core.events import Rolled, total
+from rules.dawn_of_legends import damage, guards, hands, holds, presence
 from rules.dawn_of_legends.state import Blow, Fight, Fighter, Guard
 from rules.dawn_of_legends.tables import GUT_PRESENCE, REACH, STRIKE
-from rules.events import Rolled, total
 
 
 def announce(fight: Fight, blow: Blow) -> None:
@@ -39,7 +39,7 @@ def resolve(fight: Fight, blow: Blow, abort: Guard | None) -> None:
     else:
         _land(fight, attacker, target, blow, attack, total(dv))
         fight.close_attack("hit")
-    if fight.table.second:
+    if fight.round_state.second:
         if fight.dice.defence is not None:
             # A Block's roll that was not needed must not pass to the second target's dice.
             fight.did(None, "leftover", thing=str(fight.dice.defence))
@@ -49,7 +49,7 @@ def resolve(fight: Fight, blow: Blow, abort: Guard | None) -> None:
 
 def follow_through(fight: Fight) -> None:
     """Make the blow at the second target, unless something has come between while the first waited."""
-    blow, fight.table.second = fight.table.second, None
+    blow, fight.round_state.second = fight.round_state.second, None
     if blow is None or (target := fight.fighters.get(blow.target)) is None:
         return
     attacker = fight.fighters.get(blow.attacker)
@@ -89,7 +89,7 @@ def _land(fight: Fight, attacker: Fighter, target: Fighter, blow: Blow, attack: 
         fight.afflict(target, "prone")
     else:
         stood = fight.standing(target)
-        harm.wound(fight, target, blow)
+        damage.wound(fight, target, blow)
         if blow.effect == "tackle":
             fight.afflict(target, "prone")
             fight.afflict(attacker, "prone")

@@ -2,11 +2,11 @@
 
 from functools import partial
 
+from rules.core.refusal import Refusal
+from rules.core.state import Intent, Order
+from rules.core.system import Defence, Plan
 from rules.dawn_of_legends import blows, guards, hands, odds, turns
 from rules.dawn_of_legends.state import Fight, Fighter, Guard, Pending
-from rules.refusal import Refusal
-from rules.state import Intent, Order
-from rules.system import Defence, Plan
 
 _VERBS = {"block": "parry", "dodge": "dodge"}
 

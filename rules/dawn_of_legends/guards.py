@@ -1,10 +1,10 @@
 """What stands between an attack and a hit: DV, a Block or a Dodge, and the abort that raises one."""
 
+from rules.core.events import Terms
+from rules.core.state import Order
 from rules.dawn_of_legends import hands, holds
 from rules.dawn_of_legends.state import Fight, Fighter, Guard
 from rules.dawn_of_legends.tables import DODGE, HOLD, LENGTH_DV, PRONE
-from rules.events import Terms
-from rules.state import Order
 
 
 def dv(fight: Fight, fighter: Fighter, missile: bool, guard: Guard | None) -> Terms:
@@ -13,7 +13,7 @@ def dv(fight: Fight, fighter: Fighter, missile: bool, guard: Guard | None) -> Te
     if "prone" in fighter.conditions:
         terms += (("prone", PRONE),)
     # The Grab's own modifier is the hold's, and counts once.
-    in_hold = "grabbed" in fighter.conditions or (fight.table.holds and holds.held_by(fight, fighter))
+    in_hold = "grabbed" in fighter.conditions or (fight.round_state.holds and holds.held_by(fight, fighter))
     if in_hold and "grab" not in dict(exposure):
         terms += (("hold", HOLD),)
     if not missile and fight.setting("weapon-length") == "on":

@@ -1,10 +1,10 @@
 """Which weapons are in hand, carried or on the ground."""
 
+from rules.core.names import candidates, fold, match
+from rules.core.refusal import Refusal
 from rules.dawn_of_legends.sheet import Arm, Sheet
 from rules.dawn_of_legends.state import Fighter
 from rules.dawn_of_legends.tables import REACH
-from rules.names import candidates, fold, match
-from rules.refusal import Refusal
 
 _UNARMED = ("unarmed", "fist", "fists", "punch")
 

@@ -2,17 +2,17 @@
 
 from collections.abc import Callable
 
+from rules.core.events import Terms, total
 from rules.dawn_of_legends.state import Fight, Fighter
 from rules.dawn_of_legends.tables import BASE_DV, REACH
-from rules.events import Terms, total
 
 
 def held_by(fight: Fight, holder: Fighter) -> Fighter | None:
-    return next((fight.fighters.get(held) for by, held in fight.table.holds if by == holder.id), None)
+    return next((fight.fighters.get(held) for by, held in fight.round_state.holds if by == holder.id), None)
 
 
 def holders(fight: Fight, fighter: Fighter) -> list[Fighter]:
-    return [fight.fighters[by] for by, held in fight.table.holds if held == fighter.id and by in fight.fighters]
+    return [fight.fighters[by] for by, held in fight.round_state.holds if held == fighter.id and by in fight.fighters]
 
 
 def to_escape(fight: Fight, fighter: Fighter) -> Terms:
@@ -23,12 +23,12 @@ def to_escape(fight: Fight, fighter: Fighter) -> Terms:
 
 def seize(fight: Fight, holder: Fighter, target: Fighter) -> None:
     let_go(fight, holder)
-    fight.table.holds += ((holder.id, target.id),)
+    fight.round_state.holds += ((holder.id, target.id),)
     fight.afflict(target, "grabbed")
 
 
 def let_go(fight: Fight, holder: Fighter) -> None:
-    if fight.table.holds:
+    if fight.round_state.holds:
         _end(fight, lambda by, _: by == holder.id)
 
 
@@ -41,13 +41,13 @@ def tend(fight: Fight) -> None:
             return True
         return not (fight.standing(holder) and fight.standing(target)) or fight.gap(holder, target) > REACH
 
-    if fight.table.holds:
+    if fight.round_state.holds:
         _end(fight, broken)
 
 
 def _end(fight: Fight, ends: Callable[[int, int], bool]) -> None:
-    before = fight.table.holds
-    fight.table.holds = tuple(hold for hold in before if not ends(*hold))
+    before = fight.round_state.holds
+    fight.round_state.holds = tuple(hold for hold in before if not ends(*hold))
     for _, held in before:
         if (target := fight.fighters.get(held)) and not holders(fight, target):
             fight.relieve(target, "grabbed")

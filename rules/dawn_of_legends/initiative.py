@@ -4,9 +4,9 @@ from collections import Counter
 
 from msgspec.structs import replace
 
+from rules.core.events import Rolled, Terms
 from rules.dawn_of_legends import hands
 from rules.dawn_of_legends.state import Fight, Fighter
-from rules.events import Rolled, Terms
 
 
 def roll(fight: Fight, fighters: list[Fighter]) -> None:

@@ -1,11 +1,11 @@
 """Combat Run, Run, Sprint and Dive."""
 
+from rules.core.refusal import Refusal
+from rules.core.state import Intent
+from rules.core.system import Plan
 from rules.dawn_of_legends import holds, turns
 from rules.dawn_of_legends.state import Fight, Fighter
 from rules.dawn_of_legends.tables import WIDE_OPEN
-from rules.refusal import Refusal
-from rules.state import Intent
-from rules.system import Plan
 
 
 def require_free(fighter: Fighter, deed: str) -> None:

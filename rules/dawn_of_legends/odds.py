@@ -2,14 +2,14 @@
 
 from functools import lru_cache
 
-from rules.dawn_of_legends import attack, guards, harm
+from rules.core.dice import chance_at_most, chances
+from rules.core.events import total
+from rules.core.state import Intent
+from rules.core.system import Odds
+from rules.dawn_of_legends import attack, damage, guards
 from rules.dawn_of_legends.sheet import Protection
 from rules.dawn_of_legends.state import Blow, Fight, Fighter, Guard
 from rules.dawn_of_legends.tables import HARMLESS, LOCATION_AT, LOCATIONS, STRIKE, Effect
-from rules.dice import chance_at_most, chances
-from rules.events import total
-from rules.state import Intent
-from rules.system import Odds
 
 
 def reaches(bonus: int, number: int) -> float:
@@ -37,7 +37,7 @@ def toll(
     places = [(LOCATIONS[location], 1.0)] if location else [(LOCATION_AT[roll], p) for roll, p in chances(3, 6)]
     expected = down = 0.0
     for place, chance in places:
-        _, stopped, multiplier = harm.soak(protection, place, deadly, effect)
+        _, stopped, multiplier = damage.soak(protection, place, deadly, effect)
         mean, enough = _spread(dice, stopped, multiplier, fells)
         expected, down = expected + chance * mean, down + chance * enough
     return expected, down
@@ -47,7 +47,7 @@ def toll(
 def _spread(dice: int, stopped: int, multiplier: float, fells: int) -> tuple[float, float]:
     mean = enough = 0.0
     for rolled, chance in chances(dice, 6):
-        lost = harm.damage(rolled, stopped, multiplier)
+        lost = damage.damage(rolled, stopped, multiplier)
         mean += chance * lost
         if lost >= fells:
             enough += chance
@@ -59,11 +59,11 @@ def odds(fight: Fight, fighter: Fighter, intent: Intent) -> Odds:
     blow = declared.blow
     target = fight.fighters[blow.target]
     hit, lands = contact(fight, blow, guards.ordered_abort(fight, target, blow.missile, target.defence))
-    damage = down = 0.0
+    expected = down = 0.0
     if blow.effect not in HARMLESS:
-        fells = max(1, min(target.pools[pool].current for pool in harm.pools_hurt(blow.deadly)))
-        location = harm.struck(blow.location, fight.setting("locations"))
-        damage, down = toll(blow.dice, blow.deadly, blow.effect, location, target.sheet.protection, fells)
+        fells = max(1, min(target.pools[pool].current for pool in damage.pools_hurt(blow.deadly)))
+        location = damage.struck(blow.location, fight.setting("locations"))
+        expected, down = toll(blow.dice, blow.deadly, blow.effect, location, target.sheet.protection, fells)
     maneuver = None if declared.maneuver is STRIKE else blow.maneuver
     in_full = Intent("attack", target.id, intent.also, blow.weapon, maneuver, declared.called, modifier=intent.modifier)
-    return Odds(in_full, hit, lands, lands * damage, lands * down if fight.standing(target) else 0.0)
+    return Odds(in_full, hit, lands, lands * expected, lands * down if fight.standing(target) else 0.0)

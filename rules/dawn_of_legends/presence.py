@@ -1,9 +1,9 @@
 """The Presence Attack."""
 
-from rules.dawn_of_legends import harm
+from rules.core.events import Rolled
+from rules.dawn_of_legends import damage
 from rules.dawn_of_legends.state import Fight, Fighter
 from rules.dawn_of_legends.tables import COWS, ROUTS
-from rules.events import Rolled
 
 
 def attack(fight: Fight, fighter: Fighter, extra_dice: int = 0) -> None:
@@ -22,7 +22,7 @@ def _daunt(fight: Fight, enemy: Fighter, rolled: int) -> None:
     fight.did(enemy, deed, amount=resistance)
     if margin >= ROUTS:
         fight.afflict(enemy, "fled")
-        harm.go_limp(fight, enemy)
+        damage.go_limp(fight, enemy)
     elif margin >= 0:
         enemy.stance.cowed |= margin >= COWS
         # It lasts to the close of the next round, unless the GM has given it for longer.

@@ -6,7 +6,8 @@ from typing import Annotated
 from msgspec import Meta, Struct, field
 from msgspec.structs import replace
 
-from rules import state
+from rules.core import state
+from rules.core.events import Terms, total
 from rules.dawn_of_legends.tables import (
     ARMOURS,
     BARE_HANDS,
@@ -22,7 +23,6 @@ from rules.dawn_of_legends.tables import (
     Maneuver,
     Weapon,
 )
-from rules.events import Terms, total
 
 Score = Annotated[int, Meta(ge=0, le=999)]
 Modifier = Annotated[int, Meta(ge=-99, le=99)]

@@ -4,10 +4,10 @@ from typing import Literal
 
 from msgspec import Struct
 
-from rules import fight, state
+from rules.core import fight, state
+from rules.core.events import Terms
 from rules.dawn_of_legends.sheet import Sheet
 from rules.dawn_of_legends.tables import Effect
-from rules.events import Terms
 
 
 class Guard(Struct, frozen=True, omit_defaults=True):

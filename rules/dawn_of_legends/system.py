@@ -4,30 +4,30 @@ from collections.abc import Callable, Iterable
 
 from msgspec import to_builtins
 
-from rules import limits
-from rules.book import Book, Topic, data_file
+from rules.core import limits
+from rules.core.book import Book, Topic, data_file
+from rules.core.refusal import Refusal
+from rules.core.state import Intent, Order, Pool
+from rules.core.system import Defence, Odds, Plan, ReadyMade, Step, System
 from rules.dawn_of_legends import (
     actions,
     attack,
+    autopilot,
     blows,
+    damage,
     defence,
     hands,
-    harm,
     holds,
     initiative,
     movement,
     odds,
-    tactics,
     topics,
     turns,
 )
-from rules.dawn_of_legends.checking import checked
 from rules.dawn_of_legends.sheet import MOST_DICE, Sheet, Stats, figures
+from rules.dawn_of_legends.sheet_check import checked
 from rules.dawn_of_legends.state import Blow, Fight, Fighter, Pending, Round, Stance
 from rules.dawn_of_legends.tables import LOCATIONS, MOST_AIM, REACH, SKILLS, TALENTS
-from rules.refusal import Refusal
-from rules.state import Intent, Order, Pool
-from rules.system import Defence, Odds, Plan, ReadyMade, Step, System
 
 _PLANS: dict[str, Callable[[Fight, Fighter, Intent], Plan]] = {
     "attack": attack.plan,
@@ -101,34 +101,36 @@ class DawnOfLegends(System[Sheet, Stance, Round, Blow]):
 
     def settle(self, fight: Fight, fighter: Fighter, pool: str, change: int) -> None:
         if change > 0 and fighter.pools[pool].current > 0:
-            fight.relieve(fighter, harm.FALLS[pool])
-        harm.fall(fight, fighter, pool)
+            fight.relieve(fighter, damage.FALLS[pool])
+        damage.fall(fight, fighter, pool)
 
     def condition_changed(self, fight: Fight, fighter: Fighter, condition: str, on: bool) -> None:
         if on and condition in self.out:
-            harm.go_limp(fight, fighter)
+            damage.go_limp(fight, fighter)
         elif not on and condition == "shaken":
             fighter.stance.last = False
         elif not on and condition == "dead":
             # Back from the dead, but no better than their pools.
-            for pool, state in harm.FALLS.items():
+            for pool, state in damage.FALLS.items():
                 if fighter.pools[pool].current <= 0:
                     fight.afflict(fighter, state)
         holds.tend(fight)
 
     def check_state(self, fight: Fight) -> None:
-        table, pending = fight.table, fight.encounter.pending
+        round_state, pending = fight.round_state, fight.encounter.pending
         for fighter in fight.fighters.values():
             if not _sound(fighter):
                 raise Refusal(f"{fighter.name}'s stance doesn't fit their sheet.")
         if len(pending) > 1 or any((p.attacker, p.target) != (p.blow.attacker, p.blow.target) for p in pending):
             raise Refusal("Only one attack can wait at a time, and its blow must name the same fighters.")
-        for blow in filter(None, (table.second, *(each.blow for each in pending))):
+        for blow in filter(None, (round_state.second, *(each.blow for each in pending))):
             if not 1 <= blow.dice <= MOST_DICE or blow.location not in (None, *LOCATIONS) or len(blow.av) > 20:
                 raise Refusal("An attack under way has dice, modifiers or a location that no sheet could give it.")
-        if len(dict(table.holds)) < len(table.holds) or any(holder == held for holder, held in table.holds):
+        if len(dict(round_state.holds)) < len(round_state.holds) or any(
+            holder == held for holder, held in round_state.holds
+        ):
             raise Refusal("A fighter can hold only one other.")
-        if len(table.holds) > limits.FIGHTERS:
+        if len(round_state.holds) > limits.FIGHTERS:
             raise Refusal("There are more holds than a fight can have fighters.")
         due = any(not each.stance.done for each in fight.all_standing())
         if fight.encounter.in_round and due and not pending and turns.current(fight) is None:
@@ -147,11 +149,11 @@ class DawnOfLegends(System[Sheet, Stance, Round, Blow]):
         fighter.stance.done = True
 
     def advance(self, fight: Fight) -> None:
-        if fight.table.holds:
+        if fight.round_state.holds:
             holds.tend(fight)
         if fight.encounter.pending:
             blows.call_off_orphans(fight)
-        if fight.table.second and not fight.encounter.pending:
+        if fight.round_state.second and not fight.encounter.pending:
             blows.follow_through(fight)
         # The next turn waits for the attack, or its fighter's DV would mend before the blow fell.
         if not fight.encounter.pending:
@@ -183,7 +185,7 @@ class DawnOfLegends(System[Sheet, Stance, Round, Blow]):
         return defence.ordered(fight, pending, order)
 
     def choose(self, fight: Fight, fighter: Fighter) -> Iterable[Intent]:
-        return tactics.wishes(fight, fighter)
+        return autopilot.wishes(fight, fighter)
 
     def odds(self, fight: Fight, fighter: Fighter, intent: Intent) -> Odds:
         return odds.odds(fight, fighter, intent)

@@ -4,7 +4,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-from rules.book import data_file
+from rules.core.book import data_file
 
 REACH = 2
 BASE_DV = 10

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from rules.book import Topic
+from rules.core.book import Topic
 from rules.dawn_of_legends.tables import ARMOURS, LOCATIONS, MANEUVERS, WEAPONS, Location, Maneuver, Weapon
 
 

@@ -1,14 +1,14 @@
 """Whose turn it is, and what begins and ends with a turn or a round."""
 
-from rules.dawn_of_legends import harm, initiative
+from rules.core.refusal import Refusal
+from rules.core.system import Step
+from rules.dawn_of_legends import damage, initiative
 from rules.dawn_of_legends.state import Fight, Fighter, Stance
 from rules.dawn_of_legends.tables import INITIATIVE_ROUNDS
-from rules.refusal import Refusal
-from rules.system import Step
 
 
 def current(fight: Fight) -> Fighter | None:
-    fighter = fight.fighters.get(fight.table.turn or 0)
+    fighter = fight.fighters.get(fight.round_state.turn or 0)
     return fighter if fighter and not fighter.stance.done and fight.standing(fighter) else None
 
 
@@ -21,7 +21,7 @@ def require_turn(fight: Fight, fighter: Fighter) -> None:
     fight.require_round()
     fight.require_no_pending()
     stance = fighter.stance
-    if fight.table.turn == fighter.id and not stance.done:
+    if fight.round_state.turn == fighter.id and not stance.done:
         return
     if "surprised" in fighter.conditions:
         cause = f"{fighter.name} is surprised, and loses this round."
@@ -55,9 +55,9 @@ def advance(fight: Fight) -> None:
     for fighter in sorted(due, key=initiative.rank, reverse=True):
         _begin_turn(fighter.stance)
         if not _loses_turn(fight, fighter):
-            fight.table.turn = fighter.id
+            fight.round_state.turn = fighter.id
             return
-    fight.table.turn = None
+    fight.round_state.turn = None
 
 
 def _begin_turn(stance: Stance) -> None:
@@ -82,7 +82,7 @@ def _loses_turn(fight: Fight, fighter: Fighter) -> bool:
 
 
 def open_round(fight: Fight) -> None:
-    fight.table.turn = None
+    fight.round_state.turn = None
     for fighter in fight.fighters.values():
         stance = fighter.stance
         stance.done = stance.moved = False
@@ -110,4 +110,4 @@ def close_round(fight: Fight) -> None:
             if bleeding and "dying" in fighter.conditions and "dead" not in fighter.conditions:
                 fight.did(fighter, "bleeds")
                 fight.change_pool(fighter, "hits", -1)
-                harm.fall(fight, fighter, "hits")
+                damage.fall(fight, fighter, "hits")

@@ -2,6 +2,10 @@
 
 from collections.abc import Callable, Iterable, Iterator
 
+from rules.core.names import match
+from rules.core.refusal import Refusal
+from rules.core.state import Intent
+from rules.core.system import Plan
 from rules.first_legends.sheet import Arm
 from rules.first_legends.state import (
     Fight,
@@ -15,10 +19,6 @@ from rules.first_legends.state import (
     spend,
 )
 from rules.first_legends.tables import ACTIONS, ENGAGED_STRIDE, REACH, STRIDE
-from rules.names import match
-from rules.refusal import Refusal
-from rules.state import Intent
-from rules.system import Plan
 
 HANDS = 2
 

@@ -5,9 +5,13 @@ from functools import partial
 
 from msgspec.structs import replace
 
-from rules.dice import require_possible
-from rules.events import RolledUnder, Terms, total
-from rules.first_legends import defence, harm
+from rules.core.dice import require_possible
+from rules.core.events import RolledUnder, Terms, total
+from rules.core.names import match
+from rules.core.refusal import Refusal
+from rules.core.state import Intent
+from rules.core.system import Odds, Plan
+from rules.first_legends import damage, defence
 from rules.first_legends.sheet import Arm
 from rules.first_legends.state import (
     WOUNDS,
@@ -38,10 +42,6 @@ from rules.first_legends.tables import (
     REACH,
     STRIDE,
 )
-from rules.names import match
-from rules.refusal import Refusal
-from rules.state import Intent
-from rules.system import Odds, Plan
 
 
 def plan(fight: Fight, fighter: Fighter, intent: Intent) -> Plan:
@@ -57,10 +57,10 @@ def _first_blow(fight: Fight, fighter: Fighter, intent: Intent, now: bool) -> Bl
     location = intent.location and match(intent.location, LOCATIONS, "location")
     if location and fight.setting("locations") == "off":
         raise Refusal("Locations are off in this fight. Leave location out, or the GM can set locations on.")
-    if maneuver in harm.AT_WEAPON:
+    if maneuver in damage.AT_WEAPON:
         if location:
             raise Refusal(f"{maneuver} strikes the weapon, so it takes no location.")
-        if harm.exposed_arm(target) is None:
+        if damage.exposed_arm(target) is None:
             raise Refusal(f"{target.name} holds no weapon to strike at.")
     extra: Terms = wound_terms(fight, fighter)
     if maneuver and MANEUVERS[maneuver]:
@@ -150,7 +150,7 @@ def _declare(fight: Fight, fighter: Fighter, blow: Blow) -> None:
     dice = tuple(fight.dice.take_rest())
     for entered in dice:
         require_possible(entered, 1, 20, "an attack, its defence or its location")
-    fight.table.declared += (replace(blow, dice=dice),)
+    fight.round_state.declared += (replace(blow, dice=dice),)
     fight.did(fighter, "declares", target, arm.weapon.name)
 
 
@@ -227,5 +227,5 @@ def ways(fight: Fight, fighter: Fighter, target: Fighter) -> Iterator[Intent]:
     locations = [None, *LOCATIONS] if fight.setting("locations") == "on" else [None]
     for weapon in dict.fromkeys(arm.weapon for arm in in_hand(fighter)):
         for maneuver in [None] if weapon.missile_only else [None, *MANEUVERS]:
-            for location in [None] if maneuver in harm.AT_WEAPON else locations:
+            for location in [None] if maneuver in damage.AT_WEAPON else locations:
                 yield Intent("attack", target.id, weapon=weapon.name, maneuver=maneuver, location=location)

@@ -5,9 +5,12 @@ from functools import lru_cache, partial
 
 from msgspec import Struct
 
-from rules.dice import chance_at_most
-from rules.events import RolledUnder, Terms, total
-from rules.first_legends import harm
+from rules.core.dice import chance_at_most
+from rules.core.events import RolledUnder, Terms, total
+from rules.core.refusal import Refusal
+from rules.core.state import Intent, Order
+from rules.core.system import Defence, Plan
+from rules.first_legends import damage
 from rules.first_legends.sheet import Arm
 from rules.first_legends.state import (
     Blow,
@@ -23,9 +26,6 @@ from rules.first_legends.state import (
     wound_terms,
 )
 from rules.first_legends.tables import ACTIONS, FEINT, LOCATION_AT, LOCATIONS
-from rules.refusal import Refusal
-from rules.state import Intent, Order
-from rules.system import Defence, Plan
 
 
 class Guard(Struct, frozen=True):
@@ -148,7 +148,7 @@ def meet(fight: Fight, blow: Blow, guard: Guard) -> None:
     if margin is not None and guard.verb != "parry":
         fight.close_attack("stopped")
     else:
-        harm.land(fight, blow, margin)
+        damage.land(fight, blow, margin)
 
 
 def _roll(fight: Fight, fighter: Fighter, guard: Guard) -> int | None:
@@ -196,18 +196,18 @@ def best(fight: Fight, blow: Blow, margin: int, among: list[Guard]) -> Guard:
     """The defence with the least expected damage; of equals, the first."""
     if len(among) == 1:
         return among[0]
-    if blow.maneuver in harm.AT_WEAPON:
+    if blow.maneuver in damage.AT_WEAPON:
         return min(among, key=lambda guard: prospect(fight, blow, margin, guard, 1).lands)
     return min(among, key=lambda guard: round(prospect(fight, blow, margin, guard, 1).damage, 9))
 
 
 def prospect(fight: Fight, blow: Blow, margin: int, guard: Guard, strain: int) -> Prospect:
     """`strain` is the damage that would put the target down."""
-    if blow.maneuver in harm.AT_WEAPON:
+    if blow.maneuver in damage.AT_WEAPON:
         parries = _outcomes(guard.verb, total(guard.terms))
-        return Prospect(sum(chance for parry, chance in parries if not harm.foiled(margin, parry)), 0, 0)
+        return Prospect(sum(chance for parry, chance in parries if not damage.foiled(margin, parry)), 0, 0)
     location = blow.location or ("random" if fight.setting("locations") == "on" else None)
-    force = harm.force(margin, fight.fighters[blow.attacker].sheet.multiplier)
+    force = damage.force(margin, fight.fighters[blow.attacker].sheet.multiplier)
     armour = fight.fighters[blow.target].sheet.protection
     return _prospect(force, guard.verb, total(guard.terms), location, armour, strain)
 
@@ -225,7 +225,7 @@ def _prospect(force: int, verb: str, target: int, location: str | None, armour: 
     lands = expected = down = 0.0
     for parry, chance in _outcomes(verb, target):
         mean, fells = _spread(force - (parry or 0), location, armour, strain)
-        lands += 0 if harm.foiled(force, parry) else chance
+        lands += 0 if damage.foiled(force, parry) else chance
         expected, down = expected + chance * mean, down + chance * fells
     return Prospect(lands, expected, down)
 
@@ -233,7 +233,7 @@ def _prospect(force: int, verb: str, target: int, location: str | None, armour: 
 @lru_cache(maxsize=4096)
 def _spread(past: int, location: str | None, armour: int, strain: int) -> tuple[float, float]:
     places = list(LOCATION_AT.values()) if location == "random" else [LOCATIONS.get(location or "")]
-    lost = [harm.damage(past, place, armour) for place in places]
+    lost = [damage.damage(past, place, armour) for place in places]
     return sum(lost) / len(lost), sum(each >= strain for each in lost) / len(lost)
 
 

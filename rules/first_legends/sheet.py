@@ -6,10 +6,10 @@ from typing import Annotated
 from msgspec import Meta, Struct
 from msgspec.structs import replace
 
-from rules import state
+from rules.core import state
+from rules.core.names import checked_name, nearest
+from rules.core.refusal import listed
 from rules.first_legends.tables import ARMOURS, BARE_HANDS, SKILLS, WEAPONS, Weapon
-from rules.names import checked_name, nearest
-from rules.refusal import listed
 from rules.sheets.shape import SheetFault, key_of, known_word
 
 Score = Annotated[int, Meta(ge=0, le=999)]

@@ -2,12 +2,12 @@
 
 from msgspec import Struct
 
-from rules import fight, state
-from rules.events import Terms
+from rules.core import fight, state
+from rules.core.events import Terms
+from rules.core.names import match
+from rules.core.refusal import Refusal
 from rules.first_legends.sheet import Arm, Sheet
 from rules.first_legends.tables import ACTIONS, REACH
-from rules.names import match
-from rules.refusal import Refusal
 
 WOUNDS = "wounds"  # the label of their term in a target number
 
@@ -68,7 +68,7 @@ def by_rapidity(fight: Fight) -> bool:
 
 
 def blows_under_way(fight: Fight) -> list[Blow]:
-    return [*fight.table.declared, *(pending.blow for pending in fight.encounter.pending)]
+    return [*fight.round_state.declared, *(pending.blow for pending in fight.encounter.pending)]
 
 
 def arm_in(fighter: Fighter, slot: int) -> Arm:
@@ -164,12 +164,12 @@ def require_turn(fight: Fight, fighter: Fighter, count: int, what: str) -> None:
         raise Refusal(f"{fighter.name} is disengaging, and may only feint or dodge in this base.")
     if fighter.stance.passed:
         raise Refusal(f"{fighter.name} has ended their turn, and may only defend until /next closes the base.")
-    if by_rapidity(fight) and fight.table.declaring != fighter.id:
-        if fight.table.resolving:
+    if by_rapidity(fight) and fight.round_state.declaring != fighter.id:
+        if fight.round_state.resolving:
             raise Refusal(f"The declarations of this base are over. {fighter.name} may only defend until /next.")
         if fighter.stance.attacks:
             raise Refusal(f"{fighter.name}'s attack has ended their declaration. They may only defend until /next.")
-        declarer = fight.fighters.get(fight.table.declaring or 0)
+        declarer = fight.fighters.get(fight.round_state.declaring or 0)
         whose = f"It is {declarer.name}'s turn" if declarer and not declarer.hidden else "It is not their turn"
         raise Refusal(f"{fighter.name} can't declare now. {whose}: fighters declare in ascending Rapidity.")
 

@@ -2,8 +2,11 @@
 
 from collections.abc import Callable, Iterable
 
-from rules.book import Book, Topic, data_file
-from rules.first_legends import actions, attack, bases, defence, harm, soundness, tactics, topics
+from rules.core.book import Book, Topic, data_file
+from rules.core.refusal import Refusal
+from rules.core.state import Intent, Order, Pool
+from rules.core.system import Defence, Odds, Plan, ReadyMade, Step, System
+from rules.first_legends import actions, attack, autopilot, damage, defence, topics, turns, validation
 from rules.first_legends.sheet import Sheet, checked, figures
 from rules.first_legends.state import (
     Base,
@@ -18,9 +21,6 @@ from rules.first_legends.state import (
     require_wieldable,
 )
 from rules.first_legends.tables import ACTIONS, LOCATIONS, MANEUVERS, REACH, SKILLS
-from rules.refusal import Refusal
-from rules.state import Intent, Order, Pool
-from rules.system import Defence, Odds, Plan, ReadyMade, Step, System
 
 _PLANS: dict[str, Callable[[Fight, Fighter, Intent], Plan]] = {
     "attack": attack.plan,
@@ -94,27 +94,27 @@ class FirstLegends(System[Sheet, Stance, Base, Blow]):
             fighter.stance.hurt = True
         if change > 0 and fighter.pools[pool].current > 0:
             fight.relieve(fighter, "coma")
-        harm.fall(fight, fighter)
+        damage.fall(fight, fighter)
 
     def condition_changed(self, fight: Fight, fighter: Fighter, condition: str, on: bool) -> None:
         if condition == "wounded":
             fighter.stance.wounds = fighter.stance.wounds + 1 if on else 0
 
     def surprise(self, fight: Fight, victims: list[Fighter], check: bool) -> None:
-        if not check or bases.ambush_succeeds(fight, victims[0].side):
+        if not check or turns.ambush_succeeds(fight, victims[0].side):
             super().surprise(fight, victims, check)
 
     def check_state(self, fight: Fight) -> None:
-        soundness.check(fight)
+        validation.check(fight)
 
     def open_round(self, fight: Fight) -> None:
         """Nothing is rolled, and the last close has given everyone two fresh actions."""
 
     def close_round(self, fight: Fight) -> None:
-        bases.close(fight)
+        turns.close(fight)
 
     def step(self, fight: Fight) -> Step:
-        return bases.step(fight)
+        return turns.step(fight)
 
     def end_turn(self, fight: Fight, fighter: Fighter) -> None:
         fighter.stance.passed = True
@@ -125,7 +125,7 @@ class FirstLegends(System[Sheet, Stance, Base, Blow]):
         return skipped if by_rapidity(fight) else []
 
     def advance(self, fight: Fight) -> None:
-        bases.advance(fight)
+        turns.advance(fight)
 
     def plan(self, fight: Fight, fighter: Fighter, intent: Intent) -> Plan:
         return _PLANS.get(intent.verb, defence.plan)(fight, fighter, intent)
@@ -150,13 +150,13 @@ class FirstLegends(System[Sheet, Stance, Base, Blow]):
         return defence.intent_of(defence.best(fight, pending.blow, pending.blow.margin, among), pending)
 
     def choose(self, fight: Fight, fighter: Fighter) -> Iterable[Intent]:
-        return tactics.wishes(fight, fighter)
+        return autopilot.wishes(fight, fighter)
 
     def odds(self, fight: Fight, fighter: Fighter, intent: Intent) -> Odds:
         return attack.odds(fight, fighter, intent)
 
     def order(self, fight: Fight) -> list[Fighter] | None:
-        return sorted(fight.fighters.values(), key=bases.rapidity) if by_rapidity(fight) else None
+        return sorted(fight.fighters.values(), key=turns.rapidity) if by_rapidity(fight) else None
 
     def notes(self, fight: Fight, fighter: Fighter) -> list[str]:
         stance = fighter.stance

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from rules.book import Topic
+from rules.core.book import Topic
 from rules.first_legends.tables import ARMOURS, BARE_HANDS, CALLED_SHOT, LOCATIONS, WEAPONS, Weapon
 
 

@@ -3,15 +3,15 @@
 import re
 from collections.abc import Callable, Iterator
 
+from rules.core.names import fold, match
+from rules.core.refusal import Refusal
+from rules.core.state import Intent
+from rules.core.system import Plan
 from rules.heroic_combat import turns
 from rules.heroic_combat.attack import lines_named
 from rules.heroic_combat.defence import SHIELD
 from rules.heroic_combat.state import Fight, Fighter, grip, has_turn_left, move_of, yards, yards_left
 from rules.heroic_combat.tables import RANDOM, REACH, SHORT_ACTIONS, TACTICS
-from rules.names import fold, match
-from rules.refusal import Refusal
-from rules.state import Intent
-from rules.system import Plan
 
 
 def may_declare(fighter: Fighter) -> bool:
@@ -45,15 +45,19 @@ def move(fight: Fight, fighter: Fighter, intent: Intent) -> Plan:
     mark = fight.heading(fighter, intent.target)
 
     def go() -> None:
-        table = fight.table
+        round_state = fight.round_state
         end, waiters = _interception(fight, fighter, fight.destination(fighter, distance, mark))
         stance.moved += abs(end - fighter.position)
-        table.fleeing = ()
+        round_state.fleeing = ()
         fight.place(fighter, end, mark)
         for waiter in waiters:
             fight.did(waiter, "springs", fighter)
         if waiters:
-            table.sprung, table.mover, table.turns = tuple(each.id for each in waiters), fighter.id, table.turns + 1
+            round_state.sprung, round_state.mover, round_state.turns = (
+                tuple(each.id for each in waiters),
+                fighter.id,
+                round_state.turns + 1,
+            )
 
     return go
 
@@ -101,7 +105,7 @@ def ready(fight: Fight, fighter: Fighter, intent: Intent) -> Plan:
     def take_up() -> None:
         stance.held, stance.aimed = weapon, False
         stance.short_actions += cost
-        fight.table.fleeing = ()
+        fight.round_state.fleeing = ()
         fight.did(fighter, "ready", thing=weapon or SHIELD)
 
     return take_up
@@ -121,7 +125,7 @@ def aim(fight: Fight, fighter: Fighter, intent: Intent) -> Plan:
     def take_aim() -> None:
         stance.aimed = True
         stance.short_actions += 1
-        fight.table.fleeing = ()
+        fight.round_state.fleeing = ()
         fight.did(fighter, "aims", thing=line.weapon, amount=line.acc)
 
     return take_aim
@@ -148,7 +152,7 @@ def _wait(fight: Fight, fighter: Fighter, intent: Intent) -> Plan:
 
     def wait() -> None:
         fighter.stance.done = fighter.stance.waiting = True
-        fight.table.fleeing = ()
+        fight.round_state.fleeing = ()
         fight.did(fighter, "waits")
 
     return wait
@@ -159,14 +163,14 @@ def _flee(fight: Fight, fighter: Fighter, intent: Intent) -> Plan:
 
     def flee() -> None:
         fighter.stance.done = True
-        fight.table.fleeing += (fighter.id,)
+        fight.round_state.fleeing += (fighter.id,)
         fight.afflict(fighter, "fled")
 
     return flee
 
 
 def _fugitives(fight: Fight, pursuer: Fighter) -> list[Fighter]:
-    fleeing = (each for each in fight.fighters.values() if each.id in fight.table.fleeing)
+    fleeing = (each for each in fight.fighters.values() if each.id in fight.round_state.fleeing)
     return [
         each
         for each in fleeing
@@ -206,7 +210,7 @@ def _pursue(fight: Fight, fighter: Fighter, intent: Intent) -> Plan:
         moves = f"Move {move_of(fighter)} against {move_of(quarry)}"
         fight.did(fighter, "catches" if caught else "too-slow", quarry, moves)
         if caught:
-            fight.table.fleeing = tuple(each for each in fight.table.fleeing if each != quarry.id)
+            fight.round_state.fleeing = tuple(each for each in fight.round_state.fleeing if each != quarry.id)
             fight.relieve(quarry, "fled")
             if fight.gap(fighter, quarry) > REACH:
                 fight.place(

@@ -6,16 +6,16 @@ from functools import partial
 from msgspec import Struct
 from msgspec.structs import replace
 
-from rules.events import RolledUnder, Terms, total
-from rules.heroic_combat import chances, defence, injury, turns
-from rules.heroic_combat.injury import Impact
+from rules.core.events import RolledUnder, Terms, total
+from rules.core.names import candidates, fold, match
+from rules.core.refusal import Refusal
+from rules.core.state import Intent
+from rules.core.system import Odds, Plan
+from rules.heroic_combat import chances, damage, defence, turns
+from rules.heroic_combat.damage import Impact
 from rules.heroic_combat.sheet import Line
 from rules.heroic_combat.state import Fight, Fighter, grip, yards
 from rules.heroic_combat.tables import EXTRA_SHOT, MOST_SHOTS, SHORT_ACTION, TACTICS, range_modifier
-from rules.names import candidates, fold, match
-from rules.refusal import Refusal
-from rules.state import Intent
-from rules.system import Odds, Plan
 
 _MOST_WEIGHED = 8  # lines beside an attack's odds
 
@@ -35,11 +35,13 @@ class Contest(Struct, frozen=True):
 
 
 def plan(fight: Fight, fighter: Fighter, intent: Intent) -> Plan:
-    table = fight.table
-    if fighter.id not in table.sprung:
+    round_state = fight.round_state
+    if fighter.id not in round_state.sprung:
         turns.require_turn(fight, fighter)
-    elif intent.target != table.mover:
-        raise Refusal(f"{fighter.name} kept their attack for {fight.fighters[table.mover].name}, who came into reach.")
+    elif intent.target != round_state.mover:
+        raise Refusal(
+            f"{fighter.name} kept their attack for {fight.fighters[round_state.mover].name}, who came into reach."
+        )
     target = fight.target(fighter, intent.target)
     return partial(_strike, fight, fighter, target, _best_contest(fight, fighter, target, intent))
 
@@ -113,7 +115,7 @@ def _contest(fight: Fight, fighter: Fighter, target: Fighter, line: Line, intent
     if intent.modifier:
         terms += (("modifier", intent.modifier),)
     guard = defence.terms(fight, target, line.missile)
-    return Contest(line, shots, terms, guard, total(terms) - total(guard), injury.impact(fight, line.damage, target))
+    return Contest(line, shots, terms, guard, total(terms) - total(guard), damage.impact(fight, line.damage, target))
 
 
 def _strike(fight: Fight, fighter: Fighter, target: Fighter, contest: Contest) -> None:
@@ -123,7 +125,7 @@ def _strike(fight: Fight, fighter: Fighter, target: Fighter, contest: Contest) -
     hits = chances.hits_for(victory, shots)
     if hits:
         fight.did(fighter, "one-hit" if hits == 1 else "hits", thing=str(hits), amount=victory)
-        injury.roll_hits(fight, contest.hit, hits, target)
+        damage.roll_hits(fight, contest.hit, hits, target)
     else:
         fight.did(target, "defends" if victory else "tie", amount=-victory)
     turns.end_turn(fight, fighter)

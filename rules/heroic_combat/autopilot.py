@@ -2,19 +2,19 @@
 
 from collections.abc import Iterator
 
+from rules.core.state import Intent
 from rules.heroic_combat.actions import may_declare
 from rules.heroic_combat.sheet import Line
 from rules.heroic_combat.state import Fight, Fighter, grip, move_of, yards_left
 from rules.heroic_combat.tables import MOST_SHOTS, NEUTRAL, RANGES, REACH, TACTICS
 from rules.heroic_combat.turns import DECLARATIONS
-from rules.state import Intent
 
 _FAIR_RANGE = RANGES[1][0]  # an archer closes to this before shooting
 
 
 def wishes(fight: Fight, fighter: Fighter) -> Iterator[Intent]:
-    if fighter.id in fight.table.sprung:
-        yield Intent("attack", fight.table.mover)
+    if fighter.id in fight.round_state.sprung:
+        yield Intent("attack", fight.round_state.mover)
     elif may_declare(fighter):
         yield DECLARATIONS[_tactic(fight, fighter)]
     elif fighter.sheet.lines and (prey := fight.prey(fighter, grip(fighter).reach or REACH)):

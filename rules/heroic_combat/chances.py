@@ -5,8 +5,8 @@ from collections import defaultdict
 from collections.abc import Sequence
 from functools import lru_cache
 
-from rules.dice import chance_at_most, chances
-from rules.heroic_combat.injury import Impact, death_marks, fatal_injury, wound
+from rules.core.dice import chance_at_most, chances
+from rules.heroic_combat.damage import Impact, death_marks, fatal_injury, wound
 from rules.heroic_combat.state import Fighter
 from rules.heroic_combat.tables import MARGIN_PER_HIT
 

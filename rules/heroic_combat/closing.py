@@ -1,16 +1,16 @@
 """The close of a round: consciousness, morale and fatigue, in that order."""
 
-from rules.events import Rolled, Terms, total
-from rules.heroic_combat import injury, turns
+from rules.core.events import Rolled, Terms, total
+from rules.heroic_combat import damage, turns
 from rules.heroic_combat.state import Fight, Fighter
 from rules.heroic_combat.tables import BADLY_HURT, NERVE, TIRING
 
 
 def close_round(fight: Fight) -> None:
-    fight.table.fleeing = ()
+    fight.round_state.fleeing = ()
     for fighter in fight.all_standing():
         if fighter.pools["hp"].current <= 0:
-            injury.roll_consciousness(fight, fighter)
+            damage.roll_consciousness(fight, fighter)
     who = fight.setting("morale")
     for fighter in fight.all_standing() if who != "off" else ():
         if fighter.stance.hurt and (who == "all" or fighter.owner is None):
@@ -30,7 +30,7 @@ def _morale(fight: Fight, fighter: Fighter) -> None:
     flees = roll.total + total(terms) > NERVE
     fight.emit(Rolled(fight.ref(fighter), "Morale", roll, terms, (("", NERVE),), verdict="flees" if flees else "stays"))
     if flees:
-        fight.table.fleeing += (fighter.id,)
+        fight.round_state.fleeing += (fighter.id,)
         fight.afflict(fighter, "fled")
 
 
@@ -42,4 +42,4 @@ def _fatigue(fight: Fight) -> None:
         if fighter.pools["fp"].max:
             cost = 1 + fighter.sheet.load
             fight.change_pool(fighter, "fp", -cost)
-            injury.settle(fight, fighter, "fp", -cost)
+            damage.settle(fight, fighter, "fp", -cost)

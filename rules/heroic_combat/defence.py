@@ -1,12 +1,12 @@
 """The defender's side of the Quick Contest, and the standing orders that choose it."""
 
-from rules.events import Terms, total
+from rules.core.events import Terms, total
+from rules.core.names import match
+from rules.core.refusal import Refusal
+from rules.core.state import Intent
+from rules.core.system import Plan
 from rules.heroic_combat.state import Fight, Fighter, grip, slowed
 from rules.heroic_combat.tables import TACTICS
-from rules.names import match
-from rules.refusal import Refusal
-from rules.state import Intent
-from rules.system import Plan
 
 SHIELD = "Shield"
 

@@ -11,14 +11,14 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from rules import limits
+from rules.core import limits
+from rules.core.names import fold, shortened, tidy
+from rules.core.refusal import Refusal, listed
+from rules.core.system import Document
 from rules.heroic_combat import notation
 from rules.heroic_combat.notation import Damage
 from rules.heroic_combat.stat_block import HEADINGS
 from rules.heroic_combat.tables import MOST_DICE, MOST_LINES, MOST_SCORE, MOST_SKILL, MOST_USAGE, move_under
-from rules.names import fold, shortened, tidy
-from rules.refusal import Refusal, listed
-from rules.system import Document
 
 TOO_OLD = "This GCS file is too old to hold worked-out figures: open and save it in a current GCS, then try again."
 _POUNDS = {"lb": 1, "#": 1, "oz": 1 / 16, "kg": 2, "g": 0.002, "tn": 2000, "t": 2000}  # at GURPS's own round rates

@@ -5,9 +5,9 @@ import unicodedata
 
 from msgspec import Struct
 
+from rules.core.names import shortened, tidy
+from rules.core.refusal import quoted
 from rules.heroic_combat.tables import MOST_DICE, MOST_SCORE, TYPE_CALLED
-from rules.names import shortened, tidy
-from rules.refusal import quoted
 from rules.sheets.shape import SheetFault
 
 MOST_TIMES = 1000

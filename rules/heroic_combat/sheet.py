@@ -6,10 +6,10 @@ from typing import Annotated
 
 from msgspec import Meta, Struct
 
-from rules import limits, state
+from rules.core import limits, state
+from rules.core.names import fold
 from rules.heroic_combat.notation import Damage, read_damage
 from rules.heroic_combat.tables import LOADS, MOST_LINES, MOST_SCORE, MOST_SKILL, MOST_USAGE, REACH, move_under
-from rules.names import fold
 
 Score = Annotated[int, Meta(ge=0, le=MOST_SCORE)]
 Skill = Annotated[int, Meta(ge=0, le=MOST_SKILL)]

@@ -8,6 +8,8 @@ import re
 from collections.abc import Callable
 from typing import Any
 
+from rules.core.refusal import Refusal, listed, quoted
+from rules.core.system import Document
 from rules.heroic_combat.notation import (
     DAMAGE,
     NUMBER,
@@ -21,8 +23,6 @@ from rules.heroic_combat.notation import (
     type_called,
 )
 from rules.heroic_combat.tables import LOADS
-from rules.refusal import Refusal, listed, quoted
-from rules.system import Document
 
 MOST_CHARACTERS = 20_000
 HEADINGS = {

@@ -2,7 +2,7 @@
 
 from msgspec import Struct
 
-from rules import fight, state
+from rules.core import fight, state
 from rules.heroic_combat.sheet import Grip, Sheet
 from rules.heroic_combat.tables import NEUTRAL, TACTICS
 

@@ -2,27 +2,27 @@
 
 from collections.abc import Callable, Iterable, Mapping
 
-from rules.book import Book, Topic, data_file
+from rules.core.book import Book, Topic, data_file
+from rules.core.refusal import Refusal
+from rules.core.state import Intent, Pool
+from rules.core.system import Box, Document, Odds, Plan, ReadyMade, Step, System
 from rules.heroic_combat import (
     actions,
     attack,
     autopilot,
     closing,
+    damage,
     defence,
     gcs,
-    injury,
     stat_block,
     topics,
     turns,
     writing,
 )
-from rules.heroic_combat.checking import checked
 from rules.heroic_combat.sheet import Sheet
+from rules.heroic_combat.sheet_check import checked
 from rules.heroic_combat.state import Blow, Fight, Fighter, Round, Stance, grip, has_turn_left, yards_left
 from rules.heroic_combat.tables import NEUTRAL, REACH, SHORT_ACTIONS, TACTICS
-from rules.refusal import Refusal
-from rules.state import Intent, Pool
-from rules.system import Box, Document, Odds, Plan, ReadyMade, Step, System
 
 _PLANS: dict[str, Callable[[Fight, Fighter, Intent], Plan]] = {
     "tactic": actions.declare,
@@ -97,7 +97,7 @@ class HeroicCombat(System[Sheet, Stance, Round, Blow]):
 
     def enter(self, fight: Fight, fighter: Fighter) -> None:
         for pool in self.pools:
-            injury.settle(fight, fighter, pool, 0)
+            damage.settle(fight, fighter, pool, 0)
         # Surprise belongs to a side, so it catches those who join that side before it wears off.
         allies = [each for each in fight.all_standing() if each.side == fighter.side and each is not fighter]
         if fight.encounter.round <= 1 and allies and all("surprised" in each.conditions for each in allies):
@@ -108,13 +108,13 @@ class HeroicCombat(System[Sheet, Stance, Round, Blow]):
             fighter.stance.held, fighter.stance.aimed = fighter.sheet.first_weapon, False
 
     def settle(self, fight: Fight, fighter: Fighter, pool: str, change: int) -> None:
-        injury.settle(fight, fighter, pool, change)
+        damage.settle(fight, fighter, pool, change)
 
     def condition_changed(self, fight: Fight, fighter: Fighter, condition: str, on: bool) -> None:
         if on and condition == "surprised":
             fighter.stance.tactic, fighter.stance.waiting = NEUTRAL, False
-        if on and condition == "fled" and fighter.id not in fight.table.fleeing:
-            fight.table.fleeing += (fighter.id,)
+        if on and condition == "fled" and fighter.id not in fight.round_state.fleeing:
+            fight.round_state.fleeing += (fighter.id,)
 
     def check_state(self, fight: Fight) -> None:
         if fight.encounter.pending:
@@ -142,7 +142,7 @@ class HeroicCombat(System[Sheet, Stance, Round, Blow]):
         turns.end_turn(fight, fighter)
 
     def skip(self, fight: Fight) -> list[Fighter]:
-        if not fight.table.declaring:
+        if not fight.round_state.declaring:
             return super().skip(fight)
         turns.skip_declarations(fight)
         return []
@@ -179,9 +179,9 @@ class HeroicCombat(System[Sheet, Stance, Round, Blow]):
     def notes(self, fight: Fight, fighter: Fighter) -> list[str]:
         if not fight.standing(fighter):
             return []
-        stance, table, in_round = fighter.stance, fight.table, fight.encounter.in_round
-        chosen = in_round and (stance.declared or not table.declaring)
-        acting = in_round and table.acting == fighter.side and has_turn_left(fighter)
+        stance, round_state, in_round = fighter.stance, fight.round_state, fight.encounter.in_round
+        chosen = in_round and (stance.declared or not round_state.declaring)
+        acting = in_round and round_state.acting == fighter.side and has_turn_left(fighter)
         notes = [
             stance.tactic if chosen else "",
             " + ".join(filter(None, (stance.held, "shield" * grip(fighter).shield))),

@@ -2,7 +2,7 @@
 
 from msgspec import Struct
 
-from rules.book import data_file
+from rules.core.book import data_file
 
 REACH = 1
 SHORT_ACTIONS, SHORT_ACTION = 2, -3

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from rules.book import Topic
+from rules.core.book import Topic
 from rules.heroic_combat.tables import BEYOND, DAMAGE_TYPES, RANGES, TACTICS, VITALS, DamageType, Tactic
 
 

@@ -4,25 +4,25 @@ from collections import Counter
 
 from msgspec.structs import replace
 
-from rules.events import Rolled
+from rules.core.events import Rolled
+from rules.core.refusal import Refusal, listed
+from rules.core.state import Intent
+from rules.core.system import Step
 from rules.heroic_combat.state import Fight, Fighter, Stance, grip, has_turn_left
 from rules.heroic_combat.tables import RANDOM, REACH, TACTICS
-from rules.refusal import Refusal, listed
-from rules.state import Intent
-from rules.system import Step
 
 DECLARATIONS = {name: Intent("tactic", choice=name) for name in (*TACTICS, RANDOM)}
 _CHOICES = tuple(DECLARATIONS.values())
 
 
 def open_round(fight: Fight) -> None:
-    table = fight.table
-    table.order, table.declaring = _initiative(fight), True
-    table.acting, table.turns, table.sprung = None, 0, ()
+    round_state = fight.round_state
+    round_state.order, round_state.declaring = _initiative(fight), True
+    round_state.acting, round_state.turns, round_state.sprung = None, 0, ()
 
 
 def clear_round(fight: Fight) -> None:
-    fight.table.sprung, fight.table.declaring, fight.table.acting = (), False, None
+    fight.round_state.sprung, fight.round_state.declaring, fight.round_state.acting = (), False, None
     for fighter in fight.fighters.values():
         stance = fighter.stance
         fighter.stance = Stance(stance.held, stance.tactic, stance.blocks)
@@ -77,37 +77,37 @@ def _alert(fight: Fight, fighter: Fighter) -> bool:
 
 def _sides(fight: Fight) -> tuple[str, ...]:
     """A side that came after initiative was rolled goes last."""
-    order = fight.table.order
+    order = fight.round_state.order
     return order + tuple([side for side in fight.encounter.sides if side not in order])
 
 
 def step(fight: Fight) -> Step:
-    table, number = fight.table, fight.encounter.round
-    if table.declaring:
+    round_state, number = fight.round_state, fight.encounter.round
+    if round_state.declaring:
         undeclared = _undeclared(fight)
         for place, side in enumerate(reversed(_sides(fight))):
             if asked := [fighter for fighter in undeclared if fighter.side == side]:
                 return Step(f"{number}d{place}", asked, "to declare a tactic", _CHOICES)
-    if table.sprung:
-        waiters = [fighter for fighter in fight.fighters.values() if fighter.id in table.sprung]
-        return Step(f"{number}w{table.turns}", waiters, "to make the attack that they kept")
-    return Step(f"{number}t{table.turns}", _yet_to_act(fight, table.acting))
+    if round_state.sprung:
+        waiters = [fighter for fighter in fight.fighters.values() if fighter.id in round_state.sprung]
+        return Step(f"{number}w{round_state.turns}", waiters, "to make the attack that they kept")
+    return Step(f"{number}t{round_state.turns}", _yet_to_act(fight, round_state.acting))
 
 
 def advance(fight: Fight) -> None:
-    table = fight.table
-    if table.declaring:
+    round_state = fight.round_state
+    if round_state.declaring:
         for fighter in fight.fighters.values():
             if not fighter.stance.declared and _alert(fight, fighter):
                 return
-        table.declaring = False
-    if table.sprung:
-        table.sprung = tuple(waiter for waiter in table.sprung if _can_strike(fight, waiter))
-    if not _yet_to_act(fight, table.acting):
+        round_state.declaring = False
+    if round_state.sprung:
+        round_state.sprung = tuple(waiter for waiter in round_state.sprung if _can_strike(fight, waiter))
+    if not _yet_to_act(fight, round_state.acting):
         # From the top again, for whoever joined, got up or changed sides after their side had gone.
         side = next((side for side in _sides(fight) if _yet_to_act(fight, side)), None)
-        if side != table.acting:
-            table.acting, table.turns = side, table.turns + 1
+        if side != round_state.acting:
+            round_state.acting, round_state.turns = side, round_state.turns + 1
 
 
 def wait_reach(fighter: Fighter) -> int:
@@ -115,7 +115,7 @@ def wait_reach(fighter: Fighter) -> int:
 
 
 def _can_strike(fight: Fight, waiter_id: int) -> bool:
-    waiter, mover = fight.fighters.get(waiter_id), fight.fighters.get(fight.table.mover)
+    waiter, mover = fight.fighters.get(waiter_id), fight.fighters.get(fight.round_state.mover)
     if waiter is None or mover is None or waiter.side == mover.side or not grip(waiter).lines:
         return False
     return _alert(fight, waiter) and fight.standing(mover) and fight.gap(waiter, mover) <= wait_reach(waiter)
@@ -123,23 +123,25 @@ def _can_strike(fight: Fight, waiter_id: int) -> bool:
 
 def is_sound(fight: Fight) -> bool:
     """Whether the round is at rest, as every command leaves it."""
-    table = fight.table
+    round_state = fight.round_state
     if not fight.encounter.in_round:
         return True
     trial = type(fight)(fight.system, fight.encounter.copy())
     advance(trial)
-    return trial.table == table and not (table.declaring and (table.acting or table.sprung))
+    return trial.round_state == round_state and not (
+        round_state.declaring and (round_state.acting or round_state.sprung)
+    )
 
 
 def end_turn(fight: Fight, fighter: Fighter) -> None:
-    table, stance = fight.table, fighter.stance
-    if table.declaring:
+    round_state, stance = fight.round_state, fighter.stance
+    if round_state.declaring:
         stance.declared = True
         return
     stance.done, stance.waiting, stance.aimed, stance.short_actions = True, False, False, 0
-    table.fleeing = ()
-    if table.sprung:
-        table.sprung = tuple(waiter for waiter in table.sprung if waiter != fighter.id)
+    round_state.fleeing = ()
+    if round_state.sprung:
+        round_state.sprung = tuple(waiter for waiter in round_state.sprung if waiter != fighter.id)
 
 
 def skip_declarations(fight: Fight) -> None:
@@ -150,15 +152,19 @@ def skip_declarations(fight: Fight) -> None:
 
 
 def require_turn(fight: Fight, fighter: Fighter) -> None:
-    table = fight.table
-    if table.acting == fighter.side and has_turn_left(fighter) and not (table.declaring or table.sprung):
+    round_state = fight.round_state
+    if (
+        round_state.acting == fighter.side
+        and has_turn_left(fighter)
+        and not (round_state.declaring or round_state.sprung)
+    ):
         return
     require_unsurprised(fighter)
-    if table.declaring:
+    if round_state.declaring:
         raise Refusal("Tactics come before turns. Declare with /tactic; the GM's /next passes over those who haven't.")
-    if fighter.id in table.sprung:
+    if fighter.id in round_state.sprung:
         raise Refusal(f"{fighter.name} kept only an attack. Make it with /attack, or let it go with /next.")
-    if table.sprung:
+    if round_state.sprung:
         waiters = listed(each.name for each in step(fight).waiting if not each.hidden)
         raise Refusal(f"The fight waits for {f'the attack kept by {waiters}' if waiters else 'the GM'} first.")
     if fighter.stance.waiting:

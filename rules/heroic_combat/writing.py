@@ -2,11 +2,11 @@
 
 from contextlib import suppress
 
+from rules.core.refusal import Refusal
 from rules.heroic_combat import stat_block
-from rules.heroic_combat.checking import checked_weapon
 from rules.heroic_combat.sheet import Sheet, Weapon
+from rules.heroic_combat.sheet_check import checked_weapon
 from rules.heroic_combat.tables import LOADS
-from rules.refusal import Refusal
 from rules.sheets.shape import shaped
 
 STARTER = """New Fighter

@@ -7,11 +7,11 @@ import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
-from rules.names import checked_name
-from rules.refusal import Refusal
+from rules.core.names import checked_name
+from rules.core.refusal import Refusal
+from rules.core.state import Sheet
+from rules.core.system import AnySystem, Document
 from rules.sheets.shape import SheetFault, key_of, require_few, shaped
-from rules.state import Sheet
-from rules.system import AnySystem, Document
 
 
 class Character(Struct, frozen=True):

@@ -2,11 +2,11 @@
 
 from msgspec import inspect
 
-from rules.names import match
+from rules.core.names import match
+from rules.core.state import Sheet
+from rules.core.system import AnySystem
 from rules.sheets.character import from_document, to_document
 from rules.sheets.shape import key_of, type_info
-from rules.state import Sheet
-from rules.system import AnySystem
 
 
 def sheet_keys(system: AnySystem) -> dict[str, inspect.Type]:

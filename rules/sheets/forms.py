@@ -7,13 +7,13 @@ from typing import Any
 import tomli_w
 from msgspec import inspect
 
-from rules.refusal import Refusal, quoted
+from rules.core.refusal import Refusal, quoted
+from rules.core.state import Sheet
+from rules.core.system import AnySystem, Box, Document
 from rules.sheets.character import Character, from_document, to_document
 from rules.sheets.fields import sheet_keys
 from rules.sheets.shape import SheetFault, key_of, known_word
 from rules.sheets.text import parse_toml
-from rules.state import Sheet
-from rules.system import AnySystem, Box, Document
 
 _PAIR = re.compile(r"([^:=]+?) ?[:=] ?(.+)|(.+?) ([-+−]?\d\S*)|(\S+) (.+)")
 

@@ -7,9 +7,9 @@ from contextlib import suppress
 from itertools import islice
 from operator import itemgetter
 
+from rules.core.system import Document
 from rules.sheets.shape import MOST_ITEMS, Path, SheetFault, key_of
 from rules.sheets.text import meaningful_lines
-from rules.system import Document
 
 # No real sheet comes near these, and a hostile one must not be searched for long.
 _MOST_WORDS = 2000

@@ -8,8 +8,8 @@ from typing import Any, TypeVar
 import msgspec
 from msgspec import inspect
 
-from rules.names import fold, nearest, tidy
-from rules.refusal import Refusal, listed, quoted
+from rules.core.names import fold, nearest, tidy
+from rules.core.refusal import Refusal, listed, quoted
 
 X = TypeVar("X")
 Path = tuple[str | int, ...]

@@ -8,8 +8,8 @@ import tomllib
 from collections.abc import Callable
 from typing import Any
 
-from rules import limits
-from rules.refusal import Refusal, quoted
+from rules.core import limits
+from rules.core.refusal import Refusal, quoted
 
 _BOMS = (
     (codecs.BOM_UTF32_LE, "utf-32"),

@@ -8,14 +8,14 @@ from unittest.mock import patch
 
 from sqlalchemy import select
 
-from bot.client import Passado
-from bot.referee import Call, Referee
-from bot.settings import Settings
+from bot.app.client import Passado
+from bot.app.settings import Settings
+from bot.fights.journal import Journal
+from bot.fights.referee import Call, Referee
 from bot.storage.database import Database
-from bot.storage.journal import Journal
 from bot.storage.schema import metadata
-from rules import commands as c
-from rules import staging
+from rules.engine import commands as c
+from rules.engine import lifecycle
 from rules.registry import SYSTEMS
 from rules.sheets.character import from_document
 from tests.bot.hosted import TOKEN
@@ -83,7 +83,7 @@ async def contents(database):
 
 @asynccontextmanager
 async def connected(discord, url, shard=0, lock_wait=1.0, **options):
-    with patch("bot.client.Database", partial(Database, lock_wait=lock_wait)):
+    with patch("bot.app.client.Database", partial(Database, lock_wait=lock_wait)):
         bot = Passado(Settings(TOKEN, url, 2, (shard,)), **{"tracker_delay": 0, **options})
     discord.shards.pop(shard, None)
     await bot.login(TOKEN)
@@ -147,7 +147,7 @@ def referee_of(database, **options):
 async def begin(referee, channel=None, gm=GM):
     """A fight with a Target in it. Returns the channel."""
     channel = channel or new_id()
-    encounter, entry = staging.start(SYSTEM, gm)
+    encounter, entry = lifecycle.start(SYSTEM, gm)
     await referee.open(call(channel, gm), lambda _: (encounter, [entry]))
     await referee.act(call(channel, gm), c.AddNpc(from_document(SYSTEM, POST), "Target"))
     return channel

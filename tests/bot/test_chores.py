@@ -6,9 +6,9 @@ import time
 import pytest
 from sqlalchemy import text
 
-from bot import cli
+from bot.app import cli
 from bot.storage.shelf import CHARACTERS, Shelves
-from rules import commands as c
+from rules.engine import commands as c
 from rules.sheets.character import ready_made
 from tests.bot.fights import BLOW, SYSTEM, begin, call, contents, execute, opened, referee_of, wounds, wounds_in
 from tests.standin import ANN, GM

@@ -10,10 +10,10 @@ import pytest
 from bot.storage import journal, maintenance
 from bot.storage.shelf import CHARACTERS, Shelves
 from bot.views import log as log_view
-from rules import commands as c
-from rules import export, legality
-from rules.dice import Dice
-from rules.registry import SYSTEMS, reading
+from rules.core.dice import Dice
+from rules.engine import commands as c
+from rules.engine import export, legality
+from rules.registry import SYSTEMS, read_only
 from rules.sheets.character import to_document
 from tests.bot.fights import call, opened, referee_of
 from tests.random_play import sure_command
@@ -37,7 +37,7 @@ def holds(now, then):
 
 
 async def plays_on(referee, channel):
-    chance, fight = random.Random(0), reading((await referee.read(channel)).encounter)
+    chance, fight = random.Random(0), read_only((await referee.read(channel)).encounter)
     assert legality.waited_for(fight)
     for _ in range(20):
         if command := sure_command(fight, chance):

@@ -10,13 +10,13 @@ from hypothesis import settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, rule, run_state_machine_as_test
 
+from bot.fights.journal import SNAPSHOT_EVERY
 from bot.storage.database import Database
-from bot.storage.journal import SNAPSHOT_EVERY
-from rules import commands as c
-from rules import export, staging
-from rules.dice import Dice
-from rules.refusal import Refusal
-from rules.registry import SYSTEMS, reading
+from rules.core.dice import Dice
+from rules.core.refusal import Refusal
+from rules.engine import commands as c
+from rules.engine import export, lifecycle
+from rules.registry import SYSTEMS, read_only
 from rules.sheets.character import ready_made
 from tests.bot.fights import call, referee_of
 from tests.random_play import SIDES, meddling, recruit, sure_command
@@ -39,7 +39,7 @@ class Machine(RuleBasedStateMachine):
 
     @property
     def fight(self):
-        return reading(self.history[self.at][0])
+        return read_only(self.history[self.at][0])
 
     def open(self, make):
         outcome = self.run(self.referee.open(call(self.channel), make))
@@ -54,8 +54,8 @@ class Machine(RuleBasedStateMachine):
 
     def start(self, carry):
         def make(last):
-            encounter, entry = staging.start(self.system, GM, distance=self.chance.choice([0, 0, 10]))
-            encounter, carried = staging.carry(self.system, encounter, last) if carry else (encounter, ())
+            encounter, entry = lifecycle.start(self.system, GM, distance=self.chance.choice([0, 0, 10]))
+            encounter, carried = lifecycle.carry(self.system, encounter, last) if carry else (encounter, ())
             self.opening = [entry + carried]
             return encounter, self.opening
 

@@ -9,8 +9,8 @@ from pathlib import Path
 import pytest
 from sqlalchemy import make_url
 
-from bot.process import LAST_MOMENT
-from rules.limits import EXPORT_BYTES, SHEET_BYTES
+from bot.app.process import LAST_MOMENT
+from rules.core.limits import EXPORT_BYTES, SHEET_BYTES
 from tests.bot.fights import SYSTEM, damage, execute, locked, opened, start, wounds
 from tests.bot.hosted import TOKEN, Hosted
 from tests.bot.proxy import Proxy

@@ -2,7 +2,7 @@
 
 import asyncio
 
-from bot import desk
+from bot.gateway import dispatcher
 from tests.bot.fights import SHEET, attack, damage, locked, start, wounds
 from tests.standin import ANN, new_id, until
 
@@ -48,9 +48,9 @@ async def test_a_roll_delivered_twice_is_rolled_once(discord, bot):
 
 
 async def test_a_flood_is_refused_past_its_limit_and_holds_up_nobody_else(discord, bot, sqlite_url, monkeypatch):
-    monkeypatch.setattr(desk, "MOST_AT_ONCE", 20)
+    monkeypatch.setattr(dispatcher, "MOST_AT_ONCE", 20)
     channel = await start(discord)
-    await until(lambda: not bot.desk._open)
+    await until(lambda: not bot.dispatcher._open)
     async with locked(sqlite_url):
         flood = [await discord.deliver(damage(discord, channel)) for _ in range(30)]
         turned_away = await asyncio.gather(*(ask.answer for ask in flood[20:]))
@@ -62,7 +62,7 @@ async def test_a_flood_is_refused_past_its_limit_and_holds_up_nobody_else(discor
 
 async def test_one_person_has_only_a_few_files_read_at_once(discord, bot, sqlite_url):
     channel = await start(discord)
-    await until(lambda: not bot.desk._open)
+    await until(lambda: not bot.dispatcher._open)
     async with locked(sqlite_url):
         asks = [await discord.deliver(discord.command(channel, "npc add", file=SHEET)) for _ in range(5)]
         assert "4 files" in (await asks[4].answer).text

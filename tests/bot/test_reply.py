@@ -6,7 +6,7 @@ from functools import partial
 
 import pytest
 
-from bot.reply import Reply
+from bot.gateway.reply import Reply
 from tests.bot.fights import attack, damage, locked, start, wounds
 from tests.standin import until
 
@@ -19,7 +19,7 @@ def told(discord, channel):
 
 @pytest.fixture
 def impatient(monkeypatch):
-    return lambda: monkeypatch.setattr("bot.desk.Reply", partial(Reply, patience=0.01))
+    return lambda: monkeypatch.setattr("bot.gateway.dispatcher.Reply", partial(Reply, patience=0.01))
 
 
 @pytest.mark.parametrize(
@@ -96,7 +96,7 @@ def broken(*_):
 async def test_a_bug_in_the_rules_gives_a_reference_and_changes_nothing(discord, bot, sqlite_url, monkeypatch, caplog):
     channel = await start(discord)
     with monkeypatch.context() as patched:
-        patched.setattr("rules.autopilot.run", broken)  # by then the blow has been dealt
+        patched.setattr("rules.engine.autopilot.run", broken)  # by then the blow has been dealt
         answer = await discord.send(attack(discord, channel))
     assert answer.refused and "nothing was changed" in answer.text
     assert re.search(r"Reference \w+", answer.text)[0] in caplog.text and "ZeroDivisionError" in caplog.text
@@ -104,7 +104,7 @@ async def test_a_bug_in_the_rules_gives_a_reference_and_changes_nothing(discord,
     assert await wounds(sqlite_url, channel) == 1
 
 
-@pytest.mark.parametrize("where", ["bot.desk.answer", "bot.wire._embed", "Discord"])
+@pytest.mark.parametrize("where", ["bot.gateway.dispatcher.answer", "bot.gateway.payloads._embed", "Discord"])
 async def test_a_bug_after_the_commit_says_that_the_action_counted(discord, bot, sqlite_url, monkeypatch, where):
     channel = await start(discord)
     if where == "Discord":

@@ -4,9 +4,9 @@ import sys
 
 import pytest
 
-from bot import cli, settings
-from bot.process import Redacting
-from bot.settings import BadSetting, Settings
+from bot.app import cli, settings
+from bot.app.process import Redacting
+from bot.app.settings import BadSetting, Settings
 from tests.bot.hosted import CHECKOUT, SETTINGS
 
 
@@ -56,7 +56,7 @@ def test_notepads_added_ending_is_pointed_out(folder):
 def test_the_example_names_every_setting_and_changes_none(folder):
     example = (CHECKOUT / ".env.example").read_text()
     (folder / ".env").write_text(example)
-    read = set(re.findall(r'get\("([A-Z_]+)"\)', (CHECKOUT / "bot/settings.py").read_text(encoding="utf-8")))
+    read = set(re.findall(r'get\("([A-Z_]+)"\)', (CHECKOUT / "bot/app/settings.py").read_text(encoding="utf-8")))
     assert set(re.findall(r"(?m)^#? ?([A-Z_]+)=", example)) == read == set(SETTINGS)
     assert settings.load() == Settings()
 

@@ -9,14 +9,14 @@ from alembic.runtime.migration import MigrationContext
 from sqlalchemy import inspect, make_url, text
 from sqlalchemy.exc import DBAPIError
 
-from bot.referee import Repeated
+from bot.fights.referee import Repeated
 from bot.storage import shelf
 from bot.storage.database import Database, async_url
 from bot.storage.errors import Conflict, StorageError, Unusable
 from bot.storage.schema import metadata, trackers
 from bot.storage.shelf import CHARACTERS, Shelves
-from rules import commands as c
-from rules.refusal import Refusal
+from rules.core.refusal import Refusal
+from rules.engine import commands as c
 from rules.registry import SYSTEMS
 from rules.sheets.character import from_document, ready_made
 from tests.bot.fights import BLOW, POST, SYSTEM, begin, call, contents, execute, opened, referee_of, wounds, wounds_in
@@ -145,7 +145,7 @@ async def test_a_referee_is_not_misled_by_what_it_remembers(database):
 
 
 async def test_the_cache_is_bounded_and_what_left_it_plays_on(database, monkeypatch):
-    monkeypatch.setattr("bot.referee.CACHED_FIGHTERS", 6)
+    monkeypatch.setattr("bot.fights.referee.CACHED_FIGHTERS", 6)
     referee = referee_of(database)
     channels = [await begin(referee) for _ in range(5)]
     assert [wounds_in((await referee.act(call(channel), BLOW)).record) for channel in channels] == [1] * 5

@@ -2,8 +2,8 @@ import asyncio
 
 import pytest
 
-from bot import timeouts
-from rules.refusal import Refusal
+from bot.fights import timeouts
+from rules.core.refusal import Refusal
 from tests.bot.fights import attack, connected, locked, opened, referee_of, start, wounds
 from tests.standin import until
 

@@ -22,8 +22,8 @@ async def test_many_actions_cost_one_request_which_a_stop_does_not_lose(discord,
     for _ in range(10):
         await discord.send(damage(discord, channel))
     assert not trackers(discord, channel)
-    await bot.desk.close(60)
-    await bot.desk.trackers.flush(60)
+    await bot.dispatcher.close(60)
+    await bot.dispatcher.trackers.flush(60)
     (tracker,) = trackers(discord, channel)
     assert "1990/2000" in tracker.text and tracker.edits == 0
 
@@ -80,13 +80,13 @@ async def test_a_second_process_takes_up_a_tracker_that_the_first_posted_again(d
     first = await connect(sqlite_url)
     await connect(sqlite_url, shard=1)
     channel = await start(discord)
-    await until(lambda: not first.desk.trackers._tasks and not first.desk._open)
+    await until(lambda: not first.dispatcher.trackers._tasks and not first.dispatcher._open)
     for shard, left in ((1, "1999/"), (0, "1998/"), (1, "1997/")):
         if shard == 0:
             del discord.posts[trackers(discord, channel)[0].id]
         await discord.send(damage(discord, channel), shard)
         assert len(await shown(discord, channel, left)) == 1
-        await until(lambda: not first.desk.trackers._tasks)
+        await until(lambda: not first.dispatcher.trackers._tasks)
 
 
 async def test_a_fight_after_a_pruned_one_gets_a_tracker_of_its_own(discord, bot):

@@ -5,8 +5,8 @@ import re
 import pytest
 from simcord import ChannelHandle
 
-from rules import legality
-from rules.registry import SYSTEMS, reading
+from rules.engine import legality
+from rules.registry import SYSTEMS, read_only
 from tests.server import Answer, parts_of, text_of
 
 every_system = pytest.mark.parametrize("system", SYSTEMS)
@@ -46,7 +46,7 @@ def choices(answer):
 
 
 async def state(server, channel=None):
-    return reading((await server.bot.referee.read((channel or server.channel).id)).encounter)
+    return read_only((await server.bot.referee.read((channel or server.channel).id)).encounter)
 
 
 async def waiting(server):

@@ -1,8 +1,8 @@
 """/character and its forms."""
 
+from rules.engine.sheet_files import read_file
 from rules.registry import SYSTEMS
 from rules.sheets.character import ready_made
-from rules.sheets.files import read_file
 from tests.cogs.kit import FIRST, GAWAIN, boxes, every_system, hero, pool, submit, tap
 
 FILE = ("gawain.toml", GAWAIN)

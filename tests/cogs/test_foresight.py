@@ -5,10 +5,10 @@ import re
 
 import pytest
 
-from bot import simulations
-from bot.cli import main
-from rules import simulation
-from rules.refusal import Refusal
+from bot.app.cli import main
+from bot.simulation import pool
+from rules.analysis import simulation
+from rules.core.refusal import Refusal
 from rules.registry import SYSTEMS
 from tests.cogs.kit import FIRST, GAWAIN, duel, every_system, everything_in, exported, has, hero
 from tests.table import Table
@@ -55,9 +55,9 @@ async def test_a_simulation_stops_at_its_time_limit_and_a_gm_sees_everyone(serve
 
 
 async def test_each_person_has_one_simulation_which_reports_progress_and_can_be_stopped(monkeypatch):
-    monkeypatch.setattr(simulations, "PROGRESS_EVERY", 0.05)
+    monkeypatch.setattr(pool, "PROGRESS_EVERY", 0.05)
     table = Table("first-legends").add("Bear", count=20).add("Knight", count=20, side="party")
-    workers, under_way = simulations.Simulations(), asyncio.Event()
+    workers, under_way = pool.Simulations(), asyncio.Event()
 
     async def progress(done):
         if done:

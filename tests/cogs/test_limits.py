@@ -1,6 +1,6 @@
 """Passado's limits, each refused with its figure, and Discord's, which SimCord enforces."""
 
-from rules.limits import MEGABYTE
+from rules.core.limits import MEGABYTE
 from tests.cogs.kit import FIRST, GAWAIN, every_system, hero, kinds, tap
 
 HOSTILE = ["@everyone <@&1> ||**__~~`[a](b)#>_*\\", "😀" * 37, "*" * 36 + "_"]

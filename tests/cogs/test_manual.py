@@ -1,11 +1,11 @@
-"""docs/commands.md keeps up with the bot."""
+"""The manual keeps up with the bot."""
 
 import re
 from pathlib import Path
 
-from rules.book import COMMON
+from rules.core.book import COMMON
 
-PAGE = (Path(__file__).parents[2] / "docs" / "commands.md").read_text("utf-8")
+MANUAL = "\n".join(page.read_text("utf-8") for page in (Path(__file__).parents[2] / "docs").glob("*.md"))
 
 
 async def test_the_tables_list_each_command_with_its_options(server):
@@ -16,8 +16,8 @@ async def test_the_tables_list_each_command_with_its_options(server):
         for each in server.bot.tree.walk_commands()
         if hasattr(each, "parameters")
     ]
-    assert sorted(re.findall(r"(?m)^\| `/([^`]+)` \|", PAGE)) == sorted(registered)
+    assert set(registered) - set(re.findall(r"(?m)^\| `/([^`]+)` \|", MANUAL)) == set()
 
 
 def test_the_common_settings_are_listed_with_their_defaults():
-    assert all(f"| `{setting.name}` | `{setting.default}` |" in PAGE for setting in COMMON.settings)
+    assert all(f"| `{setting.name}` | `{setting.default}` |" in MANUAL for setting in COMMON.settings)

@@ -1,8 +1,8 @@
 """/roll, /rules and /help."""
 
-from rules.names import fold
+from rules.analysis.topics import names
+from rules.core.names import fold
 from rules.registry import SYSTEMS
-from rules.topics import names
 from tests.cogs.kit import duel, every_system, everything_in, has, hero, turn_of
 
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from rules import legality
+from rules.engine import legality
 from tests.cogs.kit import (
     choices,
     duel,

@@ -2,8 +2,8 @@
 
 import pytest
 
-from rules import commands as c
-from rules.events import Attacked, Did, RolledUnder, Unable
+from rules.core.events import Attacked, Did, RolledUnder, Unable
+from rules.engine import commands as c
 from rules.registry import SYSTEMS
 from tests.table import ANN, BOB, Table
 

@@ -5,11 +5,11 @@ import random
 
 import pytest
 
-from bot.marks import Marks, moved_on
-from bot.storage.journal import Record
+from bot.fights.record import Record
+from bot.fights.turn_state import TurnState, moved_on
 from bot.views import log, tracker
-from rules import export
-from rules.refusal import Refusal
+from rules.core.refusal import Refusal
+from rules.engine import export
 from rules.registry import SYSTEMS
 from tests.random_play import meddling, random_table, sure_command
 from tests.table import GM, Table
@@ -68,7 +68,7 @@ def mutate(document, chance):
 def show_and_play(table, entries, chance):
     for _ in range(8):
         fight = table.fight
-        marks, _ = moved_on(Marks(), fight, 1, 0, None, False)
+        marks, _ = moved_on(TurnState(), fight, 1, 0, None, False)
         assert tracker.status(fight, Record(1, 1, 1, table.encounter, marks), gm=True).embeds
         if command := sure_command(fight, chance):
             entries.append(table.do(command).events)

@@ -6,9 +6,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from rules.dice import Dice
-from rules.expression import parse, throw
-from rules.refusal import Refusal
+from rules.core.dice import Dice
+from rules.core.expression import parse, throw
+from rules.core.refusal import Refusal
 
 
 class Always(random.Random):

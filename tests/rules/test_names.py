@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from rules.names import match, tidy
-from rules.refusal import Refusal
+from rules.core.names import match, tidy
+from rules.core.refusal import Refusal
 from tests.table import ANN, BOB, Table
 
 NAMES = ["Ma’el Dúin", "Bandit 1", "Bandit 10", "Bear", "Bear Cub", "Old Wolf", "Wolfram", "mighty-blow"]

@@ -7,17 +7,18 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from rules import choices, export, legality, simulation
-from rules import commands as c
-from rules.dice import Dice
-from rules.events import Attacked, Did, Recalled, Resolved
-from rules.refusal import Refusal
-from rules.registry import SYSTEMS, reading
+from rules.analysis import choices, simulation
+from rules.analysis.topics import names, topics_of
+from rules.core.dice import Dice
+from rules.core.events import Attacked, Did, Recalled, Resolved
+from rules.core.refusal import Refusal
+from rules.core.state import PASS
+from rules.engine import commands as c
+from rules.engine import export, legality
+from rules.engine.sheet_files import read_file, write_file
+from rules.registry import SYSTEMS, read_only
 from rules.sheets.character import from_document, ready_made, to_document
-from rules.sheets.files import read_file, write_file
 from rules.sheets.forms import form, read_form
-from rules.state import PASS
-from rules.topics import names, topics_of
 from tests.random_play import meddling, random_table, sure_command
 from tests.table import GM, Table
 
@@ -87,7 +88,7 @@ def test_any_state_can_be_simulated_and_weighed(key, seed):
     *_, table = play(key, seed, steps=seed % 30 + 1)
     fight, tally = table.fight, simulation.Tally()
     if len(fight.standing_sides()) > 1:
-        simulation.play_out(reading(simulation.prepared(fight, True)), Dice(random.Random(seed)), tally)
+        simulation.play_out(read_only(simulation.prepared(fight, True)), Dice(random.Random(seed)), tally)
         assert sum(tally.wins.values()) + tally.undecided == 1
     for fighter in fight.all_standing():
         for way in choices.attacks(fight, fighter)[:1]:
@@ -119,7 +120,7 @@ def test_ready_made_fighters_finish_a_fight_on_autopilot(key, distance):
     table = Table(key, distance=distance)
     for number, name in enumerate(ready_made(table.system)):
         table.do(c.AddNpc(table.character(name), side="ab"[number % 2]))
-    start, tally, dice = reading(simulation.prepared(table.fight, True)), simulation.Tally(), Dice(random.Random(1))
+    start, tally, dice = read_only(simulation.prepared(table.fight, True)), simulation.Tally(), Dice(random.Random(1))
     for _ in range(20):
         simulation.play_out(start, dice, tally)
     assert (tally.runs, tally.undecided) == (20, 0)

@@ -2,8 +2,8 @@
 
 import pytest
 
-from rules import commands as c
-from rules.events import Decided
+from rules.core.events import Decided
+from rules.engine import commands as c
 from rules.registry import SYSTEMS
 from tests.table import ANN, BOB, Table
 

@@ -12,9 +12,9 @@ import msgspec
 
 from bot.storage import journal
 from bot.storage.shelf import CHARACTERS, Shelves
-from rules import commands as c
-from rules import export, staging
-from rules.dice import Dice
+from rules.core.dice import Dice
+from rules.engine import commands as c
+from rules.engine import export, lifecycle
 from rules.registry import SYSTEMS
 from rules.sheets.character import ready_made, to_document
 from tests.bot.fights import call, execute, opened, referee_of
@@ -38,7 +38,7 @@ async def stage(database, channel, system):
     await shelves.put(ANN, CHARACTERS, own)
     await shelves.put(GM, system.key, enemy)
 
-    encounter, entry = staging.start(system, GM)
+    encounter, entry = lifecycle.start(system, GM)
     await referee.open(call(channel), lambda _: (encounter, [entry]))
     await referee.act(call(channel), c.SetOption("timeout", "1d"), shelves.new_default(GM, system, "timeout", "1d"))
     await referee.act(call(channel, ANN), c.Join(own))

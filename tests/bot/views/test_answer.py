@@ -4,17 +4,16 @@ from io import BytesIO
 import pytest
 from PIL import Image
 
-from bot.marks import Marks, moved_on
-from bot.referee import Outcome
-from bot.storage.journal import Record
+from bot.fights.record import Outcome, Record
+from bot.fights.turn_state import TurnState, moved_on
 from bot.views import log, prompt, tracker
 from bot.views.answer import answer
 from bot.views.chart import WIDTH, chart
 from bot.views.message import ROW, ROWS, Colour, fitted
 from bot.views.text import unmarked
-from rules import simulation
-from rules.dice import Dice
-from rules.registry import SYSTEMS, reading
+from rules.analysis import simulation
+from rules.core.dice import Dice
+from rules.registry import SYSTEMS, read_only
 from tests.rules.test_properties import play
 from tests.table import GM, Table
 
@@ -29,7 +28,7 @@ SOLDIER = {"name": "Soldier", "armour": "chain", "stats": {"body": 4}, "skills":
 
 
 def told(table, kind="action"):
-    marks, called = moved_on(Marks(), table.fight, 1, 0, None, False)
+    marks, called = moved_on(TurnState(), table.fight, 1, 0, None, False)
     return answer(Outcome(kind, Record(1, 1, 1, table.encounter, marks), table.events, called), GM.id)
 
 
@@ -145,7 +144,7 @@ def test_the_chart_holds_any_number_of_sides(sides):
     table = Table("first-legends")
     for number in range(sides):
         table.add("Bandit", name="Éowyn of the Very Long Name Indeed", side=f"side {number}")
-    fight, tally = reading(simulation.prepared(table.fight, True)), simulation.Tally()
+    fight, tally = read_only(simulation.prepared(table.fight, True)), simulation.Tally()
     for seed in range(3):
         simulation.play_out(fight, Dice(random.Random(seed)), tally)
     width, height = Image.open(BytesIO(chart(fight, tally))).size

@@ -1,7 +1,7 @@
 """The fighters of these tests, and a quick way to set them against each other."""
 
+from rules.core.events import Damaged, Did, Rolled, total
 from rules.dawn_of_legends import guards
-from rules.events import Damaged, Did, Rolled, total
 from tests.table import Table
 
 # AV 14, 8d6, DV 20, 25 Hits, Run 6.

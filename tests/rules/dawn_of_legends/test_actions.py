@@ -1,6 +1,6 @@
 """The 27 actions of the chart, in its order."""
 
-from rules.events import Attacked, Damaged, total
+from rules.core.events import Attacked, Damaged, total
 from tests.rules.dawn_of_legends.cast import (
     ARCHER,
     BRENNA,

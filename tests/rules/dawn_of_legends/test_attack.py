@@ -2,7 +2,7 @@
 
 import pytest
 
-from rules.events import Attacked, Damaged, Resolved, total
+from rules.core.events import Attacked, Damaged, Resolved, total
 from tests.rules.dawn_of_legends.cast import (
     ARCHER,
     BRENNA,

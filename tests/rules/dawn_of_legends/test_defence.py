@@ -2,7 +2,7 @@
 
 import pytest
 
-from rules.events import Did, total
+from rules.core.events import Did, total
 from tests.rules.dawn_of_legends.cast import ARCHER, BRENNA, SOLDIER, deeds, dv, like, lined_up, next_round, rolled
 
 GUARD = like(SOLDIER, name="Guard")

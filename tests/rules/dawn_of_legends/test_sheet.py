@@ -2,7 +2,7 @@
 
 import pytest
 
-from rules.events import total
+from rules.core.events import total
 from rules.registry import SYSTEMS
 from rules.sheets.character import from_document, ready_made, to_document
 from rules.sheets.shape import SheetFault

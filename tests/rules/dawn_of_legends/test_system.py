@@ -4,10 +4,10 @@ import msgspec
 import pytest
 from msgspec.structs import replace
 
-from rules import legality
+from rules.core.refusal import Refusal
 from rules.dawn_of_legends.actions import OTHERS
 from rules.dawn_of_legends.tables import ARMOURS, MANEUVERS, WEAPONS
-from rules.refusal import Refusal
+from rules.engine import legality
 from rules.registry import SYSTEMS
 from tests.rules.dawn_of_legends.cast import ARCHER, BRENNA, SOLDIER, duel, lined_up
 

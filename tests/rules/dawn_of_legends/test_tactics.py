@@ -4,10 +4,10 @@ import random
 
 import pytest
 
-from rules import simulation
-from rules.dice import Dice
-from rules.events import Attacked
-from rules.registry import reading
+from rules.analysis import simulation
+from rules.core.dice import Dice
+from rules.core.events import Attacked
+from rules.registry import read_only
 from rules.sheets.character import ready_made
 from tests.rules.dawn_of_legends.cast import ARCHER, BRENNA, SOLDIER, deeds, duel, like, lined_up, rolled
 from tests.table import Table
@@ -56,7 +56,7 @@ def test_ready_made_fighters_settle_a_fight_in_a_few_rounds():
     table, tally = Table("dawn-of-legends", distance=20), simulation.Tally()
     for index, name in enumerate(ready_made(table.system)):
         table.add(name, side="party" if index % 2 else "enemies")
-    start, dice = reading(simulation.prepared(table.fight, True)), Dice(random.Random(1))
+    start, dice = read_only(simulation.prepared(table.fight, True)), Dice(random.Random(1))
     for _ in range(100):
         simulation.play_out(start, dice, tally)
     assert tally.undecided == 0 and 3 <= tally.rounds_at(0.5) <= 8

@@ -1,6 +1,6 @@
 """Initiative, surprise, and fighters who come and go."""
 
-from rules.commands import AddNpc
+from rules.engine.commands import AddNpc
 from tests.rules.dawn_of_legends.cast import ARCHER, BRENNA, SOLDIER, duel, like, lined_up, next_round, rolled
 from tests.table import Table
 

@@ -1,6 +1,6 @@
 """The fighters of these tests. Gawain and the highwayman have the figures of the game's worked example."""
 
-from rules.events import Did, RolledUnder, total
+from rules.core.events import Did, RolledUnder, total
 from tests.table import Table
 
 BODY = {"strain": 15, "strength": 12, "coordination": 12}

@@ -1,6 +1,6 @@
 import pytest
 
-from rules.events import Attacked, Damaged, Resolved, RolledUnder
+from rules.core.events import Attacked, Damaged, Resolved, RolledUnder
 from tests.rules.first_legends.cast import ARCHER, BEAR, ROBBER, armed, buttons, deeds, duel, hit, holding, targets
 
 ASKED = ("none", "ask")

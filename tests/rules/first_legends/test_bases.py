@@ -1,6 +1,6 @@
 import pytest
 
-from rules.events import Attacked
+from rules.core.events import Attacked
 from tests.rules.first_legends.cast import ARCHER, GAWAIN, ROBBER, armed, deeds, duel, hit, muster, targets
 from tests.table import ANN, Table
 

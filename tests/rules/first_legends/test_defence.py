@@ -1,7 +1,7 @@
 import pytest
 
-from rules.commands import ResolveAll
-from rules.events import RolledUnder
+from rules.core.events import RolledUnder
+from rules.engine.commands import ResolveAll
 from tests.rules.first_legends.cast import GAWAIN, ROBBER, armed, buttons, deeds, duel, hit, targets
 
 

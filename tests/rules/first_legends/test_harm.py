@@ -1,6 +1,6 @@
 import pytest
 
-from rules.first_legends.harm import force
+from rules.first_legends.damage import force
 from tests.rules.first_legends.cast import BEAR, ROBBER, deeds, duel, hit, targets
 
 CHART = [6] * 2 + [3] * 6 + [2] * 3 + [3] + [-2] * 3 + [-4] + [-2] * 3 + [-4]

@@ -8,10 +8,10 @@ from fractions import Fraction
 import pytest
 from icepool import Die, d20
 
-from rules.dice import Dice
-from rules.events import Resolved
-from rules.registry import playing
-from rules.state import Intent
+from rules.core.dice import Dice
+from rules.core.events import Resolved
+from rules.core.state import Intent
+from rules.registry import editable_copy
 from tests.rules.first_legends.cast import ARCHER, GAWAIN, ROBBER, duel, hit
 
 ORDERS = ["none", "parry", "feint", "dodge", "auto", "ask"]
@@ -82,7 +82,7 @@ def test_against_play(order, options):
     table, dice, runs, samples = scene(order, *options), Dice(random.Random(1)), 2000, []
     robber, gawain = table["Robber"].id, table["Gawain"].id
     for _ in range(runs):
-        fight = playing(table.encounter, dice)
+        fight = editable_copy(table.encounter, dice)
         table.system.plan(fight, fight.fighters[robber], Intent("attack", gawain))()
         outcome = next(event.outcome for event in fight.events if isinstance(event, Resolved))
         left = fight.fighters[gawain].pools["strain"].current

@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from rules.refusal import Refusal
+from rules.core.refusal import Refusal
 from rules.registry import SYSTEMS
 from rules.sheets.character import from_document, ready_made
 from tests.rules.first_legends.cast import BEAR, GAWAIN, armed, duel, hit, holding, muster, targets

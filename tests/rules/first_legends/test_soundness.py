@@ -4,10 +4,10 @@ import msgspec
 import pytest
 from msgspec.structs import replace
 
-from rules import legality
-from rules.commands import Next, Play
-from rules.refusal import Refusal
-from rules.registry import reading
+from rules.core.refusal import Refusal
+from rules.engine import legality
+from rules.engine.commands import Next, Play
+from rules.registry import read_only
 from tests.rules.first_legends.cast import ARCHER, BEAR, armed, duel, hit, muster
 
 
@@ -90,5 +90,5 @@ def test_whatever_is_offered_can_be_played_stored_and_imported(seed):
         elif fight.encounter.in_round:
             table.do("/next")
         stored = msgspec.json.decode(msgspec.json.encode(table.encounter), type=system.encounter_type)
-        system.check_state(reading(stored))
+        system.check_state(read_only(stored))
         assert stored == table.encounter

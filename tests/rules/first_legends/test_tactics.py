@@ -2,7 +2,7 @@ import itertools
 
 import pytest
 
-from rules.events import Attacked, Did
+from rules.core.events import Attacked, Did
 from tests.rules.first_legends.cast import ARCHER, GAWAIN, ROBBER, armed, deeds, holding, muster
 
 POST = ROBBER | {"strain": 5000}

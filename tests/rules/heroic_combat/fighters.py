@@ -1,6 +1,6 @@
 """Small fighters, and a round brought to the point at which the party acts."""
 
-from rules.sheets.files import read_text
+from rules.engine.sheet_files import read_text
 from tests.table import Table
 
 SWORD = {"name": "Sword", "skill": 12, "damage": "1d+2 cut"}

@@ -1,6 +1,6 @@
 import pytest
 
-from rules.events import RolledUnder, total
+from rules.core.events import RolledUnder, total
 from tests.rules.heroic_combat.fighters import BOW, SWORD, begun, facing, fighter, hitting
 
 MISS = 'dice:"18 3"'

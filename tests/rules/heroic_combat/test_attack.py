@@ -1,6 +1,6 @@
 import pytest
 
-from rules.events import Attacked, Damaged, Resolved, RolledUnder, total
+from rules.core.events import Attacked, Damaged, Resolved, RolledUnder, total
 from tests.rules.heroic_combat.fighters import BOW, SWORD, begun, facing, hitting
 
 MISS = 'dice:"18 3"'

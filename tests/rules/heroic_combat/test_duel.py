@@ -1,6 +1,6 @@
 """Whole fights, with every roll entered."""
 
-from rules.events import Damaged, Did, Rolled, RolledUnder, total
+from rules.core.events import Damaged, Did, Rolled, RolledUnder, total
 from tests.rules.heroic_combat.fighters import duellists
 
 

@@ -2,9 +2,9 @@ import json
 
 import pytest
 
-from rules.refusal import Refusal
+from rules.core.refusal import Refusal
+from rules.engine.sheet_files import read_file
 from rules.sheets.character import from_document
-from rules.sheets.files import read_file
 
 
 def weapon(damage="1d cut", level=12, **keys):

@@ -1,6 +1,6 @@
 import pytest
 
-from rules.events import Damaged, Did, Rolled, RolledUnder
+from rules.core.events import Damaged, Did, Rolled, RolledUnder
 from tests.rules.heroic_combat.fighters import begun, facing, fighter, hitting
 from tests.table import Table
 

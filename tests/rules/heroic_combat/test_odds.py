@@ -3,8 +3,8 @@ import random
 import icepool
 import pytest
 
-from rules.decide import decide
-from rules.dice import Dice
+from rules.core.dice import Dice
+from rules.engine.decide import decide
 from tests.rules.heroic_combat.fighters import BOW, SWORD, begun, facing, hitting
 from tests.table import GM, command
 

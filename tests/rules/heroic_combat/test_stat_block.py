@@ -2,11 +2,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from rules.core.names import tidy
+from rules.core.refusal import Refusal
+from rules.engine.sheet_files import read_file, read_text, write_file
 from rules.heroic_combat.system import HeroicCombat
-from rules.names import tidy
-from rules.refusal import Refusal
 from rules.sheets.character import from_document, ready_made
-from rules.sheets.files import read_file, read_text, write_file
 from tests.rules.heroic_combat.fighters import CAPTAIN, SWORD, SWORDSMAN, fighter
 
 SYSTEM = HeroicCombat()

@@ -3,13 +3,14 @@ import random
 import pytest
 from msgspec.structs import replace
 
-from rules import legality, simulation
-from rules.commands import Play
-from rules.dice import Dice
+from rules.analysis import simulation
+from rules.core.dice import Dice
+from rules.core.refusal import Refusal
+from rules.engine import legality
+from rules.engine.commands import Play
 from rules.heroic_combat.actions import OTHERS
 from rules.heroic_combat.tables import TACTICS
-from rules.refusal import Refusal
-from rules.registry import SYSTEMS, playing, reading
+from rules.registry import SYSTEMS, editable_copy, read_only
 from rules.sheets.character import ready_made
 from tests.rules.heroic_combat.fighters import BOW, SWORD, begun, facing
 from tests.table import Table
@@ -20,7 +21,7 @@ SYSTEM = SYSTEMS["heroic-combat"]
 @pytest.mark.parametrize("name", ready_made(SYSTEM))
 def test_fights_on_autopilot_end(name):
     t = Table("heroic-combat", distance=60).add(name, side="party").add("Bandit").add("Poacher")
-    start, tally, dice = reading(simulation.prepared(t.fight, True)), simulation.Tally(), Dice(random.Random(1))
+    start, tally, dice = read_only(simulation.prepared(t.fight, True)), simulation.Tally(), Dice(random.Random(1))
     for _ in range(20):
         simulation.play_out(start, dice, tally)
     assert not tally.undecided
@@ -74,7 +75,7 @@ def test_figures_and_weapons_can_be_set_in_play():
     ],
 )
 def test_a_state_that_play_could_not_make_is_refused(spoil):
-    fight = playing(begun().encounter, Dice())
+    fight = editable_copy(begun().encounter, Dice())
     SYSTEM.check_state(fight)
     spoil(fight)
     with pytest.raises(Refusal):

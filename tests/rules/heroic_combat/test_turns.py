@@ -1,5 +1,5 @@
-from rules import legality
-from rules.events import Rolled
+from rules.core.events import Rolled
+from rules.engine import legality
 from tests.rules.heroic_combat.fighters import begun, facing, fighter
 from tests.table import ANN, BOB, Table
 

@@ -1,6 +1,6 @@
 import pytest
 
-from rules.refusal import Refusal
+from rules.core.refusal import Refusal
 from rules.registry import SYSTEMS
 from rules.sheets.character import from_document
 from rules.sheets.fields import field_named, field_names, with_field

@@ -5,10 +5,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from rules.refusal import Refusal
+from rules.core.refusal import Refusal
+from rules.engine.sheet_files import read_file, write_file
 from rules.registry import SYSTEMS
 from rules.sheets.character import from_document, ready_made
-from rules.sheets.files import read_file, write_file
 
 TOML = """system = "first-legends"
 name = "Zoë"

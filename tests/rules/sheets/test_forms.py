@@ -2,7 +2,7 @@
 
 import pytest
 
-from rules.refusal import Refusal
+from rules.core.refusal import Refusal
 from rules.registry import SYSTEMS
 from rules.sheets.character import from_document
 from rules.sheets.forms import form, read_form

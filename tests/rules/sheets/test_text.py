@@ -2,7 +2,7 @@ import codecs
 
 import pytest
 
-from rules.refusal import Refusal
+from rules.core.refusal import Refusal
 from rules.sheets.text import decoded, parse_json, parse_toml, require_size
 
 TEXT = 'name = "Zoë"\nstrain = 9'

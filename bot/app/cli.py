@@ -1,0 +1,152 @@
+"""The `passado` command. Heavy imports wait until a subcommand needs them, so that each starts quickly."""
+
+import argparse
+import asyncio
+import io
+import os
+import signal
+import sys
+import time
+from collections.abc import AsyncIterator, Sequence
+from contextlib import asynccontextmanager
+from importlib.metadata import version
+from importlib.util import find_spec
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from bot.app import settings
+from bot.app.settings import BadSetting, Settings, Unreachable
+from bot.storage.errors import StorageError, Unusable
+from rules.analysis.simulation import RUNS
+from rules.core.refusal import Refusal
+from rules.registry import SYSTEMS
+
+if TYPE_CHECKING:
+    from bot.storage.database import Database
+
+NEEDS_A_PERSON = 78  # EX_CONFIG: starting again would not help
+
+
+def parser() -> argparse.ArgumentParser:
+    top = argparse.ArgumentParser(
+        prog="passado",
+        description="A combat referee for Discord. With DISCORD_TOKEN set, in the environment or in .env, it connects "
+        "to Discord. Without, it opens a practice table in the browser.",
+    )
+    top.add_argument("--version", action="version", version=f"passado {version('passado')}")
+    first = next(iter(SYSTEMS))
+    top.add_argument(
+        "--practice", nargs="?", const=first, choices=SYSTEMS, help="open the practice table, token or not"
+    )
+    top.add_argument("--port", type=int, help="the practice table's port on loopback (default: any free one)")
+    top.add_argument("--no-browser", action="store_true", help="only print the practice table's address")
+    chores = top.add_subparsers(dest="chore", metavar="COMMAND")
+
+    simulate = chores.add_parser("simulate", help="play a fight between sheets many times, and report the odds")
+    simulate.add_argument("sheets", nargs="+", metavar="SHEET", help="the party: files, or ready-made names")
+    simulate.add_argument("--against", nargs="+", action="extend", metavar="SHEET", required=True, help="the enemies")
+    simulate.add_argument("--runs", type=int, default=RUNS, help="how many fights (default: %(default)s)")
+    simulate.add_argument("--seed", type=int, help="the same seed gives the same result")
+    simulate.add_argument("--distance", type=int, default=0, help="between the sides at the start (default: 0)")
+    simulate.add_argument("--system", choices=SYSTEMS, help="the game, if no file says")
+    simulate.add_argument("--set", action="append", default=[], metavar="OPTION=VALUE", help="a setting of the fight")
+
+    backup = chores.add_parser("backup", help="copy the SQLite database, even while the bot runs")
+    backup.add_argument("file", type=Path, help="where to; it must not exist")
+    copy = chores.add_parser("copy", help="copy the database's contents into an empty one, such as PostgreSQL")
+    copy.add_argument("url", help="the other database, as in postgresql://user@host/name")
+    prune = chores.add_parser("prune", help="delete fights that ended long ago")
+    prune.add_argument("--days", type=_days, required=True, help="keep those that ended within so many days")
+    forget = chores.add_parser("forget", help="delete a person's sheets, defaults and ended fights")
+    forget.add_argument("user", type=_discord_id, help="their Discord id")
+    return top
+
+
+def _days(text: str) -> int:
+    if not (text.isdecimal() and len(text) < 6):
+        raise argparse.ArgumentTypeError(f"{text} is not a number of days, such as 90")
+    return int(text)
+
+
+def _discord_id(text: str) -> int:
+    if not (text.isdecimal() and 10**14 < int(text) < 2**63):
+        raise argparse.ArgumentTypeError(f"{text} is not a Discord id, which has 17 to 19 digits")
+    return int(text)
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    args = parser().parse_args(arguments)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # a name that the terminal can't show must not end the program
+    try:
+        if args.chore == "simulate":
+            from bot.app.terminal import simulate
+
+            sides = {"party": args.sheets, "enemies": args.against}
+            print(simulate(sides, args.system, args.distance, args.set, args.runs, args.seed))
+        elif args.chore:
+            print(asyncio.run(_chore(args, settings.load().database_url)))
+        else:
+            _run(args, settings.load())
+    except (BadSetting, Unusable, Unreachable, Refusal, StorageError) as fault:
+        print(f"The database {fault}." if isinstance(fault, StorageError) else fault, file=sys.stderr)
+        return NEEDS_A_PERSON if isinstance(fault, BadSetting | Unusable) else 1
+    except KeyboardInterrupt:
+        return 130
+    return 0
+
+
+def _run(args: argparse.Namespace, found: Settings) -> None:
+    # The imports take a second, in which nothing has been begun. The loop's own handler then takes over.
+    signal.signal(signal.SIGTERM, lambda *_: os._exit(0))
+    from bot.app import process
+
+    if found.token and not args.practice:
+        process.start_logging(found)
+        asyncio.run(process.serve(found))
+        return
+    if not all(map(find_spec, ("simcord", "av"))):
+        raise BadSetting(
+            "Set DISCORD_TOKEN to connect to Discord, or install Passado with its practice extra "
+            '(pip install ".[practice]") to play in a browser.'
+        )
+    from simcord import SetupError
+
+    from bot.app import practice
+
+    process.start_logging(Settings(log_level="WARNING"))
+    try:
+        asyncio.run(practice.serve(SYSTEMS[args.practice or next(iter(SYSTEMS))], args.port, not args.no_browser))
+    except (OSError, SetupError) as fault:
+        raise BadSetting(f"The practice table can't open: {fault}") from None
+
+
+@asynccontextmanager
+async def _opened(url: str) -> AsyncIterator["Database"]:
+    from bot.storage.database import Database
+
+    database = Database(url, chore=True)
+    try:
+        await database.open()
+        yield database
+    finally:
+        await database.close()
+
+
+async def _chore(args: argparse.Namespace, url: str) -> str:
+    from bot.storage import maintenance
+
+    if args.chore == "backup":
+        maintenance.backup(url, args.file)
+        return f"The database is backed up to {args.file}."
+    maintenance.require_file(url)
+    async with _opened(url) as database:
+        if args.chore == "copy":
+            async with _opened(args.url) as target:
+                rows = await maintenance.copy(database, target)
+            return f"Copied {rows:,} rows. Set DATABASE_URL to the new database, and start the bot."
+        if args.chore == "prune":
+            return f"Ended fights deleted: {await maintenance.prune(database, time.time() - args.days * 86400):,}."
+        fights, channels = await maintenance.forget(database, args.user)
+    still = f" They are still in open fights, in the channels {', '.join(map(str, channels))}." if channels else ""
+    return f"Their sheets and defaults are deleted. Ended fights deleted: {fights:,}.{still}"

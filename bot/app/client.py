@@ -1,0 +1,70 @@
+"""The Discord client, and the parts that it holds together."""
+
+import asyncio
+import time
+from collections.abc import Callable
+from importlib.resources import files
+from typing import Any
+
+import discord
+from discord.ext import commands
+
+from bot.app.settings import Settings
+from bot.fights.journal import Journal
+from bot.fights.referee import Referee
+from bot.gateway.dispatcher import Dispatcher
+from bot.gateway.trackers import DELAY, Trackers
+from bot.simulation.pool import TIME_LIMIT, Simulations
+from bot.storage.database import Database
+from bot.storage.shelf import Shelves
+from rules.core.dice import Dice
+
+PERMISSIONS = 2252074691709952  # see, post, embed and attach, in threads too; read history; pin
+
+
+class Passado(commands.AutoShardedBot):
+    def __init__(
+        self,
+        settings: Settings,
+        *,
+        tracker_delay: float = DELAY,
+        simulation_limit: float = TIME_LIMIT,
+        clock: Callable[[], float] = time.time,
+        dice: Callable[[], Dice] = Dice,
+    ) -> None:
+        shards: dict[str, Any] = {"shard_count": settings.shard_count, "shard_ids": settings.shard_ids}
+        super().__init__(
+            commands.when_mentioned,
+            help_command=None,
+            intents=discord.Intents(guilds=True),
+            allowed_mentions=discord.AllowedMentions.none(),
+            max_messages=None,
+            **shards,
+        )
+        self.database = Database(settings.database_url)
+        self.shelves = Shelves(self.database)
+        self.referee = Referee(Journal(self.database), clock, dice)
+        self.dispatcher = Dispatcher(self, self.referee, Trackers(self, self.database, tracker_delay))
+        self.simulations = Simulations(simulation_limit)
+
+    @property
+    def invite(self) -> str:
+        return discord.utils.oauth_url(self.application_id or 0, permissions=discord.Permissions(PERMISSIONS))
+
+    async def login(self, token: str) -> None:
+        await self.database.open()  # first, since a database that can't be used should cost no login
+        await super().login(token)
+
+    async def setup_hook(self) -> None:
+        for cog in files("cogs").iterdir():
+            if cog.name.endswith(".py") and not cog.name.startswith("_"):
+                await self.load_extension(f"cogs.{cog.name.removesuffix('.py')}")
+        await self.tree.sync()
+        await self.dispatcher.timeouts.start()
+
+    async def finish(self) -> None:
+        """Complete what has begun, in under 4 seconds."""
+        self.database.stopping = True
+        self.simulations.stop()
+        await asyncio.gather(self.dispatcher.close(2.5), self.dispatcher.timeouts.stop(2.5))
+        await self.dispatcher.trackers.flush(0.7)

@@ -1,0 +1,105 @@
+"""Running the bot against Discord: logging, signals, and plain words for what keeps it from starting."""
+
+import asyncio
+import gc
+import logging
+import os
+import signal
+import threading
+from contextlib import suppress
+from urllib.parse import quote
+
+import discord
+
+from bot.app.client import Passado
+from bot.app.settings import BadSetting, Settings, Unreachable
+from bot.gateway.reply import NETWORK_FAULTS
+from bot.storage.database import async_url
+
+LAST_MOMENT = 4.3  # seconds after a signal; the promise is 5
+_BAD_TOKEN = "Discord rejected DISCORD_TOKEN: copy a fresh one from the Developer Portal's Bot page."
+_CLOSE_CODES = {
+    4004: _BAD_TOKEN,
+    4010: "Discord rejected the shards: check SHARD_COUNT and SHARD_IDS.",
+    4011: "Discord wants more shards for this many servers: raise SHARD_COUNT, or leave it out.",
+}
+
+
+class Redacting(logging.Formatter):
+    """Keeps secrets out of the log, tracebacks included."""
+
+    def __init__(self, secrets: list[str]) -> None:
+        super().__init__("{asctime} {levelname} {name}: {message}", style="{")
+        self._secrets = [secret for secret in secrets if secret]
+
+    def format(self, record: logging.LogRecord) -> str:
+        text = super().format(record)
+        for secret in self._secrets:
+            text = text.replace(secret, "[secret]")
+        return text
+
+
+def start_logging(settings: Settings) -> None:
+    handler = logging.StreamHandler()
+    url = async_url(settings.database_url)
+    password = url.password or str(url.query.get("password", ""))
+    handler.setFormatter(Redacting([settings.token, password, quote(password, safe="")]))
+    logging.basicConfig(level=settings.log_level, handlers=[handler], force=True)
+    for chatty in ("alembic", "aiosqlite", "sqlalchemy"):
+        logging.getLogger(chatty).setLevel(logging.WARNING)
+    discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False  # Passado has no voice
+
+
+def stop_on_signal() -> asyncio.Event:
+    stop, loop = asyncio.Event(), asyncio.get_running_loop()
+    for number in (signal.SIGTERM, signal.SIGINT):
+        try:
+            loop.add_signal_handler(number, stop.set)
+        except NotImplementedError:  # Windows
+            signal.signal(number, lambda *_: loop.call_soon_threadsafe(stop.set))
+    return stop
+
+
+async def serve(settings: Settings) -> None:
+    stopped = asyncio.create_task(stop_on_signal().wait())
+    bot = Passado(settings)
+    running = asyncio.create_task(_connect(bot, settings.token))
+    try:
+        await asyncio.wait([running, stopped], return_when=asyncio.FIRST_COMPLETED)
+        if running.done():
+            running.result()
+        else:
+            _leave_by(LAST_MOMENT)
+    finally:
+        await bot.finish()
+        running.cancel()
+        for closing in (bot.close(), bot.database.close()):
+            # What was answered is on disk, so neither is worth a late exit. The client can't close before it connects.
+            with suppress(TimeoutError, AttributeError):
+                await asyncio.wait_for(closing, 0.5)
+        await bot.http.close()
+
+
+def _leave_by(seconds: float) -> None:
+    """A silent database or a busy thread can't be cancelled. Storage is built to lose nothing to a sudden end."""
+    timer = threading.Timer(seconds, os._exit, [0])
+    timer.daemon = True
+    timer.start()
+
+
+async def _connect(bot: Passado, token: str) -> None:
+    try:
+        await bot.login(token)
+        print(f"Passado is logged in as {bot.user}. Invite it to a server with:\n{bot.invite}", flush=True)
+        gc.freeze()  # what is loaded by now stays for good, so no collection need pause over it
+        await bot.connect()
+    except discord.LoginFailure:
+        raise BadSetting(_BAD_TOKEN) from None
+    except discord.ConnectionClosed as closed:
+        if closed.code in _CLOSE_CODES:
+            raise BadSetting(_CLOSE_CODES[closed.code]) from None
+        raise Unreachable(f"Discord closed the connection for good, with code {closed.code}.") from None
+    except (*NETWORK_FAULTS, discord.GatewayNotFound) as fault:
+        raise Unreachable(
+            f"Discord can't be reached ({str(fault) or type(fault).__name__}): check the network."
+        ) from None

@@ -1,0 +1,1 @@
+"""The referee, and what it keeps beside each channel's fight."""

@@ -1,0 +1,55 @@
+"""The difference between two states of an encounter, so that an action stores only what it changed."""
+
+from typing import Any
+
+import msgspec
+from msgspec import Struct
+from msgspec.structs import astuple
+
+from rules.core.state import AnyEncounter
+from rules.registry import SYSTEMS
+
+Patch = dict[str, Any]
+"""Changed fields by name. Under "fighters", by id: changed fields, a whole new fighter, or None for a removed one."""
+
+
+def _fields(before: Struct, after: Struct) -> tuple[Patch, Patch]:
+    forward, backward = {}, {}
+    for name, old, new in zip(before.__struct_fields__, astuple(before), astuple(after), strict=True):
+        if old is not new and name != "fighters" and old != new:
+            forward[name], backward[name] = new, old
+    return forward, backward
+
+
+def between(before: AnyEncounter, after: AnyEncounter) -> tuple[Patch, Patch]:
+    """The patch that makes the change, and the one that takes it back."""
+    forward, backward = _fields(before, after)
+    ahead: dict[int, Any] = {}
+    back: dict[int, Any] = {}
+    for key, new in after.fighters.items():
+        old = before.fighters.get(key)
+        if old is None:
+            ahead[key], back[key] = new, None
+        elif old != new:
+            ahead[key], back[key] = _fields(old, new)
+    for key in before.fighters.keys() - after.fighters.keys():
+        ahead[key], back[key] = None, before.fighters[key]
+    if ahead:
+        forward["fighters"], backward["fighters"] = ahead, back
+    return forward, backward
+
+
+def applied(state: bytes | str, patches: list[Patch]) -> AnyEncounter:
+    """The encounter that results from one in JSON, and from patches as they come out of JSON."""
+    document = msgspec.json.decode(state)
+    fighters = document["fighters"]
+    for patch in patches:
+        document |= patch
+        for key, fields in patch.get("fighters", {}).items():
+            if fields is None:
+                del fighters[key]
+            else:
+                fighters[key] = fighters.get(key, {}) | fields
+    document["fighters"] = {int(key): fighters[key] for key in sorted(fighters, key=int)}
+    encounter: AnyEncounter = msgspec.convert(document, SYSTEMS[document["system"]].encounter_type)
+    return encounter

@@ -1,0 +1,37 @@
+"""A channel as it stands, and a change to it once it is committed. This is all that the views know of the referee."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+from bot.fights.turn_state import TurnState
+from rules.core.events import Entry
+from rules.core.fight import AnyFight
+from rules.core.state import AnyEncounter
+from rules.registry import read_only
+
+Kind = Literal["opening", "action", "undo", "redo", "reminder"]
+
+
+class Record(Struct, frozen=True):
+    """A channel as it stands. The encounter may be one that has ended."""
+
+    channel: int
+    version: int = 0
+    fight: int = 0
+    encounter: AnyEncounter | None = None
+    marks: TurnState = TurnState()
+
+
+class Outcome(Struct, frozen=True):
+    """A committed change. For an undo or redo, `entry` is the action concerned."""
+
+    kind: Kind
+    record: Record
+    entry: Entry
+    called: tuple[int, ...]  # people who have newly come to be waited for
+
+    @property
+    def fight(self) -> AnyFight:
+        assert self.record.encounter is not None
+        return read_only(self.record.encounter)

@@ -1,0 +1,237 @@
+"""The one door for every change to a fight: take the channel in turn, decide, commit, and only then answer."""
+
+import asyncio
+import random
+import time
+import zlib
+from collections import OrderedDict
+from collections.abc import Awaitable, Callable, Sequence
+from functools import partial
+from weakref import WeakValueDictionary
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from bot.fights.journal import Journal, rewound
+from bot.fights.record import Kind, Outcome, Record
+from bot.fights.turn_state import TurnState, answerable, moved_on
+from bot.storage.database import Work
+from bot.storage.errors import Conflict, StorageError, Unconfirmed
+from rules.core.dice import Dice
+from rules.core.events import Entry
+from rules.core.fight import AnyFight
+from rules.core.refusal import Refusal
+from rules.core.state import AnyEncounter
+from rules.engine import access, legality
+from rules.engine.commands import Caller, Command, TimeOut
+from rules.engine.decide import decide
+from rules.registry import read_only
+
+CACHED_FIGHTERS = 15_000  # over all channels; one with no fight counts as one
+_MOST_CONFLICTS = 100
+_PASSED = "That button was for a moment that has passed. Use the newest message, or /encounter status."
+
+
+class Press(Struct, frozen=True):
+    """What a button was made for: the turn that `opened` then, or a waiting attack or latecomer, by `ticket`."""
+
+    button: str
+    opened: int
+    ticket: int | None = None
+
+
+class Call(Struct, frozen=True):
+    channel: int
+    receipt: int | None  # the interaction's id
+    caller: Caller
+    press: Press | None = None
+
+
+class Repeated(Exception):
+    """The interaction was delivered before, and has been carried out."""
+
+
+class _Decision(Struct, frozen=True):
+    kind: Kind
+    encounter: AnyEncounter
+    entries: Sequence[Entry]
+    marks: TurnState
+    also: Work = ()
+
+
+def ongoing(record: Record) -> AnyFight | None:
+    return read_only(record.encounter) if record.encounter and not record.encounter.ended else None
+
+
+def open_fight(record: Record) -> AnyFight:
+    if (fight := ongoing(record)) is None:
+        raise Refusal("There is no fight in this channel. Open one with /encounter start.")
+    return fight
+
+
+def require_live(record: Record, call: Call) -> None:
+    press, marks = call.press, record.marks
+    if press is None:
+        return
+    made_for = marks.opened if press.ticket is None else marks.tickets.get(press.ticket)
+    if made_for != press.opened or _checksum(call) in marks.pressed:
+        raise Refusal(_PASSED)
+
+
+def _checksum(call: Call) -> int | None:
+    press = call.press
+    return zlib.crc32(f"{call.caller.id} {press.button}".encode()) if press and press.ticket is None else None
+
+
+class Referee:
+    def __init__(
+        self, journal: Journal, clock: Callable[[], float] = time.time, dice: Callable[[], Dice] = Dice
+    ) -> None:
+        self.journal, self.clock, self._dice = journal, clock, dice
+        self._locks: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()
+        self._cache: OrderedDict[int, Record] = OrderedDict()
+        self._cached_fighters = 0
+
+    async def read(self, channel: int) -> Record:
+        """The channel as it is stored, whatever another process has done to it."""
+        cached = self._cache.get(channel)
+        if cached and (await self.journal.probe(channel, None))[0] == cached.version:
+            return cached
+        async with self._lock(channel):
+            newer = self._cache.get(channel)
+            return newer if newer and newer is not cached else self._remember(await self.journal.load(channel))
+
+    async def open(
+        self, call: Call, make: Callable[[AnyEncounter | None], tuple[AnyEncounter, list[Entry]]]
+    ) -> Outcome:
+        """`make` is given the channel's last fight, if it has had one."""
+
+        async def decision(record: Record) -> _Decision:
+            if ongoing(record):
+                raise Refusal("This channel has a fight already. Its GM can close it with /encounter end.")
+            encounter, entries = make(record.encounter)
+            count = len(entries)
+            return _Decision("opening", encounter, entries, TurnState(steps=count, tip=count, floor=count))
+
+        return await self._change(call, decision)
+
+    async def act(self, call: Call, command: Command, also: Work = ()) -> Outcome:
+        async def decision(record: Record) -> _Decision:
+            fight = open_fight(record)
+            require_live(record, call)
+            return self._decided(record, fight, call.caller, command, also)
+
+        return await self._change(call, decision)
+
+    async def undo(self, call: Call) -> Outcome:
+        async def decision(record: Record) -> _Decision:
+            fight, marks = open_fight(record), record.marks
+            access.require_gm(fight, call.caller)
+            if marks.steps <= marks.floor:
+                raise Refusal("There is nothing to undo: this is how the fight was opened.")
+            change, entry = await self.journal.step(record, marks.steps)
+            encounter = rewound(fight.encounter, change.backward)
+            return _Decision("undo", encounter, [entry], replace(marks, steps=marks.steps - 1))
+
+        return await self._change(call, decision)
+
+    async def redo(self, call: Call) -> Outcome:
+        async def decision(record: Record) -> _Decision:
+            fight, marks = open_fight(record), record.marks
+            access.require_gm(fight, call.caller)
+            if marks.steps >= marks.tip:
+                raise Refusal("There is nothing to redo. /redo brings back what /undo took, until the next action.")
+            change, entry = await self.journal.step(record, marks.steps + 1)
+            encounter = rewound(fight.encounter, change.forward)
+            return _Decision("redo", encounter, [entry], replace(marks, steps=marks.steps + 1))
+
+        return await self._change(call, decision)
+
+    async def ring(self, channel: int) -> Outcome:
+        """Remind those who are waited for, or time them out. Refused if neither is due."""
+        caller = Caller(0, "the clock")
+
+        async def decision(record: Record) -> _Decision:
+            fight, marks, now = open_fight(record), record.marks, self.clock()
+            if marks.due is None or now < marks.due:
+                raise Refusal("Nothing is due.")
+            if now < marks.since + marks.timeout:
+                return _Decision("reminder", fight.encounter, [()], replace(marks, reminded=True))
+            return self._decided(replace(record, marks=replace(marks, timeout=0)), fight, caller, TimeOut())
+
+        self._forget(channel)  # any process may ring for any channel, so what it remembers may be weeks old
+        return await self._change(Call(channel, None, caller), decision)
+
+    def _decided(self, record: Record, fight: AnyFight, caller: Caller, command: Command, also: Work = ()) -> _Decision:
+        encounter, entry = decide(fight.encounter, caller, command, self._dice())
+        steps = record.marks.steps + 1
+        return _Decision("action", encounter, [entry], replace(record.marks, steps=steps, tip=steps), also)
+
+    async def _change(self, call: Call, decision: Callable[[Record], Awaitable[_Decision]]) -> Outcome:
+        channel = call.channel
+        async with self._lock(channel):
+            for conflicts in range(_MOST_CONFLICTS):
+                record = self._cache.get(channel) or self._remember(await self.journal.load(channel))
+                try:
+                    return await self._commit(call, record, await decision(record))
+                except (Refusal, Conflict) as setback:
+                    # The cache can't know what another process has done, so the database has the last word.
+                    version, seen = await self.journal.probe(channel, call.receipt)
+                    if seen:
+                        raise Repeated from None
+                    if isinstance(setback, Refusal) and version == record.version:
+                        raise
+                    self._forget(channel)
+                    await asyncio.sleep(random.random() * 0.002 * conflicts)
+        raise StorageError("is kept busy by another process")
+
+    async def _commit(self, call: Call, before: Record, decision: _Decision) -> Outcome:
+        kind, now, fight = decision.kind, self.clock(), read_only(decision.encounter)
+        logged = decision.entries if kind in ("opening", "action") else ()
+        version = before.version + 1
+        marks, called = moved_on(decision.marks, fight, version, now, _checksum(call), kind in ("undo", "redo"))
+        if kind == "reminder":
+            called = tuple({answerable(fight, each): None for each in legality.waited_for(fight) if not each.hidden})
+        after = Record(call.channel, version, version if kind == "opening" else before.fight, fight.encounter, marks)
+        append = partial(self.journal.append, before, after, logged, call.receipt, now, decision.also)
+        try:
+            await append()
+        except Unconfirmed:
+            await self._confirm(append, call, after)
+        self._remember(after)
+        return Outcome(kind, after, decision.entries[-1], called)
+
+    async def _confirm(self, append: Callable[[], Awaitable[None]], call: Call, after: Record) -> None:
+        """Write the row again. A mere look could miss a commit that is still under way, but an insert waits for it."""
+        self._forget(call.channel)
+        try:
+            try:
+                await append()
+            except Conflict:
+                if call.receipt is None:
+                    ours = await self.journal.load(call.channel) == after
+                else:
+                    _, ours = await self.journal.probe(call.channel, call.receipt)
+                if not ours:
+                    raise
+        except StorageError:
+            raise Unconfirmed("broke off in mid-commit") from None
+
+    def _lock(self, channel: int) -> asyncio.Lock:
+        return self._locks.get(channel) or self._locks.setdefault(channel, asyncio.Lock())
+
+    def _remember(self, record: Record) -> Record:
+        self._forget(record.channel)
+        self._cache[record.channel] = record
+        self._cached_fighters += _weight(record)
+        while self._cached_fighters > CACHED_FIGHTERS:
+            self._forget(next(iter(self._cache)))
+        return record
+
+    def _forget(self, channel: int) -> None:
+        if record := self._cache.pop(channel, None):
+            self._cached_fighters -= _weight(record)
+
+
+def _weight(record: Record) -> int:
+    return 1 + (len(record.encounter.fighters) if record.encounter else 0)

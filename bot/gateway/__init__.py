@@ -1,0 +1,1 @@
+"""Talking to Discord: receiving interactions, answering them and keeping trackers current."""

@@ -1,0 +1,1 @@
+"""Running simulations in worker processes."""

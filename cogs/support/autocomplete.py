@@ -1,0 +1,90 @@
+"""What autocomplete offers for the options that several commands have."""
+
+from collections.abc import Iterable
+
+from bot.fights.referee import ongoing, open_fight
+from bot.gateway.dispatcher import caller_of
+from cogs.support.base import Interaction, Source
+from rules.analysis import choices
+from rules.core.fight import AnyFight
+from rules.core.state import AnyFighter, Intent
+from rules.core.system import AnySystem
+from rules.engine import access
+from rules.engine.commands import Play
+
+_WORDS = ("weapon", "maneuver", "location")
+
+
+async def fight_of(interaction: Interaction) -> AnyFight:
+    return open_fight(await interaction.client.referee.read(interaction.channel_id or 0))
+
+
+async def fight_of_gm(interaction: Interaction) -> AnyFight:
+    """For a GM's command, of which nothing is legal for a player."""
+    fight = await fight_of(interaction)
+    access.require_gm(fight, caller_of(interaction))
+    return fight
+
+
+async def channel_system(interaction: Interaction) -> AnySystem | None:
+    fight = ongoing(await interaction.client.referee.read(interaction.channel_id or 0))
+    return fight.system if fight else None
+
+
+def filled(interaction: Interaction, option: str) -> str | None:
+    """Another option of the command that is being typed."""
+    value = getattr(interaction.namespace, option)
+    return str(value) if value else None
+
+
+def legal(verb: str, option: str, now: bool = True) -> Source:
+    """What is legal for one option of a fighter's command, given the others."""
+
+    async def source(interaction: Interaction, typed: str) -> Iterable[str]:
+        given = {name: filled(interaction, name) for name in ("fighter", "target", "also", *_WORDS) if name != option}
+        choice = None if option == "choice" else filled(interaction, "action") or filled(interaction, "tactic")
+        weapon, maneuver, location = map(given.get, _WORDS)
+        intent = Intent(verb, weapon=weapon, maneuver=maneuver, location=location, choice=choice)
+        command = Play(intent, given.get("fighter"), given.get("target"), given.get("also"))
+        fight, caller = await fight_of(interaction), caller_of(interaction)
+        if not now:
+            access.require_open_figures(fight, caller, "/odds")
+        return choices.completions(fight, caller, command, option, typed, now)
+
+    return source
+
+
+def with_groups(fighters: list[AnyFighter]) -> list[str]:
+    return [*choices.groups(fighters), *(fighter.name for fighter in fighters)]
+
+
+async def commanded(interaction: Interaction, typed: str) -> Iterable[str]:
+    return with_groups(access.commanded(await fight_of(interaction), caller_of(interaction)))
+
+
+async def everyone(interaction: Interaction, typed: str) -> Iterable[str]:
+    return with_groups(list((await fight_of_gm(interaction)).fighters.values()))
+
+
+async def one_commanded(interaction: Interaction, typed: str) -> Iterable[str]:
+    return [fighter.name for fighter in access.commanded(await fight_of(interaction), caller_of(interaction))]
+
+
+async def sides(interaction: Interaction, typed: str) -> Iterable[str]:
+    fight = await fight_of(interaction)
+    seen = access.visible(fight, access.is_gm(fight, caller_of(interaction)))
+    return [*(fighter.side for fighter in seen), "party", "enemies"]
+
+
+def attack_options(now: bool) -> dict[str, str | tuple[str, Source]]:
+    """Those that /attack and /odds share."""
+    described = {
+        "target": "Who is attacked",
+        "weapon": "Which weapon, if not the usual one in hand",
+        "maneuver": "A special attack of the game",
+        "location": "Where to strike",
+        "also": "A second target",
+        "fighter": "Who attacks, if you have several",
+    }
+    shared = {option: (text, legal("attack", option, now)) for option, text in described.items()}
+    return {"shots": "How many shots in a volley", **shared}

@@ -1,0 +1,98 @@
+"""What the cogs share: the way in, attachments, and one description for each common option."""
+
+import inspect
+from collections.abc import Awaitable, Callable, Coroutine, Iterable, Mapping
+from typing import Any, TypeVar
+
+import discord
+from discord import app_commands
+from discord.ext import commands
+
+from bot.app.client import Passado
+from bot.gateway.dispatcher import Request
+from bot.gateway.reply import NETWORK_FAULTS
+from bot.storage.errors import StorageError
+from bot.views.message import OPTIONS
+from rules.core.names import suggestions
+from rules.core.refusal import Refusal
+from rules.engine.commands import Command
+from rules.registry import SYSTEMS
+from rules.sheets.text import require_size
+
+Interaction = discord.Interaction[Passado]
+Source = Callable[[Interaction, str], Awaitable[Iterable[str]]]
+"""Gives the words that an option might be, given what has been typed."""
+Handler = Callable[..., Awaitable[object]]
+F = TypeVar("F", bound=Callable[..., Coroutine[Any, Any, None]])
+
+_DESCRIPTIONS = {
+    "dice": "Rolls made at the table, one number each, as in: 9 27",
+    "modifier": "Added to the target number or attack value; the answer names who entered it",
+}
+
+
+class Cog(commands.Cog):
+    def __init__(self, bot: Passado) -> None:
+        self.bot = bot
+
+    async def handle(self, interaction: Interaction, handler: Callable[[Request], Awaitable[object]]) -> None:
+        await self.bot.dispatcher.receive(interaction, handler)
+
+    async def act(self, interaction: Interaction, command: Command) -> None:
+        await self.bot.dispatcher.receive(interaction, lambda request: request.act(command))
+
+
+def games() -> list[app_commands.Choice[str]]:
+    return [app_commands.Choice(name=system.title, value=key) for key, system in SYSTEMS.items()]
+
+
+def options(**own: str | tuple[str, Source]) -> Callable[[F], F]:
+    """Describes each option of a command and, where a source comes with the description, autocompletes it."""
+
+    def decorate(callback: F) -> F:
+        for name in list(inspect.signature(callback).parameters)[2:]:
+            entry = own.get(name) or _DESCRIPTIONS[name]
+            app_commands.describe(**{name: entry if isinstance(entry, str) else entry[0]})(callback)
+            if not isinstance(entry, str):
+                app_commands.autocomplete(**{name: _completer(entry[1])})(callback)
+        return callback
+
+    return decorate
+
+
+def _completer(source: Source) -> Callable[[Interaction, str], Coroutine[Any, Any, list[app_commands.Choice[str]]]]:
+    async def complete(interaction: Interaction, typed: str) -> list[app_commands.Choice[str]]:
+        try:
+            words = suggestions(typed, await source(interaction, typed))
+        except (Refusal, StorageError):
+            return []
+        # A choice may come back as its name, so the name is the value.
+        return [app_commands.Choice(name=word[:100], value=word[:100]) for word in words[:OPTIONS]]
+
+    # discord.py takes a function whose qualified name has a dot in it for a method.
+    complete.__qualname__ = complete.__name__
+    return complete
+
+
+async def route(interaction: Interaction, handlers: Mapping[str, Handler]) -> None:
+    """Hands a press or a submitted form to the handler that its id names, with the id's other parts.
+
+    Unlike discord.py's stored views and modals, this needs no memory, so it works after a restart.
+    """
+    kind, *parts = (interaction.custom_id or "").split(":")
+    if kind in handlers:
+        await interaction.client.dispatcher.receive(interaction, lambda request: handlers[kind](request, *parts))
+
+
+def picked(request: Request) -> str:
+    """The value chosen in a menu."""
+    data: Any = request.interaction.data
+    return str(data["values"][0])
+
+
+async def download(file: discord.Attachment, most: int, what: str) -> bytes:
+    require_size(file.size, most, what)
+    try:
+        return await file.read()
+    except NETWORK_FAULTS:
+        raise Refusal(f"Discord would not hand over {file.filename}. Attach it again.") from None

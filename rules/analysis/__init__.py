@@ -1,0 +1,1 @@
+"""Questions that change nothing: choices, odds, simulation and topics."""

@@ -1,0 +1,92 @@
+"""Playing an encounter to its end, many times over, on autopilot and through the real rules."""
+
+import math
+from collections import Counter
+
+from msgspec import Struct, field
+
+from rules.core import limits
+from rules.core.dice import Dice
+from rules.core.fight import AnyFight, Fight
+from rules.core.refusal import Refusal
+from rules.core.state import AnyEncounter
+from rules.engine import autopilot, rounds
+
+RUNS = 1000  # unless asked for more or fewer
+MOST_ROUNDS = 200  # a fight that lasts longer counts as undecided
+
+
+class Tally(Struct):
+    runs: int = 0
+    undecided: int = 0
+    wins: dict[str, int] = field(default_factory=Counter)  # by side, with "draw"
+    falls: dict[int, int] = field(default_factory=Counter)  # by fighter's id
+    rounds: dict[int, int] = field(default_factory=Counter)  # how many decided fights took so many more rounds
+
+    def rounds_at(self, share: float) -> int | None:
+        """The number of rounds within which that share of the decided fights was over."""
+        left = share * sum(self.rounds.values())
+        for length in sorted(self.rounds):
+            left -= self.rounds[length]
+            if left <= 0:
+                return length
+        return None
+
+
+def require_runs(runs: int) -> None:
+    if not 1 <= runs <= limits.RUNS:
+        raise Refusal(f"runs lies between 1 and {limits.RUNS:,}.")
+
+
+def interval(count: int, runs: int) -> tuple[float, float]:
+    """The 95% interval of a chance, by Wilson's method, which stays sound at 0% and 100%."""
+    z, share = 1.959964, count / runs
+    centre = share + z * z / (2 * runs)
+    spread = z * math.sqrt(share * (1 - share) / runs + z * z / (4 * runs * runs))
+    scale = 1 + z * z / runs
+    return max(0.0, (centre - spread) / scale), min(1.0, (centre + spread) / scale)
+
+
+def unattended(fight: AnyFight, see_hidden: bool) -> AnyEncounter:
+    """A copy in which everyone plays by themselves. A player's copy must not tell of hidden fighters."""
+    copy = Fight(fight.system, fight.encounter.copy())
+    for fighter in list(copy.fighters.values()):
+        if fighter.hidden and not see_hidden:
+            del copy.fighters[fighter.id]
+        fighter.hidden, fighter.autopilot = False, True
+        if fighter.defence == "ask":
+            fighter.defence = "auto"
+    return copy.encounter
+
+
+def prepared(fight: AnyFight, see_hidden: bool) -> AnyEncounter:
+    encounter = unattended(fight, see_hidden)
+    if len(Fight(fight.system, encounter).standing_sides()) < 2:
+        raise Refusal("A simulation needs two sides standing. Bring fighters in with /npc add or /join.")
+    return encounter
+
+
+def play_out(start: AnyFight, dice: Dice, tally: Tally, most_rounds: int = MOST_ROUNDS) -> None:
+    """Play one fight from a `prepared` encounter, and count it."""
+    fight = Fight(start.system, start.encounter.copy(), dice)
+    encounter = fight.encounter
+    before = encounter.round - encounter.in_round
+    if encounter.in_round:
+        fight.system.advance(fight)
+    else:
+        rounds.open_round(fight)
+    while encounter.pending:
+        rounds.answer_oldest(fight)
+    while encounter.in_round and encounter.round - before <= most_rounds:
+        autopilot.run(fight)
+        rounds.turn_round(fight)
+        fight.events.clear()
+    tally.runs += 1
+    if encounter.winner is None:
+        tally.undecided += 1
+    else:
+        tally.wins[encounter.winner] += 1
+        tally.rounds[encounter.round - before] += 1
+    for fighter in fight.fighters.values():
+        if not fight.standing(fighter):
+            tally.falls[fighter.id] += 1

@@ -1,0 +1,70 @@
+"""A system's words: its phrases, settings, conditions and /rules topics, read from its data files."""
+
+import tomllib
+from collections.abc import Sequence
+from importlib.resources import files
+from typing import TypeVar
+
+import msgspec
+from msgspec import Struct
+
+X = TypeVar("X")
+
+
+class Topic(Struct, frozen=True, forbid_unknown_fields=True):
+    """In `text`, [R] follows a ruling of ours, [P] a rule published elsewhere, and [H] a house figure."""
+
+    name: str
+    text: str
+    kind: str = "rule"
+
+
+class Setting(Struct, frozen=True, forbid_unknown_fields=True):
+    """Takes one of `choices`. With none it takes a whole number, or a length of time if it is a `duration`."""
+
+    name: str
+    default: str
+    text: str
+    choices: tuple[str, ...] = ()
+    duration: bool = False
+
+
+class Condition(Struct, frozen=True, forbid_unknown_fields=True):
+    name: str
+    text: str
+    out: bool = False  # takes a fighter out of the fight
+    gone: bool = False  # and out of reach of any attack
+    fleeting: bool = False  # is not carried into the next fight
+    aliases: tuple[str, ...] = ()
+
+
+class Book(Struct, frozen=True, forbid_unknown_fields=True):
+    """A phrase words a Did event, and may hold {who}, {whom}, {thing} and {amount}."""
+
+    phrases: dict[str, str] = {}
+    settings: tuple[Setting, ...] = ()
+    conditions: tuple[Condition, ...] = ()
+    topics: tuple[Topic, ...] = ()
+
+
+def data_file(package: str, name: str, shape: type[X]) -> X:
+    """A TOML table that ships with the package."""
+    return msgspec.convert(tomllib.loads(files(package).joinpath(name).read_text("utf-8")), shape)
+
+
+def merged(books: Sequence[Book]) -> Book:
+    return Book(
+        phrases={deed: phrase for book in books for deed, phrase in book.phrases.items()},
+        settings=tuple(setting for book in books for setting in book.settings),
+        conditions=tuple(condition for book in books for condition in book.conditions),
+        topics=tuple(topic for book in books for topic in book.topics),
+    )
+
+
+def _common_book() -> Book:
+    """What holds in every game. Each subject has a file of its own."""
+    names = sorted(file.name for file in files("rules.core").joinpath("common").iterdir())
+    return merged([data_file("rules.core", f"common/{name}", Book) for name in names if name.endswith(".toml")])
+
+
+COMMON = _common_book()

@@ -1,0 +1,171 @@
+"""What happened, with its working. Every system speaks this one vocabulary, and the views put it into words."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+from rules.core.dice import Roll
+
+Terms = tuple[tuple[str, int], ...]
+"""The parts of a sum, each with its label: (("sword", 14), ("longsword", 3))."""
+
+Working = tuple[tuple[Literal["=", "+", "-", "x"], str, int | float], ...]
+"""Damage from left to right, as (operation, label, figure). "=" sets the running figure."""
+
+AttackResult = Literal["hit", "miss", "stopped", "waiting"]
+
+
+def total(terms: Terms) -> int:
+    value = 0
+    for _, part in terms:
+        value += part
+    return value
+
+
+class Ref(Struct, frozen=True, array_like=True):
+    """A fighter or a side as it was at the time, so that the log outlives renaming and removal."""
+
+    name: str
+    npc: bool = False
+    hidden: bool = False
+
+
+class Fact(Struct, frozen=True, tag_field="event", tag=str.lower, omit_defaults=True):
+    who: Ref | None
+
+    @property
+    def secret(self) -> bool:
+        """Whether it would give away a hidden fighter."""
+        whom: Ref | None = getattr(self, "whom", None)
+        return bool((self.who and self.who.hidden) or (whom and whom.hidden))
+
+
+class Attacked(Fact, frozen=True):
+    """Opens an attack's working, which Resolved closes. `manner` is the maneuver, location or shots."""
+
+    whom: Ref
+    weapon: str
+    manner: tuple[str, ...] = ()
+
+
+class RolledUnder(Fact, frozen=True):
+    """A roll against the sum of `terms`. Without a `verdict`, the margin speaks for itself."""
+
+    label: str
+    terms: Terms
+    roll: Roll
+    margin: int
+    verdict: str = ""
+
+
+class Rolled(Fact, frozen=True):
+    """A roll plus `terms`, perhaps set against the sum of `against`."""
+
+    label: str
+    roll: Roll
+    terms: Terms = ()
+    against: Terms = ()
+    against_label: str = ""
+    verdict: str = ""
+
+
+class Damaged(Fact, frozen=True):
+    """One hit's way through defence and armour. With a `roll`, the working starts from its total."""
+
+    working: Working
+    total: int
+    roll: Roll | None = None
+    location: str = ""
+    kind: str = ""
+
+
+class Resolved(Fact, frozen=True):
+    outcome: AttackResult
+
+
+class PoolChanged(Fact, frozen=True):
+    pool: str
+    change: int
+    current: int
+    max: int
+
+
+class ConditionChanged(Fact, frozen=True):
+    condition: str
+    on: bool
+    rounds: int | None = None
+
+
+class Moved(Fact, frozen=True):
+    distance: int
+    position: int
+    whom: Ref | None = None
+    gap: int = 0
+
+
+class Did(Fact, frozen=True):
+    """Any other deed. `deed` is a key in the phrases of the system's book, or of the common one."""
+
+    deed: str
+    whom: Ref | None = None
+    thing: str = ""
+    amount: int = 0
+
+
+class Recalled(Fact, frozen=True):
+    """The working so far of an attack that waited, shown again beside its defence."""
+
+    events: tuple[Attacked | RolledUnder | Rolled | Moved | Did, ...]
+
+
+class Modified(Fact, frozen=True):
+    """`who` is the person who entered the modifier."""
+
+    amount: int
+
+
+class Joined(Fact, frozen=True):
+    side: str
+    pools: tuple[tuple[str, int, int], ...]
+    figures: tuple[tuple[str, str], ...] = ()
+
+
+class FieldSet(Fact, frozen=True):
+    field: str
+    value: str
+
+
+class Unable(Fact, frozen=True):
+    """One of a group could not do what the rest did."""
+
+    reason: str
+
+
+class RoundOpened(Fact, frozen=True):
+    number: int
+
+
+class Decided(Fact, frozen=True):
+    """`who` is the winning side, or nobody in a draw."""
+
+
+Event = (
+    Attacked
+    | RolledUnder
+    | Rolled
+    | Damaged
+    | Resolved
+    | PoolChanged
+    | ConditionChanged
+    | Moved
+    | Did
+    | Recalled
+    | Modified
+    | Joined
+    | FieldSet
+    | Unable
+    | RoundOpened
+    | Decided
+)
+Entry = tuple[Event, ...]
+"""One whole action in the log."""

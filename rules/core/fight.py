@@ -1,0 +1,252 @@
+"""An encounter in play: the questions that every system asks of it, and the changes that they all make."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, Any, Generic
+
+from msgspec.structs import replace
+
+from rules.core.dice import Dice
+from rules.core.events import (
+    Attacked,
+    AttackResult,
+    ConditionChanged,
+    Did,
+    Event,
+    Moved,
+    PoolChanged,
+    Recalled,
+    Ref,
+    Resolved,
+    Rolled,
+    RolledUnder,
+)
+from rules.core.refusal import Refusal
+from rules.core.state import B, Encounter, Fighter, Pending, Pool, R, S, T
+
+if TYPE_CHECKING:
+    from rules.core.system import System
+
+
+class Fight(Generic[S, T, R, B]):
+    """Changes go straight into the encounter, so whoever means to make any hands in a copy."""
+
+    def __init__(self, system: System[S, T, R, B], encounter: Encounter[S, T, R, B], dice: Dice | None = None) -> None:
+        self.system = system
+        self.encounter = encounter
+        self.fighters = encounter.fighters
+        self.round_state = encounter.table
+        self.dice = dice or _UNROLLED
+        self.events: list[Event] = []
+        self.emit = self.events.append
+        self._out = system.out
+        self._asked: int | None = None
+
+    @property
+    def table(self) -> R:
+        """The released name of `round_state`."""
+        return self.round_state
+
+    # Questions
+
+    def setting(self, name: str) -> str:
+        # A fight stored before a setting existed has its default.
+        return self.encounter.settings.get(name) or self.system.settings[name].default
+
+    def standing(self, fighter: Fighter[S, T]) -> bool:
+        return not fighter.conditions or self._out.isdisjoint(fighter.conditions)
+
+    def all_standing(self) -> list[Fighter[S, T]]:
+        out = self._out
+        return [each for each in self.fighters.values() if not each.conditions or out.isdisjoint(each.conditions)]
+
+    def standing_sides(self) -> list[str]:
+        """In order of joining."""
+        present = {fighter.side for fighter in self.all_standing()}
+        return [side for side in self.encounter.sides if side in present]
+
+    def enemies(self, fighter: Fighter[S, T]) -> list[Fighter[S, T]]:
+        """Those standing on other sides. Nobody knows of a hidden one, so none is counted."""
+        side, out = fighter.side, self._out
+        return [
+            other
+            for other in self.fighters.values()
+            if other.side != side and not other.hidden and (not other.conditions or out.isdisjoint(other.conditions))
+        ]
+
+    def enemies_by_distance(self, fighter: Fighter[S, T]) -> list[Fighter[S, T]]:
+        return sorted(self.enemies(fighter), key=lambda enemy: self.gap(fighter, enemy))
+
+    def nearest_enemy(self, fighter: Fighter[S, T]) -> Fighter[S, T] | None:
+        here = fighter.position
+        return min(self.enemies(fighter), key=lambda other: abs(other.position - here), default=None)
+
+    def prey(self, fighter: Fighter[S, T], within: int | None = None) -> Fighter[S, T] | None:
+        """Whom the autopilot goes for: the weakest enemy within that distance (melee reach), else the nearest."""
+        here, pool = fighter.position, self.system.pools[0]
+        within = self.system.reach if within is None else within
+        best, least = None, None
+        for other in self.enemies(fighter):
+            left = other.pools[pool].current
+            # One who is about to fall anyway is not worth another blow.
+            rank = (max(abs(other.position - here), within), left <= 0, left)
+            if least is None or rank < least:
+                best, least = other, rank
+        return best
+
+    def gap(self, one: Fighter[S, T], other: Fighter[S, T]) -> int:
+        return abs(one.position - other.position)
+
+    def target(self, attacker: Fighter[S, T], target: int | None) -> Fighter[S, T]:
+        """The fighter of that id, if it can be attacked at all."""
+        found = self.fighters.get(target or 0)
+        if found is None:
+            raise Refusal("Name a target who is in the fight.")
+        if found is attacker:
+            raise Refusal(f"{attacker.name} can't be their own target. Name someone else.")
+        if found.conditions and (gone := self.system.gone.intersection(found.conditions)):
+            raise Refusal(f"{found.name} is out of the fight ({min(gone)}). Choose another target.")
+        return found
+
+    def require_reach(self, attacker: Fighter[S, T], target: Fighter[S, T], reach: int) -> None:
+        if (gap := abs(attacker.position - target.position)) > reach:
+            unit = self.system.unit
+            raise Refusal(
+                f"{target.name} is {gap} {unit} away, and {attacker.name} reaches {reach} {unit}. /move closer first."
+            )
+
+    def require_round(self) -> None:
+        if self.encounter.in_round:
+            return
+        if self.encounter.round == 0:
+            raise Refusal("The fight has not begun. The GM begins it with /next.")
+        if self.encounter.winner:
+            raise Refusal("The fight is decided. The GM can add fighters and go on with /next, or use /encounter end.")
+        raise Refusal(f"No {self.system.round_name} is open. The GM's /next opens one.")
+
+    def require_no_pending(self) -> None:
+        if self.encounter.pending:
+            name = self.fighters[self.encounter.pending[0].target].name
+            raise Refusal(f"An attack waits for {name}'s defence. That comes first; the GM can answer for anyone.")
+
+    def pending(self, attack: int | None) -> Pending[B] | None:
+        for pending in self.encounter.pending:
+            if pending.id == attack:
+                return pending
+        return None
+
+    def just_asked(self) -> Pending[B] | None:
+        """The latest attack that this command has left waiting."""
+        return self.pending(self._asked)
+
+    def heading(self, fighter: Fighter[S, T], target: int | None) -> Fighter[S, T] | None:
+        """Whom a move goes by: the target, or else the nearest enemy."""
+        return self.nearest_enemy(fighter) if target is None else self.target(fighter, target)
+
+    def destination(self, fighter: Fighter[S, T], distance: int, mark: Fighter[S, T] | None) -> int:
+        """Where a move towards the mark ends, stopping at melee reach. A negative distance is away."""
+        if mark is not None and mark.position != fighter.position:
+            forward = 1 if mark.position > fighter.position else -1
+        else:
+            forward = 1 if fighter.side == self.encounter.sides[0] else -1
+        if mark is not None and distance > 0:
+            distance = min(distance, max(0, self.gap(fighter, mark) - self.system.reach))
+        return fighter.position + forward * distance
+
+    def ref(self, fighter: Fighter[S, T]) -> Ref:
+        return Ref(fighter.name, fighter.owner is None, fighter.hidden)
+
+    def side_ref(self, side: str) -> Ref:
+        return Ref(side, hidden=all(each.hidden for each in self.fighters.values() if each.side == side))
+
+    # Changes
+
+    def next_id(self) -> int:
+        self.encounter.serial += 1
+        return self.encounter.serial
+
+    def did(
+        self, who: Fighter[S, T] | None, deed: str, whom: Fighter[S, T] | None = None, thing: str = "", amount: int = 0
+    ) -> None:
+        self.emit(Did(self.ref(who) if who else None, deed, self.ref(whom) if whom else None, thing, amount))
+
+    def change_pool(self, fighter: Fighter[S, T], name: str, change: int) -> None:
+        """Healing stops at the maximum. What follows from the new figure is the system's affair."""
+        pool = fighter.pools[name]
+        current = min(pool.current + change, pool.max)
+        fighter.pools = {**fighter.pools, name: Pool(current, pool.max)}
+        self.emit(PoolChanged(self.ref(fighter), name, current - pool.current, current, pool.max))
+
+    def afflict(self, fighter: Fighter[S, T], condition: str, rounds: int | None = None) -> None:
+        if condition not in fighter.conditions or fighter.conditions[condition] != rounds:
+            fighter.conditions = {**fighter.conditions, condition: rounds}
+            self.emit(ConditionChanged(self.ref(fighter), condition, True, rounds))
+
+    def relieve(self, fighter: Fighter[S, T], condition: str, quietly: bool = False) -> None:
+        if condition in fighter.conditions:
+            fighter.conditions = {name: left for name, left in fighter.conditions.items() if name != condition}
+            if not quietly:
+                self.emit(ConditionChanged(self.ref(fighter), condition, False))
+
+    def place(self, fighter: Fighter[S, T], position: int, mark: Fighter[S, T] | None) -> None:
+        distance, fighter.position = abs(position - fighter.position), position
+        gap = self.gap(fighter, mark) if mark else 0
+        self.emit(Moved(self.ref(fighter), distance, position, self.ref(mark) if mark else None, gap))
+
+    def reveal(self, fighter: Fighter[S, T]) -> None:
+        if fighter.hidden:
+            fighter.hidden = False
+            self.did(fighter, "revealed")
+
+    def open_attack(
+        self, attacker: Fighter[S, T], target: Fighter[S, T], weapon: str, manner: tuple[str, ...] = ()
+    ) -> None:
+        """Begin an attack's working. `close_attack` or `ask` must follow."""
+        self.reveal(attacker)
+        self.emit(Attacked(self.ref(attacker), self.ref(target), weapon, manner))
+
+    def close_attack(self, outcome: AttackResult) -> None:
+        self.emit(Resolved(None, outcome))
+
+    def ask(self, attacker: Fighter[S, T], target: Fighter[S, T], blow: B) -> None:
+        """Leave the open attack waiting for the target's defence."""
+        start = max(i for i, event in enumerate(self.events) if isinstance(event, Attacked))
+        so_far = [e for e in self.events[start:] if isinstance(e, Attacked | RolledUnder | Rolled | Moved | Did)]
+        self._asked = self.next_id()
+        self.encounter.pending += (Pending(self._asked, attacker.id, target.id, blow, Recalled(None, tuple(so_far))),)
+        self.close_attack("waiting")
+
+    def drop(self, pending: Pending[B]) -> None:
+        self.encounter.pending = tuple(other for other in self.encounter.pending if other.id != pending.id)
+
+    def resume(self, pending: Pending[B]) -> None:
+        """Open a waiting attack's working again, with the dice that were kept for it."""
+        self.drop(pending)
+        self.emit(pending.so_far)
+        self.dice.entered = [*pending.dice, *self.dice.entered]
+        self.dice.kept = len(pending.dice)
+
+    def shelve_dice(self) -> None:
+        """Keep unused entered rolls for the attack that has just been left waiting, or else list them."""
+        asked, self._asked = self.just_asked(), None
+        if rest := self.dice.take_unused():
+            if asked:
+                kept = replace(asked, dice=tuple(rest))
+                self.encounter.pending = tuple(kept if each is asked else each for each in self.encounter.pending)
+            self.did(None, "kept" if asked else "leftover", thing=" ".join(map(str, rest[:30])))
+
+    @contextmanager
+    def other_dice(self, entered: Sequence[int] = ()) -> Iterator[None]:
+        """Set the command's entered rolls aside while an attack that is not the command's own resolves."""
+        dice = self.dice
+        aside = dice.entered, dice.defence, dice.kept, self._asked
+        dice.entered, dice.defence, dice.kept, self._asked = list(entered), None, 0, None
+        yield
+        self.shelve_dice()
+        dice.entered, dice.defence, dice.kept, self._asked = aside
+
+
+_UNROLLED = Dice()  # for a fight that is only asked questions
+AnyFight = Fight[Any, Any, Any, Any]

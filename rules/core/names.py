@@ -1,0 +1,94 @@
+"""Names as people type them: folding, matching and checking."""
+
+import difflib
+import re
+import unicodedata
+from collections.abc import Iterable
+from functools import lru_cache
+
+from rules.core import limits
+from rules.core.refusal import Refusal, listed, quoted
+
+_ALIKE = str.maketrans(
+    dict.fromkeys('‘’‚‛′´`ʼ“”„‟″«»"', "'")
+    | dict.fromkeys("-‐‑‒–—−_", " ")
+    # Letters whose accent Unicode doesn't split off.
+    | {"ø": "o", "ł": "l", "đ": "d", "æ": "ae", "œ": "oe", "ı": "i"}
+)
+_JOINERS = "\u200c\u200d"  # part of emoji and of some scripts
+
+
+@lru_cache(maxsize=4096)
+def _fold(text: str) -> str:
+    letters = unicodedata.normalize("NFKD", text.translate(_ALIKE)).casefold().translate(_ALIKE)
+    kept = "".join(c for c in letters if not "\u0300" <= c <= "\u036f" and unicodedata.category(c) != "Cf")
+    return " ".join(kept.split()) or text.strip()
+
+
+def fold(text: str) -> str:
+    """The form in which names are compared: no case, accents, dashes, extra spaces or style of quotes."""
+    return _fold(text[:200])
+
+
+def tidy(text: str) -> str:
+    """One line, without the invisible characters that pasting leaves behind."""
+    kept = (c for c in text if c.isspace() or c in _JOINERS or unicodedata.category(c) not in ("Cc", "Cf", "Cs"))
+    return " ".join(unicodedata.normalize("NFC", "".join(kept)).split())
+
+
+def checked_name(text: str, what: str = "name", most: int = limits.NAME) -> str:
+    name = tidy(text[:1000])
+    if not name.strip(_JOINERS + " "):
+        raise Refusal(f"A {what} can't be empty.")
+    if len(name) > most:
+        raise Refusal(f"A {what} has at most {most} characters, and {quoted(name)} is longer. Shorten it.")
+    return name
+
+
+def shortened(name: str, most: int = limits.NAME) -> str:
+    return name if len(name) <= most else name[: most - 1].rstrip() + "…"
+
+
+def candidates(typed: str, names: Iterable[str]) -> list[str]:
+    """The names that fit best: exact, else by a whole word, else by a prefix of the name, else of a word."""
+    wanted = fold(typed)
+    folded = {name: fold(name) for name in names}
+    if exact := [name for name, key in folded.items() if key == wanted]:
+        return exact
+    if not wanted:
+        return []
+    word = re.escape(wanted)
+    for pattern in (rf"(?<!\w){word}(?!\w)", rf"^{word}", rf"(?<!\w){word}"):
+        if found := [name for name, key in folded.items() if re.search(pattern, key)]:
+            return found
+    return []
+
+
+def nearest(typed: str, names: Iterable[str], cutoff: float = 0.0) -> str | None:
+    folded = {fold(name): name for name in names}
+    close = difflib.get_close_matches(fold(typed), folded, n=1, cutoff=cutoff)
+    return folded[close[0]] if close else None
+
+
+def match(typed: str, names: Iterable[str], what: str) -> str:
+    """The one name that was meant. `what` words the refusal, as in "weapon of Gawain's"."""
+    known = list(names)
+    if typed in known:
+        return typed
+    found = candidates(typed, known)
+    if len(found) == 1:
+        return found[0]
+    if found:
+        raise Refusal(f"{quoted(typed)} could be {listed(found, 'or')}. Say which.")
+    close = nearest(typed, known, 0.6)
+    if close:
+        raise Refusal(f"There is no {what} called {quoted(typed)}. Did you mean {close}?")
+    choice = f" Choose from {listed(dict.fromkeys(known), 'or', 30)}." if known else ""
+    raise Refusal(f"There is no {what} called {quoted(typed)}.{choice}")
+
+
+def suggestions(typed: str, names: Iterable[str]) -> list[str]:
+    """The names that hold what has been typed so far, those that start with it first."""
+    wanted = fold(typed)
+    found = [name for name in dict.fromkeys(names) if wanted in fold(name)]
+    return sorted(found, key=lambda name: not fold(name).startswith(wanted))

@@ -1,0 +1,92 @@
+"""From damage dice to lost Hits and Stun, and from those to a fall."""
+
+from rules.core.events import Damaged, Rolled, Working
+from rules.dawn_of_legends import holds
+from rules.dawn_of_legends.sheet import Arm, Protection
+from rules.dawn_of_legends.state import Blow, Fight, Fighter
+from rules.dawn_of_legends.tables import CHART_ROW, LOCATION_AT, LOCATIONS, Effect, Location, Maneuver
+
+FALLS = {"hits": "dying", "stun": "unconscious"}
+
+
+def force(arm: Arm, maneuver: Maneuver) -> tuple[int, bool]:
+    """How many dice a blow rolls, and whether they are Deadly."""
+    return max(1, arm.dice + maneuver.dice), arm.deadly or maneuver.unarmed == "deadly"
+
+
+def fixed_location(maneuver: Maneuver, setting: str) -> str | None:
+    return maneuver.location if setting != "off" or maneuver.effect == "gut" else None
+
+
+def struck(chosen: str | None, setting: str) -> str | None:
+    """Where a hit lands, or None if the chart decides."""
+    return chosen or (None if setting == "random" else "chest")
+
+
+def soak(protection: Protection, place: Location, deadly: bool, effect: Effect) -> tuple[str, int, float]:
+    """What comes off the roll, by name and figure, and the multiplier of the rest."""
+    label, armour = "armour", protection.armour[CHART_ROW[place.name]]
+    if effect == "pierce":
+        label, armour = "half armour", armour // 2
+    if not deadly and protection.stun_defence > armour:
+        label, armour = "Stun Defence", protection.stun_defence
+    return label, armour, 1 if effect == "choke" else place.multiplier
+
+
+def damage(rolled: int, stopped: int, multiplier: float) -> int:
+    return int((rolled - stopped) * multiplier + 0.5) if rolled > stopped else 0
+
+
+def pools_hurt(deadly: bool) -> tuple[str, ...]:
+    return ("hits", "stun") if deadly else ("stun",)
+
+
+def wound(fight: Fight, target: Fighter, blow: Blow) -> None:
+    place = _location(fight, blow)
+    roll = fight.dice.roll(blow.dice, 6, "the damage")
+    label, stopped, multiplier = soak(target.sheet.protection, place, blow.deadly, blow.effect)
+    lost = damage(roll.total, stopped, multiplier)
+    working: Working = (("-", label, stopped),)
+    if multiplier != 1:
+        working += (("x", "", multiplier),)
+    where = place.name
+    if place.limb:
+        where = f"{fight.dice.pick(('left', 'right'))} {place.limb}"
+    elif blow.effect == "choke" and blow.location:
+        where = "neck"
+    fight.emit(Damaged(fight.ref(target), working, lost, roll, where, "deadly" if blow.deadly else "knockout"))
+    pools = pools_hurt(blow.deadly)
+    for pool in pools:
+        fight.change_pool(target, pool, -lost)
+    for pool in pools if lost else ():
+        fall(fight, target, pool)
+
+
+def _location(fight: Fight, blow: Blow) -> Location:
+    if name := struck(blow.location, fight.setting("locations")):
+        return LOCATIONS[name]
+    roll = fight.dice.roll(3, 6, "the location")
+    place = LOCATION_AT[roll.total]
+    fight.emit(Rolled(None, "Location", roll, verdict=place.name))
+    return place
+
+
+def fall(fight: Fight, fighter: Fighter, pool: str) -> None:
+    """Put the fighter out of the fight if that pool is spent."""
+    left = fighter.pools[pool].current
+    if left > 0 or "dead" in fighter.conditions:
+        return
+    if pool == "hits" and left <= -2 * fighter.sheet.stats.body:
+        for condition in FALLS.values():
+            fight.relieve(fighter, condition, quietly=True)
+        fight.afflict(fighter, "dead")
+    else:
+        fight.afflict(fighter, FALLS[pool])
+    go_limp(fight, fighter)
+
+
+def go_limp(fight: Fight, fighter: Fighter) -> None:
+    """Nobody who is out of the fight keeps up a guard, an aim or a hold."""
+    stance = fighter.stance
+    stance.guard, stance.aim_at, stance.aimed = None, None, 0
+    holds.tend(fight)

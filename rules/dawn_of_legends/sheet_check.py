@@ -1,0 +1,105 @@
+"""Putting a sheet's words into their usual form, and finding fault with it."""
+
+from collections.abc import Iterable
+from typing import TypeVar
+
+from msgspec.structs import replace
+
+from rules.core.names import checked_name, nearest
+from rules.dawn_of_legends.sheet import OwnManeuver, OwnWeapon, Sheet, skill_stem
+from rules.dawn_of_legends.tables import (
+    ARMOUR_WORDS,
+    BARE_HANDS,
+    LOCATION_WORDS,
+    MANEUVERS,
+    QUALITIES,
+    SKILLS,
+    TALENTS,
+    WEAPONS,
+)
+from rules.sheets.shape import SheetFault, key_of, known_word
+
+X = TypeVar("X")
+
+_PLACES = LOCATION_WORDS | {"torso": "torso"}
+
+
+def checked(sheet: Sheet) -> tuple[Sheet, list[str]]:
+    skills: dict[str, int] = {}
+    talents: dict[str, int] = {}
+    notes = []
+    for own, given in ((talents, sheet.talents), (skills, sheet.skills)):
+        for typed, level in given.items():
+            # A talent among the skills, or the reverse, goes where it belongs.
+            name = _usual(typed, (*SKILLS, *TALENTS, *own))
+            _put(talents if name in TALENTS else skills if name in SKILLS else own, name, int(level), typed)
+    for what, names, known in (("skill", skills, SKILLS), ("talent", talents, TALENTS)):
+        notes += [_kept(name, what, known) for name in names if name not in known]
+    weapons = tuple(_weapon(entry, skills) for entry in sheet.weapons)
+    sheet = replace(
+        sheet, skills=skills, talents=talents, weapons=weapons, armour=_armour(sheet), maneuvers=_maneuvers(sheet)
+    )
+    for weapon in (arm.weapon for arm in sheet.arms):
+        if weapon.skill not in (*SKILLS, *skills):
+            notes.append(f"{weapon.name} is used at level 0. {_kept(weapon.skill, 'skill', SKILLS)}")
+        if weapon.skill == "bows" and not weapon.range:
+            notes.append(f"{weapon.name} has no range, so it counts as a melee weapon.")
+    if sheet.two_weapons and (len(weapons) < 2 or any(arm.weapon.hands > 1 for arm in sheet.arms[:2])):
+        notes.append("two-weapons puts a second weapon in hand only when the first two are one-handed.")
+    return sheet, notes
+
+
+def _usual(typed: str, names: Iterable[str]) -> str:
+    key = key_of(typed)
+    return next((name for name in names if skill_stem(name) == skill_stem(key)), key)
+
+
+def _put(table: dict[str, X], name: str, value: X, typed: str) -> None:
+    if name in table:
+        raise SheetFault(f"{name} is given twice. Keep one.", typed)
+    table[name] = value
+
+
+def _kept(name: str, what: str, known: tuple[str, ...]) -> str:
+    close = nearest(name, known, 0.7)
+    return f"Kept {name}, which is no {what} of the game." + (f" Did you mean {close}?" if close else "")
+
+
+def _weapon(entry: str | OwnWeapon, skills: dict[str, int]) -> str | OwnWeapon:
+    if isinstance(entry, str):
+        return known_word(entry, list(WEAPONS), "weapon")
+    name = entry.name and checked_name(entry.name, "weapon's name")
+    base = entry.base or (name if entry.dc is None and entry.skill is None else None)
+    if base:
+        base = known_word(base, list(WEAPONS), "weapon")
+    elif not (name and entry.skill and entry.dc):
+        raise SheetFault(f"{name or 'A weapon'} needs a base, or else a name, a skill and a dc.", name or "weapons")
+    if name and key_of(name) == BARE_HANDS.name:
+        raise SheetFault("Everyone has bare hands already. Give the weapon another name.", name)
+    skill = entry.skill and _usual(checked_name(key_of(entry.skill), "skill"), (*SKILLS, *skills))
+    quality = known_word(entry.quality, list(QUALITIES), "quality")
+    return replace(entry, name=name, base=base, skill=skill, quality=quality)
+
+
+def _armour(sheet: Sheet) -> int | str | dict[str, int | str]:
+    def piece(worn: int | str) -> int | str:
+        return ARMOUR_WORDS[known_word(worn, list(ARMOUR_WORDS), "armour")] if isinstance(worn, str) else worn
+
+    if not isinstance(sheet.armour, dict):
+        return piece(sheet.armour)
+    table: dict[str, int | str] = {}
+    for typed, worn in sheet.armour.items():
+        _put(table, _PLACES[known_word(typed, list(_PLACES), "location")], piece(worn), typed)
+    return table
+
+
+def _maneuvers(sheet: Sheet) -> tuple[OwnManeuver, ...]:
+    taken, own = set(map(key_of, MANEUVERS)), []
+    for entry in sheet.maneuvers:
+        name = checked_name(entry.name, "maneuver's name")
+        if key_of(name) in taken:
+            raise SheetFault(f"There is a maneuver called {name} already. Give this one another name.", name)
+        taken.add(key_of(name))
+        location = entry.location and LOCATION_WORDS[known_word(entry.location, list(LOCATION_WORDS), "location")]
+        own.append(replace(entry, name=name, location=location))
+    return tuple(own)

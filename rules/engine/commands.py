@@ -1,0 +1,117 @@
+"""What people ask of a fight. Names are as typed; a button gives a fighter's id in place of one."""
+
+from msgspec import Struct
+
+from rules.core.state import Intent, Order
+from rules.sheets.character import Character
+
+Who = str | int
+
+
+class Caller(Struct, frozen=True):
+    id: int
+    name: str
+    manages: bool = False  # has Manage Channels
+
+
+class Command(Struct, frozen=True, kw_only=True):
+    dice: str | None = None
+
+
+class Play(Command, frozen=True):
+    """A fighter's action or defence. `target` and `also`, if given, are matched and put into the intent."""
+
+    intent: Intent
+    fighter: Who | None = None
+    target: str | None = None
+    also: str | None = None
+    together: bool = False  # without `fighter`, all of the caller's who can
+
+
+class Next(Command, frozen=True):
+    as_gm: bool = False  # from a GM's button, which must not end a player's own turn instead
+
+
+class ResolveAll(Command, frozen=True):
+    pass
+
+
+class TimeOut(Command, frozen=True):
+    pass
+
+
+class GiveOrders(Command, frozen=True):
+    fighter: Who | None = None
+    defence: Order | None = None
+    autopilot: bool | None = None
+
+
+class AddNpc(Command, frozen=True):
+    character: Character
+    name: str | None = None
+    count: int = 1
+    side: str | None = None
+    defence: Order = "auto"
+    autopilot: bool = False
+    hidden: bool = False
+
+
+class Join(Command, frozen=True):
+    character: Character
+    side: str | None = None
+
+
+class Admit(Command, frozen=True):
+    applicant: int
+    welcome: bool
+
+
+class Remove(Command, frozen=True):
+    name: Who
+
+
+class Reveal(Command, frozen=True):
+    name: Who
+
+
+class ChangePool(Command, frozen=True):
+    name: Who
+    amount: int
+    pool: str | None = None
+    heal: bool = False
+
+
+class GiveCondition(Command, frozen=True):
+    name: Who
+    condition: str
+    rounds: int | None = None
+
+
+class ClearCondition(Command, frozen=True):
+    name: Who
+    condition: str
+
+
+class SetField(Command, frozen=True):
+    name: Who
+    field: str
+    value: str
+
+
+class SetOption(Command, frozen=True):
+    option: str
+    value: str
+
+
+class Surprise(Command, frozen=True):
+    side: str
+    check: bool = False
+
+
+class AddGm(Command, frozen=True):
+    user: int
+    name: str
+
+
+class End(Command, frozen=True):
+    pass

@@ -1,0 +1,76 @@
+"""The one function through which a fight changes."""
+
+from collections.abc import Callable
+from typing import Any
+
+from rules.core.dice import Dice, read_entered
+from rules.core.events import Entry
+from rules.core.fight import AnyFight
+from rules.core.refusal import Refusal
+from rules.core.state import AnyEncounter
+from rules.engine import access, acting, autopilot, commands, edits, lifecycle, roster, rounds
+from rules.engine.commands import Caller, Command
+from rules.registry import editable_copy
+
+Handler = Callable[[AnyFight, Caller, Any], None]
+
+# After these, fighters on autopilot play on. The GM's bookkeeping never sets them off.
+_PLAY: dict[type[Command], Handler] = {
+    commands.Play: acting.play,
+    commands.Next: rounds.next_step,
+    commands.ResolveAll: rounds.resolve_all,
+    commands.TimeOut: rounds.time_out,
+}
+_BOOKKEEPING: dict[type[Command], Handler] = {
+    commands.AddNpc: roster.add_npc,
+    commands.Join: roster.join,
+    commands.Admit: roster.admit,
+    commands.Remove: roster.remove,
+    commands.Reveal: roster.reveal,
+    commands.GiveOrders: edits.give_orders,
+    commands.ChangePool: edits.change_pool,
+    commands.GiveCondition: edits.give_condition,
+    commands.ClearCondition: edits.clear_condition,
+    commands.SetField: edits.set_field,
+    commands.SetOption: lifecycle.set_option,
+    commands.Surprise: lifecycle.surprise,
+    commands.AddGm: lifecycle.add_gm,
+    commands.End: lifecycle.end,
+}
+
+
+def decide(encounter: AnyEncounter, caller: Caller, command: Command, dice: Dice) -> tuple[AnyEncounter, Entry]:
+    """The encounter after the command, and what happened. Raises a Refusal; never changes `encounter`."""
+    fight = editable_copy(encounter, dice)
+    if command.dice and command.dice.strip():
+        _require_entered_allowed(fight, caller)
+        dice.entered = read_entered(command.dice)
+    if handler := _PLAY.get(type(command)):
+        handler(fight, caller, command)
+        autopilot.run(fight)
+    else:
+        _BOOKKEEPING[type(command)](fight, caller, command)
+        _call_off_moot_attacks(fight)
+        if fight.encounter.in_round:
+            fight.system.advance(fight)
+    fight.shelve_dice()
+    # Hidden fighters leave a decided fight decided until /next, or the tracker would tell of them.
+    if fight.encounter.winner and len({each.side for each in fight.all_standing() if not each.hidden}) > 1:
+        fight.encounter.winner = None
+    return fight.encounter, tuple(fight.events)
+
+
+def _require_entered_allowed(fight: AnyFight, caller: Caller) -> None:
+    allowed = fight.setting("entered-dice")
+    if allowed == "off":
+        raise Refusal("In this fight the bot rolls all dice (entered-dice is off). Leave dice out.")
+    if allowed == "gm" and not access.is_gm(fight, caller):
+        raise Refusal("In this fight only a GM may enter dice (entered-dice is gm). Leave dice out and the bot rolls.")
+
+
+def _call_off_moot_attacks(fight: AnyFight) -> None:
+    """Nobody could answer for a defender whom the GM has put out of the fight."""
+    for pending in fight.encounter.pending:
+        if not fight.standing(target := fight.fighters[pending.target]):
+            fight.drop(pending)
+            fight.did(target, "called-off")

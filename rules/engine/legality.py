@@ -1,0 +1,73 @@
+"""The one source of what is legal now. Commands, buttons, autocomplete and the autopilot all ask here."""
+
+from rules.core import limits
+from rules.core.fight import AnyFight
+from rules.core.refusal import Refusal, listed
+from rules.core.state import DEFENCES, AnyFighter, Intent
+from rules.core.system import Plan, Step
+
+_OPTIONS = ("target", "also", "weapon", "maneuver", "location", "shots", "distance")
+_NO_STEP = Step("")
+
+
+def step(fight: AnyFight) -> Step:
+    return fight.system.step(fight) if fight.encounter.in_round else _NO_STEP
+
+
+def waited_for(fight: AnyFight) -> list[AnyFighter]:
+    """The defenders of waiting attacks if there are any, else those whose turn it is."""
+    defenders = dict.fromkeys(pending.target for pending in fight.encounter.pending)
+    return [fight.fighters[target] for target in defenders] or list(step(fight).waiting)
+
+
+def require_usable(fight: AnyFight, intent: Intent) -> None:
+    """Refuse a command, or an option, that the system has no use for."""
+    system, verb = fight.system, intent.verb
+    if verb == "pass":
+        return
+    if verb not in system.verbs:
+        hint = system.missing.get(verb) or f"It has {listed(f'/{known}' for known in system.verbs)}."
+        raise Refusal(f"{system.title} has no /{verb}. {hint}")
+    given = [option for option in _OPTIONS if getattr(intent, option) is not None]
+    for option in [*given, "modifier"] if intent.modifier else given:
+        if option not in system.verbs[verb]:
+            raise Refusal(f"In {system.title}, /{verb} has no use for {option}. Leave it out.")
+    if abs(intent.modifier) > limits.MODIFIER:
+        raise Refusal(f"A modifier lies between -{limits.MODIFIER} and {limits.MODIFIER}.")
+    if intent.distance == 0:
+        raise Refusal("A distance of 0 goes nowhere. Give a positive one to close in, or a negative one to back away.")
+
+
+def require_standing(fight: AnyFight, fighter: AnyFighter) -> None:
+    if not fight.standing(fighter):
+        cause = min(fight.system.out.intersection(fighter.conditions))
+        raise Refusal(f"{fighter.name} is out of the fight ({cause}) until a GM changes that.")
+
+
+def plan(fight: AnyFight, fighter: AnyFighter, intent: Intent) -> Plan:
+    """The action, ready to be taken, or a Refusal that says why not."""
+    require_standing(fight, fighter)
+    if intent.verb != "act" and intent.verb not in DEFENCES:
+        fight.require_round()
+    if intent.verb != "pass":
+        return fight.system.plan(fight, fighter, intent)
+    if any(pending.target == fighter.id for pending in fight.encounter.pending) or not step(fight).whole_round:
+        fight.require_no_pending()
+    if not any(each is fighter for each in step(fight).waiting):
+        raise Refusal(
+            f"The fight is not waiting for {fighter.name}, so there is no turn to end. See /encounter status."
+        )
+
+    def end_turn() -> None:
+        fight.did(fighter, "pass")
+        fight.system.end_turn(fight, fighter)
+
+    return end_turn
+
+
+def legal(fight: AnyFight, fighter: AnyFighter, intent: Intent) -> bool:
+    try:
+        plan(fight, fighter, intent)
+    except Refusal:
+        return False
+    return True

@@ -1,0 +1,67 @@
+"""Sheet files in and out."""
+
+import re
+
+import tomli_w
+
+from rules.core import limits
+from rules.core.refusal import Refusal, listed
+from rules.core.system import AnySystem, Document
+from rules.registry import SYSTEMS
+from rules.sheets.character import Character, from_document, to_document
+from rules.sheets.places import line_of
+from rules.sheets.shape import SheetFault, key_of, known_word, require_few
+from rules.sheets.text import decoded, parse_json, parse_toml, require_size
+
+_TOML_KEY = re.compile(r"""(?im)^[^\w\n]{0,40}system["'“”‘’]?[^\S\n]{0,40}=""")
+_JSON_KEY = re.compile(r'(?i)"system" {0,9}:')
+
+
+def read_file(data: bytes, filename: str) -> Character:
+    require_size(len(data), limits.SHEET_BYTES, "A sheet")
+    return read_text(decoded(data), filename)
+
+
+def read_text(text: str, filename: str = "") -> Character:
+    """The content decides the format, whatever the file is called."""
+    content: str | Document = text
+    if _TOML_KEY.search(text) or (filename.lower().endswith(".toml") and not text.lstrip().startswith("{")):
+        content = parse_toml(text)
+    elif text.lstrip().startswith(("{", "[")) or _JSON_KEY.search(text):
+        content = parse_json(text)
+        if not isinstance(content, dict):
+            raise Refusal("A JSON sheet is one object, in curly brackets, for one character.")
+    try:
+        return _read(content, filename)
+    except SheetFault as fault:
+        raise Refusal(line_of(fault, content, text) + str(fault)) from None
+
+
+def write_file(character: Character) -> bytes:
+    return tomli_w.dumps(to_document(character.system, character.sheet)).encode()
+
+
+def _read(content: str | Document, filename: str) -> Character:
+    if isinstance(content, dict):
+        require_few(content)
+        keys = [key_of(key) for key in content]
+        if "fighters" in keys and "format" in keys:
+            raise Refusal("That is a whole fight, not a sheet. Open it with /encounter import.")
+        if "system" in keys:
+            return from_document(_system_of(content), content)
+    for system in SYSTEMS.values():
+        if foreign := system.read_foreign(content, filename):
+            return from_document(system, *foreign)
+    raise Refusal(
+        "That is not a sheet that Passado knows. A TOML or JSON sheet has the keys name and system, "
+        f"which is {listed(SYSTEMS, 'or')}. /character export gives an example."
+    )
+
+
+def _system_of(document: Document) -> AnySystem:
+    key, *again = (key for key in document if key_of(key) == "system")
+    if again:
+        raise SheetFault("“system” is given twice in the sheet. Keep one.", path=(again[0],))
+    if not isinstance(document[key], str):
+        raise SheetFault(f"system: it must be {listed(SYSTEMS, 'or')}, in quotes.", path=(key,))
+    return SYSTEMS[known_word(document[key], list(SYSTEMS), "system")]

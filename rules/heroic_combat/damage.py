@@ -1,0 +1,136 @@
+"""From a damage roll to injury, and from injury to reeling, unconsciousness and death."""
+
+from functools import lru_cache
+
+from msgspec import Struct
+
+from rules.core.events import Damaged, Rolled, RolledUnder, Working
+from rules.heroic_combat.notation import Damage
+from rules.heroic_combat.state import Fight, Fighter
+from rules.heroic_combat.tables import CERTAIN_DEATH, DAMAGE_TYPES, VITALS
+
+VITAL_FACE = 1
+
+
+class Impact(Struct, frozen=True):
+    """A weapon's damage against one target's armour, under the fight's settings."""
+
+    damage: Damage
+    dr: int
+    flexible: bool
+    vitals: bool  # whether each hit rolls for them
+    edge_protection: bool
+
+
+def impact(fight: Fight, damage: Damage, target: Fighter) -> Impact:
+    dr = target.sheet.dr_against(damage.type)
+    if damage.divisor != 1:
+        dr = dr * 100 // round(damage.divisor * 100)  # in hundredths, since 3 // 0.1 is 29
+    vitals = DAMAGE_TYPES[damage.type].vitals and fight.setting("vitals") == "on"
+    edge_protection = damage.type == "cutting" and fight.setting("edge-protection") == "on"
+    return Impact(damage, dr, target.sheet.flexible, vitals, edge_protection)
+
+
+@lru_cache(maxsize=4096)
+def wound(hit: Impact, faces: int, vital: bool) -> tuple[int, Working]:
+    """The injury of one hit whose dice show `faces`, and its working."""
+    damage, kind = hit.damage, DAMAGE_TYPES[hit.damage.type]
+    basic = max(0, (faces + damage.adds) * damage.times)
+    working: Working = ()
+    if not damage.dice:
+        working = (("=", "", damage.adds),)
+    elif damage.adds:
+        working = (("+", "", damage.adds),) if damage.adds > 0 else (("-", "", -damage.adds),)
+    if damage.times != 1:
+        working += (("x", "", damage.times),)
+    if hit.dr:
+        working += (("-", "DR", hit.dr),)
+    if basic <= hit.dr:
+        trauma = basic // kind.trauma if hit.flexible else 0
+        return trauma, (*working, ("=", "blunt trauma", trauma)) if trauma else working
+    multiplier, why = kind.multiplier, ""
+    if vital:
+        multiplier, why = VITALS, "vitals"
+    elif hit.edge_protection and basic <= 2 * hit.dr:
+        multiplier, why = 1, "edge protection"
+    if multiplier != 1 or why:
+        working += (("x", why, multiplier),)
+    return max(1, int((basic - hit.dr) * multiplier)), working
+
+
+def roll_hits(fight: Fight, hit: Impact, hits: int, target: Fighter) -> None:
+    injury, ref, dice = 0, fight.ref(target), hit.damage.dice
+    for _ in range(hits):
+        roll = fight.dice.roll(dice, 6, "damage") if dice else None
+        vital = False
+        if hit.vitals:
+            chance = fight.dice.roll(1, 6, "the vitals")
+            vital = chance.total == VITAL_FACE
+            fight.emit(Rolled(ref, "Vitals", chance, verdict="struck" if vital else "missed"))
+        amount, working = wound(hit, roll.total if roll else 0, vital)
+        fight.emit(Damaged(ref, working, amount, roll, "vitals" if vital else "", hit.damage.type))
+        injury += amount
+    if injury:
+        _injure(fight, target, injury)
+    else:
+        fight.change_pool(target, "hp", 0)  # every hit tells what is left
+
+
+def death_marks(fighter: Fighter) -> list[int]:
+    """The injury that reaches each multiple of HP, from −1 to −4, that the fighter is still above."""
+    left, most = fighter.pools["hp"].current, fighter.pools["hp"].max
+    return [left + times * most for times in range(1, CERTAIN_DEATH) if left + times * most > 0]
+
+
+def fatal_injury(fighter: Fighter) -> int:
+    return fighter.pools["hp"].current + CERTAIN_DEATH * fighter.pools["hp"].max
+
+
+def _injure(fight: Fight, fighter: Fighter, injury: int) -> None:
+    felled = injury >= fighter.pools["hp"].current
+    marks = death_marks(fighter) if felled else ()
+    fight.change_pool(fighter, "hp", -injury)
+    settle(fight, fighter, "hp", -injury)
+    for mark in marks:
+        if injury >= mark and "dead" not in fighter.conditions and not _holds(fight, fighter, "Survival"):
+            _die(fight, fighter)
+    if felled and "dead" not in fighter.conditions and "unconscious" not in fighter.conditions:
+        roll_consciousness(fight, fighter)
+
+
+def roll_consciousness(fight: Fight, fighter: Fighter) -> None:
+    if not _holds(fight, fighter, "Consciousness"):
+        fight.afflict(fighter, "unconscious")
+
+
+def _holds(fight: Fight, fighter: Fighter, label: str) -> bool:
+    ht, roll = fighter.sheet.ht or 0, fight.dice.roll(3, 6, "an HT roll")
+    holds = roll.total <= ht
+    verdict = "holds" if holds else "fails"
+    fight.emit(RolledUnder(fight.ref(fighter), label, (("HT", ht),), roll, ht - roll.total, verdict))
+    return holds
+
+
+def _die(fight: Fight, fighter: Fighter) -> None:
+    fight.relieve(fighter, "unconscious", quietly=True)
+    fight.afflict(fighter, "dead")
+
+
+def settle(fight: Fight, fighter: Fighter, pool: str, change: int) -> None:
+    """Whatever follows from a pool without a roll."""
+    left, most = fighter.pools[pool].current, fighter.pools[pool].max
+    low, out = ("reeling", "unconscious") if pool == "hp" else ("tired", "exhausted")
+    if most and left * 3 < most:
+        fight.afflict(fighter, low)
+    elif change >= 0 or not most:
+        fight.relieve(fighter, low)
+    if (change > 0 and left > 0) or not most:
+        fight.relieve(fighter, out)
+    if pool == "fp":
+        if most and left <= 0:
+            fight.afflict(fighter, out)
+        return
+    if change < 0 and fight.encounter.in_round:
+        fighter.stance.hurt = True
+    if fatal_injury(fighter) <= 0:
+        _die(fight, fighter)

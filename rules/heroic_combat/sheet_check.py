@@ -1,0 +1,115 @@
+"""Putting a sheet into its usual form: figures that were left out, and one spelling for everything."""
+
+import re
+from collections.abc import Iterator
+from itertools import count, groupby
+
+from msgspec.structs import replace
+
+from rules.core import limits
+from rules.core.names import checked_name, fold, shortened, tidy
+from rules.core.refusal import listed, quoted
+from rules.heroic_combat import stat_block
+from rules.heroic_combat.notation import read_damage, type_called
+from rules.heroic_combat.sheet import Sheet, Weapon
+from rules.heroic_combat.tables import (
+    DAMAGE_TYPES,
+    LOADS,
+    MOST_LINES,
+    MOST_SKILL,
+    MOST_USAGE,
+    NATURAL,
+    REACH,
+    move_under,
+)
+from rules.sheets.shape import SheetFault, known_word, shaped
+
+_AVERAGE = 10
+_USAGES = {"swung": "swing", "sw": "swing", "thr": "thrust", "throw": "thrown"}
+_USAGE_IN_NAME = re.compile(r"(?i)[ ,:-]{0,3}[(\[]?(?<![\w-])(swing|swung|thrust|thrown)(?![\w-])[)\]]?")
+
+
+def checked(sheet: Sheet) -> tuple[Sheet, list[str]]:
+    if sheet.hp is None and not sheet.st:
+        raise SheetFault("The sheet needs HP, or ST to take them from.")
+    if sheet.db and not sheet.shield:
+        sheet, notes = replace(sheet, db=0), ["Not used: DB, since there is no Shield skill."]
+    else:
+        notes = []
+    if isinstance(sheet.encumbrance, str):
+        sheet = replace(sheet, encumbrance=LOADS.index(known_word(sheet.encumbrance, LOADS, "encumbrance")))
+    if assumed := _assumed(sheet):
+        figures = (f"{stat_block.HEADINGS[key]} {value:g}" for key, value in assumed.items())
+        notes.append(f"Not given, so taken as: {listed(figures)}.")
+        sheet = replace(sheet, **assumed)
+    speed = round(float(sheet.basic_speed or 0), 2)
+    weapons = _checked_weapons(list(_as_tables(sheet, notes)))
+    return replace(sheet, basic_speed=speed, dr_vs=_exceptions(sheet), weapons=weapons), notes
+
+
+def _assumed(sheet: Sheet) -> dict[str, float]:
+    """What GURPS would work out for each figure that is missing."""
+    st, dx, ht = (_AVERAGE if score is None else score for score in (sheet.st, sheet.dx, sheet.ht))
+    speed = (dx + ht) / 4 if sheet.basic_speed is None else sheet.basic_speed
+    load = sheet.encumbrance if isinstance(sheet.encumbrance, int) else 0
+    if sheet.move is not None:
+        load = replace(sheet, basic_speed=speed).load
+    dodge = min(MOST_SKILL, max(1, int(speed) + 3 - load))
+    usual = {"st": st, "dx": dx, "ht": ht, "hp": st, "fp": ht}
+    derived = {"basic_speed": speed, "dodge": dodge, "move": move_under(speed, load)}
+    return {key: value for key, value in (usual | derived).items() if getattr(sheet, key) is None}
+
+
+def _exceptions(sheet: Sheet) -> dict[str, int]:
+    named = {
+        type_called(word) or known_word(word, list(DAMAGE_TYPES), "damage type"): change
+        for word, change in sheet.dr_vs.items()
+    }
+    return {name: named[name] for name in DAMAGE_TYPES if name in named}
+
+
+def _as_tables(sheet: Sheet, notes: list[str]) -> Iterator[Weapon]:
+    for written, entries in groupby(sheet.weapons, key=lambda entry: isinstance(entry, str)):
+        if written:
+            # /fighter set hands a typed list over in pieces, cut at every comma.
+            tables, remarks = stat_block.read_weapons(", ".join(map(str, entries)), sheet.st or 0)
+            notes += remarks
+            yield from (shaped(table, Weapon) for table in tables)
+        else:
+            yield from (entry for entry in entries if isinstance(entry, Weapon))
+
+
+def _checked_weapons(weapons: list[Weapon]) -> tuple[Weapon, ...]:
+    if len(weapons) > MOST_LINES:
+        raise SheetFault(f"A sheet has at most {MOST_LINES} ways to attack, and this one has {len(weapons)}.")
+    spellings: dict[str, str] = {}
+    by_label: dict[str, Weapon] = {}
+    for weapon in map(checked_weapon, weapons):
+        weapon = replace(weapon, name=spellings.setdefault(fold(weapon.name), weapon.name))
+        # weapon: must be able to tell every line from every other.
+        stem, numbers = shortened(weapon.usage, MOST_USAGE - 3), count(2)
+        while fold(weapon.label) in by_label:
+            weapon = replace(weapon, usage=f"{stem} {next(numbers)}".strip())
+        by_label[fold(weapon.label)] = weapon
+    return tuple(by_label.values())
+
+
+def checked_weapon(weapon: Weapon) -> Weapon:
+    name, usage = weapon.name, weapon.usage
+    found = _USAGE_IN_NAME.search(name)
+    if found and not usage and (rest := (name[: found.start()] + name[found.end() :]).strip(" ,:-")):
+        name, usage = rest, found[1]
+    if len(name) > limits.NAME:
+        raise SheetFault(f"A weapon's name has at most {limits.NAME} characters, and {quoted(name)} is longer.", name)
+    # Straight quotes and square brackets mark a name and a usage off in a stat block.
+    name = checked_name(name, "weapon's name").replace('"', "”")
+    usage = tidy(usage.lower()[:MOST_USAGE]).replace("[", "(").replace("]", ")")
+    return replace(
+        weapon,
+        name=name,
+        usage=_USAGES.get(usage, usage),
+        damage=str(read_damage(weapon.damage)),
+        reach=REACH if weapon.range else weapon.reach,
+        acc=weapon.acc if weapon.range else 0,
+        natural=weapon.natural or fold(name) in NATURAL,
+    )
