@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from bot.fights.record import Outcome
 from bot.views import prompt, story
-from bot.views.audience import Audience, is_secret
+from bot.views.audience import GROUP_MARK, Audience, is_secret
 from bot.views.message import ROOM, Colour, Embed, Message, abridged, cut, size
 from bot.views.story import Card, Part
 from bot.views.text import dotted, escaped, plain, signed
@@ -42,7 +42,7 @@ def answer(outcome: Outcome, caller: int, notes: Sequence[str] = ()) -> Message:
     elif outcome.kind == "reminder":
         embeds = [Embed("⏰ Half the time is gone", _deadline(outcome), Colour.WAITING)]
     else:
-        embeds = _embeds(audience, found)
+        embeds = _embeds(audience, found, by_group=GROUP_MARK in outcome.entry)
         if outcome.kind != "action":
             heading = "↪️ Redone" if outcome.kind == "redo" else f"📜 {plain(fight.system.title)}"
             embeds[0] = replace(embeds[0], title=dotted((heading, embeds[0].title)))
@@ -72,10 +72,10 @@ def _deadline(outcome: Outcome) -> str:
     return f"Unless there is an answer, {then} <t:{int(marks.since + marks.timeout)}:R>."
 
 
-def _embeds(audience: Audience, found: list[Part]) -> list[Embed]:
+def _embeds(audience: Audience, found: list[Part], by_group: bool) -> list[Embed]:
     """Each attack in its own colour, if there are few. A group's action, or a long one, is a single embed."""
     cards = sum(isinstance(part, Card) for part in found)
-    if cards <= FULL_CARDS and not any(isinstance(part, e.Did) and part.deed == "together" for part in found):
+    if cards <= FULL_CARDS and not by_group:
         embeds = [_embed(audience, scene) for scene in _scenes(found)]
         if len(embeds) < 9 and sum(size(each.title + each.text) for each in embeds) <= ROOM:
             return embeds

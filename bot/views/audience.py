@@ -8,7 +8,8 @@ from rules.core.fight import AnyFight
 from rules.core.system import AnySystem
 from rules.engine.access import sees_figures
 
-_ASIDES = ("leftover", "kept", "together")
+GROUP_MARK = Did(None, "together")
+_ABOUT_NOBODY = ("leftover", "kept", GROUP_MARK.deed)
 
 
 class Audience(Struct, frozen=True):
@@ -21,9 +22,10 @@ class Audience(Struct, frozen=True):
         return cls(fight.system, gm, not sees_figures(fight, gm))
 
     def seen(self, entry: Entry) -> list[Event]:
-        if self.gm:
-            return list(entry)
-        return [] if is_secret(entry) else [event for event in entry if not event.secret]
+        """The events of an action that the reader may be told."""
+        if not self.gm and is_secret(entry):
+            return []
+        return [event for event in entry if (self.gm or not event.secret) and event != GROUP_MARK]
 
     def pool(self, name: str, current: int, most: int, npc: bool, with_bar: bool = True, label: bool = True) -> str:
         """As in "`████░░` **13/15** strain", or "hurt"."""
@@ -31,13 +33,15 @@ class Audience(Struct, frozen=True):
         if npc and self.masked:
             word = f"*{_word(current, most)}*"
             return word if name == self.system.pools[0] else f"{unit}: {word}"
-        figures = f"**{figure(current)}/{most}**{f' {unit}' if label else ''}"
+        figures = f"**{figure(current)}/{most}**"
+        if label:
+            figures += f" {unit}"
         return f"{bar(current, most)} {figures}" if with_bar else figures
 
 
 def is_secret(entry: Entry) -> bool:
     """Whether an action concerns hidden fighters alone."""
-    told = [event.secret for event in entry if not (isinstance(event, Did) and event.deed in _ASIDES)]
+    told = [event.secret for event in entry if not (isinstance(event, Did) and event.deed in _ABOUT_NOBODY)]
     return bool(told) and all(told)
 
 
@@ -46,4 +50,6 @@ def _word(current: int, most: int) -> str:
         return "unhurt"
     if current <= 0:
         return "at the limit"
-    return "scratched" if 3 * current > 2 * most else "hurt" if 3 * current > most else "badly hurt"
+    if 3 * current > 2 * most:
+        return "scratched"
+    return "hurt" if 3 * current > most else "badly hurt"

@@ -62,7 +62,7 @@ class Message(Struct, frozen=True):
 
 
 def size(text: str) -> int:
-    """Discord counts an emoji as two."""
+    """The length of text as Discord counts it, with an emoji as two."""
     return len(text) if text.isascii() else len(text.encode("utf-16-le", "replace")) // 2
 
 
@@ -79,9 +79,9 @@ def abridged(lines: Sequence[str], room: int = ROOM, where: str = "/log") -> str
         return text
     first, last = paged(lines, room * 2 // 3)[0], paged(lines[::-1], room // 4)[0][::-1]
     left_out = len(lines) - len(first) - len(last)
-    return (
-        "\n".join([*first, f"*… and {left_out} more lines, in {where} …*", *last]) if left_out > 0 else cut(text, room)
-    )
+    if left_out <= 0:
+        return cut(text, room)
+    return "\n".join([*first, f"*… and {left_out} more lines, in {where} …*", *last])
 
 
 def paged(lines: Iterable[str], room: int = ROOM) -> list[list[str]]:
@@ -102,7 +102,7 @@ def in_rows(buttons: Sequence[Button], width: int = ROW) -> list[Row]:
 
 
 def fitted(embeds: Sequence[Embed]) -> list[Embed]:
-    """The views aim to fit by themselves; this makes sure."""
+    """Cuts embeds to Discord's limits. The views aim to fit by themselves, so this is the last guard."""
     left, result = ALL_EMBEDS, []
     for embed in embeds[:10]:
         title, footer = cut(embed.title, 256), cut(embed.footer, 400)

@@ -12,7 +12,7 @@ BAR = 10
 
 
 def escaped(text: str) -> str:
-    """Text that Discord shows as it was typed."""
+    """Escapes text so that Discord shows it as it was typed."""
     return _LIVE.sub("\\1\u200b", _LIST_MARK.sub("\\1\u200b", _MARKUP.sub(r"\\\g<0>", text)))
 
 
@@ -24,7 +24,11 @@ def bold(text: str) -> str:
 
 
 def figure(value: float) -> str:
-    return _FRACTIONS.get(value) or (str(value) if isinstance(value, int) else f"{value:g}").replace("-", "−")
+    """A number with a true minus sign, and halves as fractions."""
+    if value in _FRACTIONS:
+        return _FRACTIONS[value]
+    text = str(value) if isinstance(value, int) else f"{value:g}"
+    return text.replace("-", "−")
 
 
 def signed(value: int) -> str:
@@ -32,7 +36,7 @@ def signed(value: int) -> str:
 
 
 def percent(chance: float) -> str:
-    """To one decimal, and never rounded to a certainty that isn't one."""
+    """A chance as a percentage to one decimal. It is never rounded to 0% or 100%."""
     text = f"{100 * chance + 1e-9:.1f}".removesuffix(".0")
     if text == "0" and chance > 1e-12:
         return "<0.1%"
@@ -44,13 +48,18 @@ def aside(text: str) -> str:
 
 
 def indented(text: str) -> str:
-    """A quote, to follow its heading. The blank line ends it for renderers that would let it run on."""
+    """Quotes text under its heading. A blank line ends the quote, for renderers that would let it run on."""
     return "".join(f"\n> {line}" for line in text.splitlines()) + "\n" if text else ""
 
 
 def bar(current: int, most: int) -> str:
-    """Never full for the hurt, and never empty for the standing."""
-    filled = 0 if current <= 0 or most <= 0 else BAR if current >= most else min(BAR - 1, max(1, BAR * current // most))
+    """Draws a pool. The bar is never full for the hurt, and never empty for the standing."""
+    if current <= 0 or most <= 0:
+        filled = 0
+    elif current >= most:
+        filled = BAR
+    else:
+        filled = min(BAR - 1, max(1, BAR * current // most))
     return f"`{'█' * filled}{'░' * (BAR - filled)}`"
 
 
@@ -63,5 +72,5 @@ def dotted(parts: Iterable[str]) -> str:
 
 
 def unmarked(markdown: str) -> str:
-    """The views' own text, for a file or a terminal."""
+    """Removes the views' markup, for a file or a terminal."""
     return re.sub(r"(?m)\\(.)|[*`\u200b]|__|^>", lambda found: found[1] or "", markdown)

@@ -87,10 +87,10 @@ def _entry(fight: AnyFight, audience: Audience, fighter: AnyFighter, detail: int
         name, pool = next(iter(fighter.pools.items()))
         figures = audience.pool(name, pool.current, pool.max, fighter.owner is None, with_bar=False, label=False)
         return f"{plain(_short(fighter.name))} {figures.strip('*')}"
-    head = dotted((bold(fighter.name), place, *_conditions(fighter), "*hidden*" * fighter.hidden))
+    head = dotted((bold(fighter.name), place, *_conditions(fighter), "*hidden*" if fighter.hidden else ""))
     if detail == 1 or not fight.standing(fighter):
         return dotted((head, *_pools(audience, fighter, False)))
-    notes = dotted((*map(plain, fight.system.notes(fight, fighter)), "autopilot" * fighter.autopilot))
+    notes = dotted((*map(plain, fight.system.notes(fight, fighter)), "autopilot" if fighter.autopilot else ""))
     return head + indented("\n".join(filter(None, (*_pools(audience, fighter, True), aside(notes)))))
 
 
@@ -118,7 +118,7 @@ def fighter_card(fight: AnyFight, fighter: AnyFighter, gm: bool) -> Embed:
                 plain(fighter.side),
                 owner,
                 f"at {figure(fighter.position)} {fight.system.unit}",
-                "hidden" * fighter.hidden,
+                "hidden" if fighter.hidden else "",
             )
         ),
         *_pools(Audience.of(fight, gm), fighter, True),
