@@ -62,8 +62,9 @@ class OwnWeapon(Struct, frozen=True, omit_defaults=True, rename="kebab"):
     range: Annotated[int, Meta(ge=0, le=100_000)] | None = None
 
     def weapon(self) -> Weapon:
+        """The weapon's final figures, with its quality counted in."""
         keys = ("name", "skill", "wa", "dc", "minimum", "initiative", "hands", "length", "range")
-        given = {key: value for key in keys if (value := getattr(self, key)) is not None}
+        given = {key: getattr(self, key) for key in keys if getattr(self, key) is not None}
         plain = replace(WEAPONS[self.base], **given) if self.base else Weapon(**given)
         quality = QUALITIES[self.quality]
         return replace(
@@ -96,7 +97,7 @@ class Protection(Struct, frozen=True, cache_hash=True):
 
 
 def skill_stem(name: str) -> str:
-    """What a skill's singular and plural have in common."""
+    """Returns a form of the name that is the same for a skill's singular and its plural."""
     return name.removesuffix("s").replace("staff", "stave")
 
 
@@ -114,7 +115,7 @@ class Sheet(state.Sheet, frozen=True, kw_only=True):
 
     @cached_property
     def hits(self) -> int:
-        """The maximum of Stun too."""
+        """The maximum of Hits, which is also the maximum of Stun."""
         return 5 * self.stats.body
 
     @cached_property
@@ -163,26 +164,31 @@ class Sheet(state.Sheet, frozen=True, kw_only=True):
 
     @cached_property
     def born_with(self) -> tuple[Arm, ...]:
-        """What needs no readying: natural weapons, and bare hands last."""
+        """The weapons that need no readying: natural ones, then bare hands."""
         return (*(arm for arm in self.arms if not arm.weapon.hands), self.bare_hands)
 
     @cached_property
     def repertoire(self) -> dict[str, Maneuver]:
-        own = (Maneuver(each.name, each.av, each.dv, each.dice, each.location, missile=True) for each in self.maneuvers)
-        return MANEUVERS | {maneuver.name: maneuver for maneuver in own}
+        """The game's maneuvers and the sheet's own, by name."""
+        maneuvers = dict(MANEUVERS)
+        for own in self.maneuvers:
+            maneuvers[own.name] = Maneuver(own.name, own.av, own.dv, own.dice, own.location, missile=True)
+        return maneuvers
 
     @cached_property
     def plain_blows(self) -> tuple[tuple[Maneuver, ...], ...]:
         """For each weapon and then bare hands, the maneuvers that only deal damage, on the spot and to one target."""
-        return tuple(
-            tuple(each for each in self.repertoire.values() if _is_plain_blow(each, arm))
-            for arm in (*self.arms, self.bare_hands)
-        )
+        blows = []
+        for arm in (*self.arms, self.bare_hands):
+            blows.append(tuple(each for each in self.repertoire.values() if _is_plain_blow(each, arm)))
+        return tuple(blows)
 
     def _armour_at(self, place: str) -> int:
         worn = self.armour
         if isinstance(worn, dict):
-            worn = worn.get(place, worn.get("torso", 0) if place in TORSO else 0)
+            if place in TORSO and place not in worn:
+                place = "torso"
+            worn = worn.get(place, 0)
         return ARMOURS[worn].value if isinstance(worn, str) else worn
 
     def _av(self, weapon: Weapon) -> Terms:
@@ -191,7 +197,10 @@ class Sheet(state.Sheet, frozen=True, kw_only=True):
         return (*terms, ("too little STR", spare)) if spare < 0 else terms
 
     def _arm(self, slot: int, entry: str | OwnWeapon) -> Arm:
-        weapon, extra = (WEAPONS[entry], 0) if isinstance(entry, str) else (entry.weapon(), entry.extra_dice)
+        if isinstance(entry, str):
+            weapon, extra = WEAPONS[entry], 0
+        else:
+            weapon, extra = entry.weapon(), entry.extra_dice
         dice = weapon.dc
         if not weapon.range:
             dice = max(1, min(weapon.dc + self.stats.strength - weapon.minimum, 2 * weapon.dc))
@@ -205,7 +214,9 @@ def _is_plain_blow(maneuver: Maneuver, arm: Arm) -> bool:
         return arm.guts
     if maneuver.needs or maneuver.runs or maneuver.targets > 1 or maneuver.effect not in ("", "pierce"):
         return False
-    return not arm.deadly if maneuver.unarmed else maneuver.missile or not arm.weapon.range
+    if maneuver.unarmed:
+        return not arm.deadly
+    return maneuver.missile or not arm.weapon.range
 
 
 def figures(sheet: Sheet) -> list[tuple[str, str]]:

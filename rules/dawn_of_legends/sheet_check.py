@@ -1,4 +1,4 @@
-"""Putting a sheet's words into their usual form, and finding fault with it."""
+"""Validates a Dawn of Legends sheet, and puts its words into their usual form."""
 
 from collections.abc import Iterable
 from typing import TypeVar
@@ -25,33 +25,53 @@ _PLACES = LOCATION_WORDS | {"torso": "torso"}
 
 
 def checked(sheet: Sheet) -> tuple[Sheet, list[str]]:
-    skills: dict[str, int] = {}
-    talents: dict[str, int] = {}
-    notes = []
-    for own, given in ((talents, sheet.talents), (skills, sheet.skills)):
-        for typed, level in given.items():
-            # A talent among the skills, or the reverse, goes where it belongs.
-            name = _usual(typed, (*SKILLS, *TALENTS, *own))
-            _put(talents if name in TALENTS else skills if name in SKILLS else own, name, int(level), typed)
-    for what, names, known in (("skill", skills, SKILLS), ("talent", talents, TALENTS)):
-        notes += [_kept(name, what, known) for name in names if name not in known]
+    """Returns the sheet in its usual form, with notes for the reply. Raises SheetFault."""
+    skills, talents = _skills_and_talents(sheet)
     weapons = tuple(_weapon(entry, skills) for entry in sheet.weapons)
     sheet = replace(
         sheet, skills=skills, talents=talents, weapons=weapons, armour=_armour(sheet), maneuvers=_maneuvers(sheet)
     )
-    for weapon in (arm.weapon for arm in sheet.arms):
-        if weapon.skill not in (*SKILLS, *skills):
+    notes = [_kept(name, "skill", SKILLS) for name in skills if name not in SKILLS]
+    notes += [_kept(name, "talent", TALENTS) for name in talents if name not in TALENTS]
+    return sheet, notes + _weapon_notes(sheet)
+
+
+def _skills_and_talents(sheet: Sheet) -> tuple[dict[str, int], dict[str, int]]:
+    """Sorts the two lists: a talent that was written among the skills, or the reverse, goes where it belongs."""
+    skills: dict[str, int] = {}
+    talents: dict[str, int] = {}
+    for written_in, given in ((talents, sheet.talents), (skills, sheet.skills)):
+        for typed, level in given.items():
+            name = _usual(typed, (*SKILLS, *TALENTS, *written_in))
+            if name in TALENTS:
+                _put(talents, name, int(level), typed)
+            elif name in SKILLS:
+                _put(skills, name, int(level), typed)
+            else:
+                _put(written_in, name, int(level), typed)
+    return skills, talents
+
+
+def _weapon_notes(sheet: Sheet) -> list[str]:
+    notes = []
+    for arm in sheet.arms:
+        weapon = arm.weapon
+        if weapon.skill not in (*SKILLS, *sheet.skills):
             notes.append(f"{weapon.name} is used at level 0. {_kept(weapon.skill, 'skill', SKILLS)}")
         if weapon.skill == "bows" and not weapon.range:
             notes.append(f"{weapon.name} has no range, so it counts as a melee weapon.")
-    if sheet.two_weapons and (len(weapons) < 2 or any(arm.weapon.hands > 1 for arm in sheet.arms[:2])):
+    if sheet.two_weapons and (len(sheet.arms) < 2 or any(arm.weapon.hands > 1 for arm in sheet.arms[:2])):
         notes.append("two-weapons puts a second weapon in hand only when the first two are one-handed.")
-    return sheet, notes
+    return notes
 
 
 def _usual(typed: str, names: Iterable[str]) -> str:
+    """Returns the known name that was typed, in the singular or the plural, or else the typed one."""
     key = key_of(typed)
-    return next((name for name in names if skill_stem(name) == skill_stem(key)), key)
+    for name in names:
+        if skill_stem(name) == skill_stem(key):
+            return name
+    return key
 
 
 def _put(table: dict[str, X], name: str, value: X, typed: str) -> None:
@@ -69,7 +89,9 @@ def _weapon(entry: str | OwnWeapon, skills: dict[str, int]) -> str | OwnWeapon:
     if isinstance(entry, str):
         return known_word(entry, list(WEAPONS), "weapon")
     name = entry.name and checked_name(entry.name, "weapon's name")
-    base = entry.base or (name if entry.dc is None and entry.skill is None else None)
+    base = entry.base
+    if not base and entry.dc is None and entry.skill is None:
+        base = name
     if base:
         base = known_word(base, list(WEAPONS), "weapon")
     elif not (name and entry.skill and entry.dc):
@@ -94,7 +116,8 @@ def _armour(sheet: Sheet) -> int | str | dict[str, int | str]:
 
 
 def _maneuvers(sheet: Sheet) -> tuple[OwnManeuver, ...]:
-    taken, own = set(map(key_of, MANEUVERS)), []
+    taken = {key_of(name) for name in MANEUVERS}
+    own = []
     for entry in sheet.maneuvers:
         name = checked_name(entry.name, "maneuver's name")
         if key_of(name) in taken:

@@ -37,9 +37,11 @@ class Arm(Struct, frozen=True):
 
     @property
     def skill_term(self) -> tuple[str, int]:
-        """Labelled so that an axe's two terms can be told apart."""
-        skill = self.weapon.skill
-        return f"{skill} skill" if skill == self.weapon.name else skill, self.level
+        """The skill as a term of the working: "axe skill" if the weapon's own term is also called "axe"."""
+        label = self.weapon.skill
+        if label == self.weapon.name:
+            label += " skill"
+        return label, self.level
 
 
 class Sheet(state.Sheet, frozen=True, kw_only=True):
@@ -76,9 +78,11 @@ class Sheet(state.Sheet, frozen=True, kw_only=True):
 
     def _arm(self, slot: int, entry: str | NaturalWeapon) -> Arm:
         if isinstance(entry, NaturalWeapon):
-            skill, level = ("skill", entry.skill) if isinstance(entry.skill, int) else (entry.skill, None)
-            weapon = Weapon(entry.name, skill, entry.attack, entry.parry)
-            return Arm(slot, weapon, self.skill(skill) if level is None else level, 0)
+            if isinstance(entry.skill, int):
+                skill, level = "skill", entry.skill
+            else:
+                skill, level = entry.skill, self.skill(entry.skill)
+            return Arm(slot, Weapon(entry.name, skill, entry.attack, entry.parry), level, 0)
         weapon = WEAPONS[entry]
         one_handed = weapon.one_hand is not None and weapon.one_hand <= (self.strength or 0)
         return Arm(slot, weapon, self.skill(weapon.skill), 1 if one_handed else 2)
@@ -142,5 +146,5 @@ def figures(sheet: Sheet) -> list[tuple[str, str]]:
 
 
 def _arm_figures(arm: Arm) -> str:
-    uses = (("attack", arm.weapon.attack), ("parry", arm.weapon.parry))
-    return f"{arm.weapon.name} ({', '.join(f'{use} {arm.level + bonus}' for use, bonus in uses if bonus is not None)})"
+    targets = ", ".join(f"{use} {arm.level + bonus}" for use, bonus in arm.weapon.uses.items())
+    return f"{arm.weapon.name} ({targets})"

@@ -35,6 +35,12 @@ class Weapon(Struct, frozen=True, rename="kebab", forbid_unknown_fields=True):
     def missile_only(self) -> bool:
         return bool(self.bases) and self.parry is None
 
+    @property
+    def uses(self) -> dict[str, int]:
+        """The modifiers to attack and to parry, for those of the two that the weapon can do."""
+        both = {"attack": self.attack, "parry": self.parry}
+        return {use: bonus for use, bonus in both.items() if bonus is not None}
+
 
 class Location(Struct, frozen=True):
     name: str

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from rules.core.book import Topic
-from rules.first_legends.tables import ARMOURS, BARE_HANDS, CALLED_SHOT, LOCATIONS, WEAPONS, Weapon
+from rules.first_legends.tables import ARMOURS, BARE_HANDS, CALLED_SHOT, LOCATIONS, WEAPONS, Location, Weapon
 
 
 def topics() -> Iterator[Topic]:
@@ -13,10 +13,7 @@ def topics() -> Iterator[Topic]:
     yield Topic(BARE_HANDS.name, bare, "weapon")
     armours = ", ".join(f"{name} {value}" for name, value in ARMOURS.items() if value)
     yield Topic("armour", f"Comes off the damage last. It is a number, or: {armours}. Leather and mail are [P].")
-    chart = "\n".join(
-        f"{place.first}{f'–{place.last}' if place.last > place.first else ''}: {place.name} {place.damage:+}"
-        for place in LOCATIONS.values()
-    )
+    chart = "\n".join(_location(place) for place in LOCATIONS.values())
     yield Topic(
         "location chart",
         f"With locations on, a d20 [R] adds to damage that got past the defence, before armour [P].\n{chart}\n"
@@ -24,19 +21,25 @@ def topics() -> Iterator[Topic]:
     )
 
 
+def _location(place: Location) -> str:
+    rolls = f"{place.first}–{place.last}" if place.last > place.first else str(place.first)
+    return f"{rolls}: {place.name} {place.damage:+}"
+
+
 def _weapon(weapon: Weapon) -> str:
-    uses = [
-        f"{use} {bonus:+}" for use, bonus in (("attack", weapon.attack), ("parry", weapon.parry)) if bonus is not None
+    uses = [f"{use} {bonus:+}" for use, bonus in weapon.uses.items()]
+    grips = []
+    if weapon.one_hand:
+        grips.append(f"{weapon.one_hand} in one hand")
+    if weapon.two_hands:
+        grips.append(f"{weapon.two_hands} in two")
+    lines = [
+        f"Skill {weapon.skill}, {', '.join(uses)}.",
+        f"Needs Strength {' or '.join(grips)}, and Coordination {weapon.coordination}.",
     ]
-    grips = [
-        f"{need} {grip}" for need, grip in ((weapon.one_hand, "in one hand"), (weapon.two_hands, "in two")) if need
-    ]
-    text = f"Skill {weapon.skill}, {', '.join(uses)}.\nNeeds Strength {' or '.join(grips)}"
-    text += f", and Coordination {weapon.coordination}."
     if weapon.bases:
-        text += (
-            f"\nAs a missile: {weapon.bases} base{'s' * (weapon.bases > 1)}, range {weapon.short} m to {weapon.long} m."
-        )
+        time = "1 base" if weapon.bases == 1 else f"{weapon.bases} bases"
+        lines.append(f"As a missile: {time}, range {weapon.short} m to {weapon.long} m.")
     if weapon.against_missiles:
-        text += f"\n{weapon.against_missiles:+} to parry a missile [P]."
-    return text
+        lines.append(f"{weapon.against_missiles:+} to parry a missile [P].")
+    return "\n".join(lines)
