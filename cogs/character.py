@@ -1,10 +1,10 @@
 """/character, and the forms behind it."""
 
 import re
-from collections import OrderedDict
 from collections.abc import Iterable
 
 import discord
+from cachetools import LRUCache
 from discord import app_commands
 from msgspec.structs import replace
 
@@ -60,7 +60,7 @@ class Characters(Cog):
 
     def __init__(self, bot: Passado) -> None:
         super().__init__(bot)
-        self._drafts: OrderedDict[tuple[int, str], dict[str, str]] = OrderedDict()
+        self._drafts: LRUCache[tuple[int, str], dict[str, str]] = LRUCache(_DRAFTS)
 
     async def _own(self, request: Request, typed: str | None) -> Character:
         names = await self.bot.shelves.names(request.caller.id, CHARACTERS)
@@ -182,8 +182,6 @@ class Characters(Cog):
         except (Refusal, StorageError) as fault:
             draft = str(request.interaction.id)
             self._drafts[user, draft] = typed
-            if len(self._drafts) > _DRAFTS:
-                self._drafts.popitem(last=False)
             return replace(
                 explained(fault, request),
                 rows=[[Button("Mend it", ids.make("mend", key, editing, draft), "primary")]],

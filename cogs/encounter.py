@@ -28,7 +28,9 @@ async def _settings(interaction: Interaction, typed: str) -> Iterable[str]:
 async def _values(interaction: Interaction, typed: str) -> Iterable[str]:
     settings = (await autocomplete.fight_of_gm(interaction)).system.settings
     setting = settings[match(autocomplete.filled(interaction, "option") or "", settings, "setting")]
-    return ("off", "5m", "1h", "12h", "1d") if setting.duration else setting.choices or (setting.default,)
+    if setting.duration:
+        return ("off", "5m", "1h", "12h", "1d")
+    return setting.choices or (setting.default,)
 
 
 async def _unwary(interaction: Interaction, typed: str) -> Iterable[str]:
@@ -79,11 +81,13 @@ class Encounters(Cog):
         async def set_default(request: Request) -> None:
             system = (await request.fight())[0].system
             also = self.bot.shelves.new_default(request.caller.id, system, *lifecycle.chosen_setting(system, command))
-            await request.tell(
-                await self.bot.referee.act(request.call, command, also), ["It is this GM's default now."]
-            )
+            outcome = await self.bot.referee.act(request.call, command, also)
+            await request.tell(outcome, ["It is this GM's default now."])
 
-        await (self.handle(interaction, set_default) if default else self.act(interaction, command))
+        if default:
+            await self.handle(interaction, set_default)
+        else:
+            await self.act(interaction, command)
 
     @group.command(description="Say which side is surprised, before the fight begins (GM)")
     @options(side=("The side that is caught off guard", _unwary), check="The ambushers must roll for it first")

@@ -15,11 +15,8 @@ from rules.core.system import AnySystem
 TIME_LIMIT = 60.0  # seconds for one simulation
 PROGRESS_EVERY = 3.0
 _QUEUE = 4  # simulations that may wait, for each worker
-_WORKER = (
-    "-P",
-    "-c",
-    "from bot.simulation.worker import main; main()",
-)  # -P: a folder named bot here must not shadow ours
+# With -P, a folder named bot in the working directory does not shadow ours.
+_WORKER = ("-P", "-c", "from bot.simulation.worker import main; main()")
 
 
 class Simulations:
@@ -49,8 +46,10 @@ class Simulations:
         job = Job(type(system), encounter, runs, self.time_limit)
         task = self._running[user] = asyncio.create_task(self._work(user, job))
         try:
-            while not (await asyncio.wait([task], timeout=PROGRESS_EVERY))[0]:
+            await asyncio.wait([task], timeout=PROGRESS_EVERY)
+            while not task.done():
                 await progress(self._done.get(user, 0))
+                await asyncio.wait([task], timeout=PROGRESS_EVERY)
             if task.cancelled():
                 raise Refusal("Passado is restarting, so the simulation was stopped. Try again in a moment.")
             return task.result()

@@ -14,17 +14,18 @@ from bot.storage.schema import defaults, journal, metadata, sheets, trackers
 
 
 def require_file(url: str) -> Path | None:
-    """The SQLite file that the URL names, which must exist. None for PostgreSQL."""
+    """Returns the SQLite file that the URL names, which must exist, or None for PostgreSQL."""
     parsed = async_url(url)
     if parsed.get_backend_name() != "sqlite":
         return None
-    if not (path := Path(parsed.database or "")).is_file():
+    path = Path(parsed.database or "")
+    if not path.is_file():
         raise Unusable(f"There is no database at {path}: run this where the bot runs, or set DATABASE_URL.")
     return path
 
 
 def backup(url: str, target: Path) -> None:
-    """A consistent copy, even while the bot writes. The target appears only once it is whole."""
+    """Writes a consistent copy, even while the bot writes. The target appears only once it is whole."""
     source = require_file(url)
     if source is None:
         raise Unusable("passado backup copies an SQLite database; for PostgreSQL use pg_dump.")

@@ -44,7 +44,7 @@ class Shelves:
         raise Refusal(f"{name} has just been deleted.")
 
     async def put(self, owner: int, shelf: str, character: Character, in_place_of: str | None = None) -> bool:
-        """Whether a sheet of that name was replaced."""
+        """Saves the sheet, and returns whether it replaced one of that name."""
         name = character.sheet.name
         keys = {fold(each) for each in await self.names(owner, shelf)}
         if len(keys) >= MOST and fold(name) not in keys and in_place_of is None:
@@ -67,7 +67,7 @@ class Shelves:
         return {row.option: row.value for row in await self._database.read(mine)}
 
     def new_default(self, owner: int, system: AnySystem, option: str, value: str) -> Work:
-        """To be committed with the action that sets it."""
+        """Returns the work that saves a default, to be committed with the action that sets it."""
         common = any(setting.name == option for setting in COMMON.settings)
         row = {"owner": owner, "system": "" if common else system.key, "option": option, "value": value}
         return [(self._database.upsert(defaults), [row])]

@@ -38,8 +38,8 @@ def listing(names: Mapping[str, str]) -> Message:
 
 def choice_to_join(names: Iterable[str], ready_made: bool, side: str | None) -> Message:
     offered = list(names)
-    ids_ = {name: ids.make("seat", ids.token(name), side or "") for name in offered}
-    rows: list[Row] = in_rows([Button(name, ids_[name], "primary") for name in offered], 3)
+    buttons = [Button(name, ids.make("seat", ids.token(name), side or ""), "primary") for name in offered]
+    rows: list[Row] = in_rows(buttons, 3)
     if len(offered) > 12:
         choices = [Choice(name, str(ids.token(name))) for name in offered]
         rows = [

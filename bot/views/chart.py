@@ -36,10 +36,7 @@ class _Canvas:
 
     def bar(self, name: str, share: float, colour: str, spread: tuple[float, float] | None = None) -> None:
         middle, face = self.y + LINE // 2, font(27)
-        head, tail = name, ""
-        while face.getlength(head + tail) > BAR_LEFT - MARGIN - 10:
-            head, tail = (head[:-1], tail) if tail else (name[:-3], "…" + name[-2:])
-        self.draw.text((MARGIN, middle), head + tail, INK, face, anchor="lm")
+        self.draw.text((MARGIN, middle), _fitted(name, face), INK, face, anchor="lm")
         self.draw.rectangle((BAR_LEFT, middle - 14, BAR_RIGHT, middle + 14), TRACK)
         if share:
             self.draw.rectangle((BAR_LEFT, middle - 14, _along(share), middle + 14), colour)
@@ -61,6 +58,15 @@ class _Canvas:
             self.draw.rectangle((left + 3, floor - 110 * count / max(bins.values()), left + width - 3, floor), FAINT)
             self.draw.text((left + width / 2, floor + 8), str(start), INK, font(24), anchor="mt")
         self.y = floor + 36
+
+
+def _fitted(name: str, face: ImageFont.FreeTypeFont) -> str:
+    """Shortens a name to fit left of its bar. The end is kept, since that is where a number is."""
+    label, kept = name, len(name) - 3
+    while face.getlength(label) > BAR_LEFT - MARGIN - 10:
+        label = f"{name[:kept]}…{name[-2:]}"
+        kept -= 1
+    return label
 
 
 def _along(share: float) -> float:

@@ -23,7 +23,8 @@ def outlook(fight: AnyFight, found: Outlook) -> Message:
     ]
     if found.obstacle:
         lines.append(f"\n✋ Not just now: {plain(found.obstacle)}")
-    if others := _varied(found.alternatives):
+    others = _varied(found.alternatives)
+    if others:
         lines.append("\n__**Alternatives, best first**__")
     for odds in others:
         lines.append(bold(wording(fight, odds.intent)))

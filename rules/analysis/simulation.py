@@ -70,8 +70,9 @@ def play_out(start: AnyFight, dice: Dice, tally: Tally, most_rounds: int = MOST_
     """Play one fight from a `prepared` encounter, and count it."""
     fight = Fight(start.system, start.encounter.copy(), dice)
     encounter = fight.encounter
-    before = encounter.round - encounter.in_round
+    before = encounter.round  # rounds that were over when the simulation began
     if encounter.in_round:
+        before -= 1
         fight.system.advance(fight)
     else:
         rounds.open_round(fight)

@@ -22,6 +22,7 @@ def start(
     distance: int = 0,
     defaults: Mapping[str, str] | None = None,
 ) -> tuple[AnyEncounter, Entry]:
+    """Makes a new encounter, with the GM's default settings."""
     if not 0 <= distance <= limits.FIGURE:
         raise Refusal(f"distance lies between 0 and {limits.FIGURE:,}.")
     encounter: AnyEncounter = Encounter(
