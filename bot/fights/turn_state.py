@@ -28,7 +28,10 @@ class TurnState(Struct, frozen=True, omit_defaults=True):
 
     @property
     def due(self) -> float | None:
-        return self.since + self.timeout / (1 if self.reminded else 2) if self.timeout else None
+        """When the clock next rings: at half time for the reminder, then at the timeout."""
+        if not self.timeout:
+            return None
+        return self.since + (self.timeout if self.reminded else self.timeout / 2)
 
 
 def answerable(fight: AnyFight, fighter: AnyFighter) -> int:
@@ -39,7 +42,7 @@ def answerable(fight: AnyFight, fighter: AnyFighter) -> int:
 def moved_on(
     old: TurnState, fight: AnyFight, version: int, now: float, press: int | None, rewound: bool
 ) -> tuple[TurnState, tuple[int, ...]]:
-    """The marks after a change, and who has newly come to be waited for. After an undo or redo, a turn opens anew."""
+    """The turn state after a change, and who has newly come to be waited for. After an undo or redo, a turn opens anew."""
     encounter, step = fight.encounter, legality.step(fight)
     turn = f"{encounter.round}:{encounter.in_round:d}:{step.key}"
     same_turn = turn == old.turn and not rewound
@@ -57,6 +60,7 @@ def moved_on(
         fresh = sorted(people.difference(pinged))
         called, pinged = called + fresh, (*pinged, *fresh)
 
+    pressed = old.pressed if press is None else (*old.pressed, press)
     timeout = seconds(fight.setting("timeout")) if encounter.pending or step.waiting else 0
     marks = replace(
         old,
@@ -64,7 +68,7 @@ def moved_on(
         opened=old.opened if same_turn else version,
         tickets=tickets,
         pinged=pinged,
-        pressed=() if not same_turn else old.pressed if press is None else (*old.pressed, press),
+        pressed=pressed if same_turn else (),
         defending=bool(encounter.pending),
     )
     if timeout != old.timeout or (timeout and wait_began):

@@ -17,9 +17,11 @@ def _state(fight: AnyFight, fighter: AnyFighter) -> str:
     return unmarked(Audience.of(fight).pool(name, pool.current, pool.max, fighter.owner is None, with_bar=False))
 
 
-def who(fight: AnyFight, record: Record, kind: str, fighters: Sequence[AnyFighter]) -> Message:
+def who(fight: AnyFight, record: Record, offer: ids.Offer, fighters: Sequence[AnyFighter]) -> Message:
     choices = [Choice(fighter.name, str(fighter.id), _state(fight, fighter)) for fighter in fighters]
-    return Message([Embed("Which fighter?")], [Menu("Choose a fighter", ids.in_turn(record, "who", kind), choices)])
+    return Message(
+        [Embed("Which fighter?")], [Menu("Choose a fighter", str(ids.Who(*ids.moment(record), offer)), choices)]
+    )
 
 
 def _odds(fight: AnyFight, fighter: AnyFighter, intent: Intent, shown: bool) -> str:
@@ -38,8 +40,8 @@ def targets(fight: AnyFight, record: Record, fighter: AnyFighter, attacks: Seque
         choices.append(Choice(target.name, str(target.id), dotted((*about, _odds(fight, fighter, attack, odds)))))
     names = [Choice(choice.label, choice.value) for choice in choices]
     rows = [
-        Menu("Choose a target", ids.in_turn(record, "strike", fighter.id), choices),
-        Menu("Or a special attack on…", ids.in_turn(record, "ways", fighter.id), names),
+        Menu("Choose a target", str(ids.Strike(*ids.moment(record), fighter.id)), choices),
+        Menu("Or a special attack on…", str(ids.Ways(*ids.moment(record), fighter.id)), names),
     ]
     return Message([Embed(f"{plain(fighter.name)} attacks…")], rows)
 
@@ -49,7 +51,7 @@ def ways(fight: AnyFight, record: Record, fighter: AnyFighter, attacks: Sequence
     choices = [
         Choice(wording(fight, way), str(ids.token(way)), _odds(fight, fighter, way, odds)) for way in attacks[:25]
     ]
-    menu = Menu("Choose how", ids.in_turn(record, "way", fighter.id, target.id), choices)
+    menu = Menu("Choose how", str(ids.Way(*ids.moment(record), fighter.id, target.id)), choices)
     return Message([Embed(f"{plain(fighter.name)} attacks {plain(target.name)}…")], [menu])
 
 
@@ -57,9 +59,13 @@ def deeds(fight: AnyFight, record: Record, fighter: AnyFighter, intents: Sequenc
     rows: list[Row]
     if moves:
         rows = in_rows(
-            [Button(wording(fight, way), ids.in_turn(record, "do", fighter.id, ids.token(way))) for way in intents], 3
+            [
+                Button(wording(fight, way), str(ids.Do(*ids.moment(record), fighter.id, ids.token(way))))
+                for way in intents
+            ],
+            3,
         )
     else:
         choices = [Choice(wording(fight, way), str(ids.token(way))) for way in intents]
-        rows = [Menu("Choose an action", ids.in_turn(record, "do", fighter.id), choices)]
+        rows = [Menu("Choose an action", str(ids.Do(*ids.moment(record), fighter.id)), choices)]
     return Message([Embed(f"{plain(fighter.name)} {'moves' if moves else 'acts'}…")], rows)

@@ -65,8 +65,8 @@ def rows(fight: AnyFight, record: Record) -> list[Row]:
     fresh = {key for key, version in tickets.items() if version == record.version} or tickets.keys()
     found: list[Row] = [
         [
-            Button(f"Admit {each.sheet.name}", ids.make("admit", tickets[each.id], each.id, 1), "success"),
-            Button("Turn away", ids.make("admit", tickets[each.id], each.id, 0)),
+            Button(f"Admit {each.sheet.name}", str(ids.Admit(tickets[each.id], each.id, True)), "success"),
+            Button("Turn away", str(ids.Admit(tickets[each.id], each.id, False))),
         ]
         for each in encounter.applicants[:2] + encounter.applicants[2:][-1:]
         if each.id in fresh
@@ -81,58 +81,60 @@ def _defence_rows(fight: AnyFight, record: Record, attacks: Sequence[Pending[Any
     found: list[Row] = []
     for pending in attacks:
         whose = f" ({fight.fighters[pending.target].name} v {fight.fighters[pending.attacker].name})"
-        named = len(fight.encounter.pending) > 1
+        if len(fight.encounter.pending) == 1:
+            whose = ""
         buttons = [
             Button(
-                defence.label + ("" if defence.chance is None else f" · {percent(defence.chance)}") + whose * named,
-                ids.make("defend", record.marks.tickets[pending.id], pending.id, ids.token(defence.intent)),
+                defence.label + ("" if defence.chance is None else f" · {percent(defence.chance)}") + whose,
+                str(ids.Defend(record.marks.tickets[pending.id], pending.id, ids.token(defence.intent))),
                 "secondary" if defence.intent.verb == "take" else "primary",
             )
             for defence in fight.system.defences(fight, pending)
         ]
         found.append(buttons if len(buttons) <= ROW else [*buttons[:2], *buttons[2 - ROW :]])
     oldest = fight.encounter.pending[0].id
-    return [*found, [Button("Resolve all", ids.make("resolve", record.marks.tickets[oldest], oldest))]]
+    return [*found, [Button("Resolve all", str(ids.ResolveAll(record.marks.tickets[oldest], oldest)))]]
 
 
 def _turn_rows(fight: AnyFight, record: Record) -> list[Row]:
-    def button(label: str, kind: str, *parts: int, main: bool = False) -> Button:
-        return Button(label, ids.in_turn(record, kind, *parts), "primary" if main else "secondary")
+    def button(label: str, kind: type[ids.InTurn], *parts: int, main: bool = False) -> Button:
+        return Button(label, str(kind(*ids.moment(record), *parts)), "primary" if main else "secondary")
 
     encounter, step = fight.encounter, legality.step(fight)
-    status = Button("Status", ids.make("status"))
+    status = Button("Status", str(ids.Status()))
     if not encounter.in_round:
         if encounter.round == 0:
-            ready = len({fighter.side for fighter in access.visible(fight, gm=False)}) > 1
-            return [
-                [Button("Join", ids.make("join"), "success"), *[button("Begin the fight", "skip", main=True)] * ready]
-            ]
-        return [[status] if encounter.winner else [button("Go on", "skip", main=True), status]]
+            row = [Button("Join", str(ids.Join()), "success")]
+            if len({fighter.side for fighter in access.visible(fight, gm=False)}) > 1:
+                row.append(button("Begin the fight", ids.Skip, main=True))
+            return [row]
+        return [[status] if encounter.winner else [button("Go on", ids.Skip, main=True), status]]
     if not step.waiting:
-        return [[button("Close round", "next", main=True), status]]
+        return [[button("Close round", ids.Next, main=True), status]]
 
     seen = [fighter for fighter in step.waiting if not fighter.hidden]
     if step.choices:
-        picks = [button(wording(fight, each), "pick", ids.token(each), main=True) for each in step.choices]
+        picks = [button(wording(fight, each), ids.Pick, ids.token(each), main=True) for each in step.choices]
         own, last = in_rows(picks, 4), [status]
     else:
         sample = sorted(seen, key=lambda fighter: fighter.owner is None)[:_SAMPLED]
-        offered = [button(label, kind, main=kind == "attack") for label, kind in _offers(fight, sample)]
-        own, last = [[*offered, button("More…", "more")]], [button("End turn", "end"), status]
-    for_gm = [button(_skip_label(step, seen), "skip")]
-    if step.whole_round and len(players := [fighter for fighter in seen if fighter.owner]) == 1 < len(seen):
-        for_gm.insert(0, button(f"Skip {players[0].name}", "pass", players[0].id))
+        offered = [button(label, kind, main=kind is ids.Attack) for label, kind in _offers(fight, sample)]
+        own, last = [[*offered, button("More…", ids.More)]], [button("End turn", ids.EndTurn), status]
+    for_gm = [button(_skip_label(step, seen), ids.Skip)]
+    players = [fighter for fighter in seen if fighter.owner]
+    if step.whole_round and len(players) == 1 and len(seen) > 1:
+        for_gm.insert(0, button(f"Skip {players[0].name}", ids.Pass, players[0].id))
     return [*own[:2], [*last, *for_gm]]
 
 
-def _offers(fight: AnyFight, sample: list[AnyFighter]) -> list[tuple[str, str]]:
-    offers = []
+def _offers(fight: AnyFight, sample: list[AnyFighter]) -> list[tuple[str, type[ids.InTurn]]]:
+    offers: list[tuple[str, type[ids.InTurn]]] = []
     if any(choices.completed(fight, fighter, _ATTACK) for fighter in sample):
-        offers.append(("Attack", "attack"))
+        offers.append(("Attack", ids.Attack))
         if any(choices.repeat(fight, fighter) for fighter in sample):
-            offers.append(("Repeat", "repeat"))
+            offers.append(("Repeat", ids.Repeat))
     if any(next(choices.others(fight, fighter, moves=True), None) for fighter in sample):
-        offers.append(("Move", "move"))
+        offers.append(("Move", ids.Move))
     return offers
 
 
@@ -143,4 +145,6 @@ def _skip_label(step: Step, seen: list[AnyFighter]) -> str:
         return "Close round"
     if step.choices:
         return "Skip declarations"
-    return f"Skip {seen[0].name if len(seen) == 1 else seen[0].side if seen else 'turn'}"
+    if not seen:
+        return "Skip turn"
+    return f"Skip {seen[0].name if len(seen) == 1 else seen[0].side}"

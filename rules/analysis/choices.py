@@ -1,5 +1,6 @@
 """What a fighter can do now, for buttons, menus and autocomplete. Each candidate is put to `legality`."""
 
+from collections import Counter
 from collections.abc import Iterator
 from itertools import islice
 
@@ -49,8 +50,12 @@ def completed(fight: AnyFight, fighter: AnyFighter, intent: Intent) -> Intent | 
 
 def attacks(fight: AnyFight, fighter: AnyFighter) -> list[Intent]:
     """One plain attack on each enemy who can be attacked, the nearest first."""
-    enemies = fight.enemies_by_distance(fighter)[:MOST]
-    return [way for enemy in enemies if (way := completed(fight, fighter, Intent("attack", enemy.id)))]
+    found = []
+    for enemy in fight.enemies_by_distance(fighter)[:MOST]:
+        way = completed(fight, fighter, Intent("attack", enemy.id))
+        if way:
+            found.append(way)
+    return found
 
 
 def attacks_on(fight: AnyFight, fighter: AnyFighter, target: AnyFighter) -> list[Intent]:
@@ -79,6 +84,7 @@ def others(fight: AnyFight, fighter: AnyFighter, moves: bool) -> Iterator[Intent
 
 
 def repeat(fight: AnyFight, fighter: AnyFighter) -> Intent | None:
+    """The fighter's last attack, if it can be made again and its target still stands."""
     last = fighter.last_attack
     if last is None or not legality.legal(fight, fighter, last):
         return None
@@ -88,11 +94,13 @@ def repeat(fight: AnyFight, fighter: AnyFighter) -> Intent | None:
 
 def groups(fighters: list[AnyFighter]) -> list[str]:
     """The sides and `Bandit*` patterns that stand for several of these fighters."""
-    stems = [
-        f"{stem}*" for each in fighters if (stem := each.name.rstrip("0123456789").rstrip()) not in ("", each.name)
-    ]
-    names = [*stems, *(fighter.side for fighter in fighters)]
-    return [name for name in dict.fromkeys(names) if names.count(name) > 1]
+    counts: Counter[str] = Counter()
+    for fighter in fighters:
+        stem = fighter.name.rstrip("0123456789").rstrip()
+        if stem and stem != fighter.name:
+            counts[f"{stem}*"] += 1
+    counts.update(fighter.side for fighter in fighters)
+    return [name for name, count in counts.items() if count > 1]
 
 
 def completions(fight: AnyFight, caller: Caller, command: Play, option: str, typed: str, legal: bool) -> list[str]:

@@ -25,8 +25,9 @@ def next_step(fight: AnyFight, caller: Caller, command: Next) -> None:
     elif not gm:
         _end_own_turn(fight, caller)
     elif not autopilot.due(fight):
-        for fighter in fight.system.skip(fight) if legality.step(fight).waiting else ():
-            fight.did(fighter, "skipped")
+        if legality.step(fight).waiting:
+            for fighter in fight.system.skip(fight):
+                fight.did(fighter, "skipped")
         fight.system.advance(fight)
         if not legality.waited_for(fight):
             turn_round(fight)
@@ -35,9 +36,10 @@ def next_step(fight: AnyFight, caller: Caller, command: Next) -> None:
 def _end_own_turn(fight: AnyFight, caller: Caller) -> None:
     mine = {fighter.id for fighter in access.require_fighters(fight, caller)}
     waiting = legality.step(fight).waiting
+    own = [fighter for fighter in waiting if fighter.id in mine]
     if not waiting:
         turn_round(fight)
-    elif own := [fighter for fighter in waiting if fighter.id in mine]:
+    elif own:
         for fighter in own:
             acting.take(fight, fighter, PASS)
     else:

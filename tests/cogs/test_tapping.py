@@ -142,6 +142,18 @@ async def test_a_second_click_is_refused(server, system):
         assert await exported(server) == before
 
 
+async def test_a_second_press_is_refused_although_the_turn_goes_on(server):
+    await server.do("/encounter start system:first-legends distance:50", "/npc add template:Bandit count:2")
+    await server.do("/join character:Knight", by=server.ann)
+    opened = await server.do("/next")
+    assert not (await tap(server, "end", opened)).refused
+    await server.do("/npc add template:Wolf")
+    assert "Wolf" in await waiting(server)
+    again = await tap(server, "end", opened)
+    assert again.refused and "moment that has passed" in again
+    assert "Wolf" in await waiting(server)
+
+
 async def test_a_menu_serves_once(server):
     moves = await tap(server, "move", await duel(server, start="distance:50"), server.ann)
     assert not (await tap(server, "do", moves, server.ann, number=1)).refused
