@@ -42,7 +42,7 @@ def answerable(fight: AnyFight, fighter: AnyFighter) -> int:
 def moved_on(
     old: TurnState, fight: AnyFight, version: int, now: float, press: int | None, rewound: bool
 ) -> tuple[TurnState, tuple[int, ...]]:
-    """The turn state after a change, and who has newly come to be waited for. After an undo or redo, a turn opens anew."""
+    """The state after a change, and who has newly come to be waited for. An undo or redo opens the turn anew."""
     encounter, step = fight.encounter, legality.step(fight)
     turn = f"{encounter.round}:{encounter.in_round:d}:{step.key}"
     same_turn = turn == old.turn and not rewound
