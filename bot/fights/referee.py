@@ -4,11 +4,11 @@ import asyncio
 import random
 import time
 import zlib
-from collections import OrderedDict
 from collections.abc import Awaitable, Callable, Sequence
 from functools import partial
 from weakref import WeakValueDictionary
 
+from cachetools import LRUCache
 from msgspec import Struct
 from msgspec.structs import replace
 
@@ -32,7 +32,7 @@ _MOST_CONFLICTS = 100
 _PASSED = "That button was for a moment that has passed. Use the newest message, or /encounter status."
 
 
-class Press(Struct, frozen=True):
+class ButtonPress(Struct, frozen=True):
     """What a button was made for: the turn that `opened` then, or a waiting attack or latecomer, by `ticket`."""
 
     button: str
@@ -40,11 +40,16 @@ class Press(Struct, frozen=True):
     ticket: int | None = None
 
 
+Press = ButtonPress
+
+
 class Call(Struct, frozen=True):
+    """Who asks for a change, in which channel, and with which interaction."""
+
     channel: int
     receipt: int | None  # the interaction's id
     caller: Caller
-    press: Press | None = None
+    press: ButtonPress | None = None
 
 
 class Repeated(Exception):
@@ -56,20 +61,24 @@ class _Decision(Struct, frozen=True):
     encounter: AnyEncounter
     entries: Sequence[Entry]
     marks: TurnState
-    also: Work = ()
+    extra_writes: Work = ()
 
 
 def ongoing(record: Record) -> AnyFight | None:
-    return read_only(record.encounter) if record.encounter and not record.encounter.ended else None
+    if record.encounter is None or record.encounter.ended:
+        return None
+    return read_only(record.encounter)
 
 
 def open_fight(record: Record) -> AnyFight:
-    if (fight := ongoing(record)) is None:
+    fight = ongoing(record)
+    if fight is None:
         raise Refusal("There is no fight in this channel. Open one with /encounter start.")
     return fight
 
 
 def require_live(record: Record, call: Call) -> None:
+    """Refuses a button whose moment has passed, and a second press of a turn's button by the same person."""
     press, marks = call.press, record.marks
     if press is None:
         return
@@ -79,8 +88,10 @@ def require_live(record: Record, call: Call) -> None:
 
 
 def _checksum(call: Call) -> int | None:
-    press = call.press
-    return zlib.crc32(f"{call.caller.id} {press.button}".encode()) if press and press.ticket is None else None
+    """Stands for this person's press of a turn's button. A ticket is used up by its first press, and needs none."""
+    if call.press is None or call.press.ticket is not None:
+        return None
+    return zlib.crc32(f"{call.caller.id} {call.press.button}".encode())
 
 
 class Referee:
@@ -89,8 +100,7 @@ class Referee:
     ) -> None:
         self.journal, self.clock, self._dice = journal, clock, dice
         self._locks: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()
-        self._cache: OrderedDict[int, Record] = OrderedDict()
-        self._cached_fighters = 0
+        self._cache: LRUCache[int, Record] = LRUCache(CACHED_FIGHTERS, getsizeof=_weight)
 
     async def read(self, channel: int) -> Record:
         """The channel as it is stored, whatever another process has done to it."""
@@ -99,7 +109,9 @@ class Referee:
             return cached
         async with self._lock(channel):
             newer = self._cache.get(channel)
-            return newer if newer and newer is not cached else self._remember(await self.journal.load(channel))
+            if newer and newer is not cached:
+                return newer
+            return self._remember(await self.journal.load(channel))
 
     async def open(
         self, call: Call, make: Callable[[AnyEncounter | None], tuple[AnyEncounter, list[Entry]]]
@@ -116,6 +128,8 @@ class Referee:
         return await self._change(call, decision)
 
     async def act(self, call: Call, command: Command, also: Work = ()) -> Outcome:
+        """Carries out a command. The writes in `also` are committed with it, or not at all."""
+
         async def decision(record: Record) -> _Decision:
             fight = open_fight(record)
             require_live(record, call)
@@ -193,7 +207,7 @@ class Referee:
         if kind == "reminder":
             called = tuple({answerable(fight, each): None for each in legality.waited_for(fight) if not each.hidden})
         after = Record(call.channel, version, version if kind == "opening" else before.fight, fight.encounter, marks)
-        append = partial(self.journal.append, before, after, logged, call.receipt, now, decision.also)
+        append = partial(self.journal.append, before, after, logged, call.receipt, now, decision.extra_writes)
         try:
             await append()
         except Unconfirmed:
@@ -221,16 +235,11 @@ class Referee:
         return self._locks.get(channel) or self._locks.setdefault(channel, asyncio.Lock())
 
     def _remember(self, record: Record) -> Record:
-        self._forget(record.channel)
         self._cache[record.channel] = record
-        self._cached_fighters += _weight(record)
-        while self._cached_fighters > CACHED_FIGHTERS:
-            self._forget(next(iter(self._cache)))
         return record
 
     def _forget(self, channel: int) -> None:
-        if record := self._cache.pop(channel, None):
-            self._cached_fighters -= _weight(record)
+        self._cache.pop(channel, None)
 
 
 def _weight(record: Record) -> int:

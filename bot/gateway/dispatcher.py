@@ -3,14 +3,14 @@
 import asyncio
 import logging
 import secrets
-from collections import OrderedDict
 from collections.abc import Awaitable, Callable, Sequence
 from typing import Any
 
 import discord
+from cachetools import LRUCache
 
 from bot.fights.record import Outcome, Record
-from bot.fights.referee import Call, Press, Referee, Repeated, open_fight
+from bot.fights.referee import ButtonPress, Call, Referee, Repeated, open_fight
 from bot.fights.timeouts import Timeouts
 from bot.gateway.reply import Reply, post
 from bot.gateway.trackers import Trackers
@@ -43,7 +43,7 @@ class Request:
         self.reply = Reply(interaction)
         self.caller = caller_of(interaction)
         self.channel = interaction.channel_id or 0
-        self.press: Press | None = None
+        self.press: ButtonPress | None = None
         self.committed = False
 
     @property
@@ -78,7 +78,8 @@ class Dispatcher:
     def __init__(self, client: discord.Client, referee: Referee, trackers: Trackers) -> None:
         self._client, self.referee, self.trackers = client, referee, trackers
         self.timeouts = Timeouts(referee, self._announce)
-        self._received: OrderedDict[int, None] = OrderedDict()  # the journal knows only those that changed a fight
+        # The journal knows only the interactions that changed a fight.
+        self._received: LRUCache[int, None] = LRUCache(_REMEMBERED)
         self._open: dict[int, dict[int, bool]] = {}  # by person and interaction: whether it came with a file
         self._idle = asyncio.Event()
         self._closing = False
@@ -97,8 +98,6 @@ class Dispatcher:
         if interaction.id in self._received:
             return
         self._received[interaction.id] = None
-        if len(self._received) > _REMEMBERED:
-            self._received.popitem(last=False)
         request, theirs = Request(self, interaction), self._open.setdefault(interaction.user.id, {})
         theirs[interaction.id] = _has_file(interaction)
         try:
@@ -110,7 +109,8 @@ class Dispatcher:
                 )
             if theirs[interaction.id] and sum(theirs.values()) > MOST_FILES:
                 raise Refusal(f"You have {MOST_FILES} files under way, the most there can be. This one was not read.")
-            if isinstance(message := await handle(request), Message):
+            message = await handle(request)
+            if isinstance(message, Message):
                 await request.reply.send(message)
         except Repeated:
             await request.reply.aside(Message(content="That has been done already, and counts once."))

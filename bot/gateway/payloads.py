@@ -6,12 +6,10 @@ from typing import Any
 
 import discord
 
-from bot.views.message import OPTIONS, ROW, ROWS, Embed, Menu, Message, Row, cut, fitted
+from bot.views.message import OPTIONS, ROW, ROWS, Button, Embed, Menu, Message, Row, cut, fitted
 from rules.core.system import Box
 
 BOX_CHARACTERS = 4000
-_BUTTON, _MENU = discord.ComponentType.button.value, discord.ComponentType.select.value
-_STYLES = {style.name: style.value for style in discord.ButtonStyle}
 _NOBODY = discord.AllowedMentions.none()
 
 
@@ -19,7 +17,7 @@ def to_send(message: Message) -> dict[str, Any]:
     """Keywords for sending it as a new message."""
     keywords = _common(message)
     if message.rows:
-        keywords["view"] = _View(message.rows)
+        keywords["view"] = _view(message.rows)
     if message.files:
         keywords["files"] = _files(message)
     return keywords
@@ -27,8 +25,11 @@ def to_send(message: Message) -> dict[str, Any]:
 
 def to_edit(message: Message) -> dict[str, Any]:
     """Keywords for making an existing message into it."""
-    keywords = _common(message) | {"view": _View(message.rows) if message.rows else None}
-    return keywords | {"attachments": _files(message)} if message.files else keywords
+    keywords = _common(message)
+    keywords["view"] = _view(message.rows) if message.rows else None
+    if message.files:
+        keywords["attachments"] = _files(message)
+    return keywords
 
 
 def _common(message: Message) -> dict[str, Any]:
@@ -41,9 +42,9 @@ def _common(message: Message) -> dict[str, Any]:
 
 
 def _embed(embed: Embed) -> discord.Embed:
-    # Discord turns down an embed with nothing in it.
-    text = embed.text or (None if embed.title or embed.footer else "Done.")
-    made = discord.Embed(title=embed.title or None, description=text, colour=int(embed.colour))
+    made = discord.Embed(title=embed.title or None, description=embed.text or None, colour=int(embed.colour))
+    if not (embed.title or embed.text or embed.footer):
+        made.description = "Done."  # Discord turns down an embed with nothing in it
     if embed.footer:
         made.set_footer(text=embed.footer)
     if embed.image:
@@ -55,36 +56,36 @@ def _files(message: Message) -> list[discord.File]:
     return [discord.File(BytesIO(content), name) for name, content in message.files]
 
 
-class _View(discord.ui.View):
-    """Only drawn, since presses are routed by their ids. Building discord.py's items would slow every answer."""
+def _view(rows: Sequence[Row]) -> discord.ui.View:
+    view = discord.ui.View(timeout=None)
+    for number, row in enumerate(rows[:ROWS]):
+        if isinstance(row, Menu):
+            view.add_item(_menu(row, number))
+        else:
+            for button in row[:ROW]:
+                view.add_item(_button(button, number))
+    view.stop()  # presses are routed by their ids, so discord.py need not keep it in memory
+    return view
 
-    def __init__(self, rows: Sequence[Row]) -> None:
-        super().__init__(timeout=None)
-        self._drawn = [{"type": discord.ComponentType.action_row.value, "components": _row(row)} for row in rows[:ROWS]]
-        self.stop()  # or discord.py would keep it in memory
 
-    def to_components(self) -> list[dict[str, Any]]:
-        return self._drawn
+def _menu(menu: Menu, row: int) -> discord.ui.Select[discord.ui.View]:
+    select: discord.ui.Select[discord.ui.View] = discord.ui.Select(
+        custom_id=menu.id, placeholder=menu.placeholder, row=row
+    )
+    for choice in menu.choices[:OPTIONS]:
+        description = cut(choice.description, 100) or None
+        select.add_option(label=cut(choice.label, 100), value=choice.value, description=description)
+    return select
 
 
-def _row(row: Row) -> list[dict[str, Any]]:
-    if isinstance(row, Menu):
-        options = [
-            {"label": cut(each.label, 100), "value": each.value}
-            | ({"description": cut(each.description, 100)} if each.description else {})
-            for each in row.choices[:OPTIONS]
-        ]
-        return [{"type": _MENU, "custom_id": row.id, "placeholder": row.placeholder, "options": options}]
-    return [
-        {
-            "type": _BUTTON,
-            "custom_id": each.id,
-            "label": cut(each.label, 80),
-            "style": _STYLES[each.style],
-            "disabled": each.disabled,
-        }
-        for each in row[:ROW]
-    ]
+def _button(button: Button, row: int) -> discord.ui.Button[discord.ui.View]:
+    return discord.ui.Button(
+        custom_id=button.id,
+        label=cut(button.label, 80),
+        style=discord.ButtonStyle[button.style],
+        disabled=button.disabled,
+        row=row,
+    )
 
 
 def modal(title: str, custom_id: str, boxes: tuple[Box, ...]) -> discord.ui.Modal:
@@ -104,7 +105,11 @@ def modal(title: str, custom_id: str, boxes: tuple[Box, ...]) -> discord.ui.Moda
 
 def submitted(node: Any) -> dict[str, str]:
     """The text of each box in a submitted form."""
-    found = {node["custom_id"]: node["value"] or ""} if "value" in node else {}
-    for child in [*node.get("components", []), *filter(None, [node.get("component")])]:
+    found = {}
+    if "value" in node:
+        found[node["custom_id"]] = node["value"] or ""
+    if node.get("component"):
+        found |= submitted(node["component"])
+    for child in node.get("components", []):
         found |= submitted(child)
     return found

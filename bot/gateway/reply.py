@@ -1,4 +1,4 @@
-"""Answering one interaction: in time, with the right visibility, and by another road if the first fails."""
+"""Answering one interaction: in time, and with the right visibility."""
 
 import asyncio
 import logging
@@ -14,7 +14,7 @@ log = logging.getLogger(__name__)
 
 PATIENCE = 1.8  # seconds before a slow answer is deferred; Discord allows 3, the network included
 ALREADY_ACKNOWLEDGED = 40060
-UNFIT = (50035, 40005)  # malformed, or too large: a bug of ours, and no other road would take it
+UNFIT = (50035, 40005)  # malformed, or too large: a bug of ours, which posting in the channel would not cure
 NETWORK_FAULTS = (discord.HTTPException, aiohttp.ClientError, OSError)
 
 
@@ -52,7 +52,7 @@ class Reply:
         self._deferring = asyncio.create_task(self.defer())
 
     async def defer(self) -> None:
-        """Always in private: deferring fixes who sees the answer, and it may yet be a refusal or a secret."""
+        """Shows "thinking" in private: deferring fixes who sees the answer, which may yet be a refusal or a secret."""
         self.close()
         async with self._lock:
             if not self._acknowledged:
@@ -60,7 +60,7 @@ class Reply:
                 await delivered(self.interaction.response.defer(ephemeral=True, thinking=True), "a deferral")
 
     async def send(self, message: Message) -> None:
-        """A public message reaches the channel if there is any way to. A private one replaces the last."""
+        """Sends the answer; if a public one fails, posts it in the channel. A private one replaces the last."""
         self.close()
         async with self._lock:
             if not await self._answer(message) and not message.private:
@@ -104,7 +104,7 @@ class Reply:
         await self.send(message)
 
     async def form(self, modal: discord.ui.Modal) -> bool:
-        """False if it is too late: no form can follow a deferral."""
+        """Opens a form. False if it is too late: no form can follow a deferral."""
         self.close()
         async with self._lock:
             if self._acknowledged:
@@ -114,7 +114,7 @@ class Reply:
             return True
 
     async def aside(self, message: Message) -> None:
-        """For an interaction that has probably been answered already: one try, and no other road."""
+        """Tries once to send a private note, to an interaction that has probably been answered already."""
         self.close()
         async with self._lock:
             if self._acknowledged:

@@ -2,19 +2,18 @@
 
 import asyncio
 import logging
-from collections import OrderedDict
 from collections.abc import AsyncIterator
 from contextlib import suppress
 
 import discord
-from sqlalchemy import bindparam, select
+from cachetools import LRUCache
 
 from bot.fights.record import Record
 from bot.gateway import payloads
 from bot.gateway.reply import NETWORK_FAULTS, delivered
+from bot.storage import trackers as stored
 from bot.storage.database import Database
 from bot.storage.errors import StorageError
-from bot.storage.schema import trackers
 from bot.views.tracker import tracker
 from rules.registry import read_only
 
@@ -24,7 +23,6 @@ DELAY = 1.3  # seconds; the promise is 2
 DELETED, TOO_MANY_EDITS = 10008, 30046
 _TRIES = 3
 _REMEMBERED = 5000
-_STORED = select(trackers).where(trackers.c.channel == bindparam("channel"))
 
 
 class Trackers:
@@ -32,7 +30,7 @@ class Trackers:
         self._client, self._database, self._delay = client, database, delay
         self._due: dict[int, dict[int, tuple[Record, bool]]] = {}  # by channel and fight, with leave to pin
         self._tasks: dict[int, asyncio.Task[None]] = {}
-        self._posted: OrderedDict[int, tuple[int, int]] = OrderedDict()  # by channel: the fight and its message
+        self._posted: LRUCache[int, tuple[int, int]] = LRUCache(_REMEMBERED)  # by channel: the fight and its message
         self._stopping = asyncio.Event()
 
     def touch(self, record: Record, may_pin: bool = False) -> None:
@@ -44,7 +42,8 @@ class Trackers:
 
     async def flush(self, patience: float) -> None:
         self._stopping.set()
-        if tasks := list(self._tasks.values()):
+        tasks = list(self._tasks.values())
+        if tasks:
             await asyncio.wait(tasks, timeout=patience)
         for task in tasks:
             task.cancel()
@@ -103,8 +102,7 @@ class Trackers:
             return
         new = await channel.send(**payloads.to_send(message))
         self._remember(record, new.id)
-        row = {"channel": record.channel, "fight": record.fight, "message": new.id}
-        await self._database.write([(self._database.upsert(trackers), [row])])
+        await stored.save(self._database, record.channel, record.fight, new.id)
         if may_pin:
             await delivered(new.pin(), "a pin")
 
@@ -115,12 +113,9 @@ class Trackers:
             self._posted.pop(record.channel, None)  # once it is pruned, a later fight may get its number
         if fight == record.fight:
             yield remembered
-        for row in await self._database.read(_STORED, channel=record.channel):
-            if row.fight == record.fight and row.message != remembered:
-                yield row.message
+        saved = await stored.message_of(self._database, record.channel, record.fight)
+        if saved is not None and saved != remembered:
+            yield saved
 
     def _remember(self, record: Record, message: int) -> None:
         self._posted[record.channel] = record.fight, message
-        self._posted.move_to_end(record.channel)
-        if len(self._posted) > _REMEMBERED:
-            self._posted.popitem(last=False)

@@ -2,10 +2,9 @@
 
 import asyncio
 import logging
-import sqlite3
 from collections.abc import Awaitable, Callable, Sequence
 from contextlib import suppress
-from functools import cache, lru_cache
+from functools import cache
 from typing import Any, TypeVar
 
 from sqlalchemy import URL, Executable, Row, Table, event, make_url, text
@@ -95,7 +94,8 @@ class Database:
         except StorageError as error:
             raise StorageError(f"at {self.name} {error}") from None
         except TypeError as error:
-            if not (unknown := [option for option in self.url.query if f"'{option}'" in str(error)]):
+            unknown = [option for option in self.url.query if f"'{option}'" in str(error)]
+            if not unknown:
                 raise
             raise Unusable(f"DATABASE_URL has the option {unknown[0]}, which its driver lacks: take it out.") from None
 
@@ -183,21 +183,22 @@ class Database:
             for statement, rows in work:
                 merged.setdefault(statement, []).extend(rows)
         connection = self._connection = self._connection or await self.engine.connect()
+        # On SQLite a lone statement is its own transaction. Over a network we must know whether COMMIT was sent.
+        alone = self.is_sqlite and sum(map(len, merged.values())) == 1
         committing = False
         try:
-            # On SQLite a lone statement is its own transaction. Over a network we must know whether COMMIT was sent.
-            if self.is_sqlite and sum(map(len, merged.values())) == 1:
+            if alone:
                 ((statement, (row,)),) = merged.items()
-                return await _execute_alone(connection, statement, row)
+                await connection.execute(statement, row)
+                return
             await connection.exec_driver_sql("BEGIN IMMEDIATE" if self.is_sqlite else "BEGIN")
             for statement, rows in merged.items():
                 await connection.execute(statement, rows)
             committing = True
             await connection.exec_driver_sql("COMMIT")
-        except sqlite3.IntegrityError:
-            raise Conflict from None
         except IntegrityError:
-            await self._roll_back(connection)
+            if not alone:
+                await self._roll_back(connection)
             raise Conflict from None
         except Exception as error:
             await self._discard(connection)
@@ -219,19 +220,6 @@ class Database:
             await connection.close()
             # The idle ones may share its fault, such as having been opened while the file was read-only.
             await self.engine.dispose()
-
-
-async def _execute_alone(connection: AsyncConnection, statement: Executable, row: dict[str, Any]) -> None:
-    """The usual action. SQLAlchemy's cursor makes three trips to aiosqlite's thread, and this makes one."""
-    compiled = _for_sqlite(statement)
-    values = compiled.construct_params(row)
-    driver: Any = (await connection.get_raw_connection()).driver_connection
-    await driver.execute_fetchall(compiled.string, [values[name] for name in compiled.positiontup])
-
-
-@lru_cache(maxsize=32)
-def _for_sqlite(statement: Any) -> Any:
-    return statement.compile(dialect=sqlite.dialect())
 
 
 def _set_pragmas(connection: Any, _record: object) -> None:

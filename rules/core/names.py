@@ -53,13 +53,15 @@ def candidates(typed: str, names: Iterable[str]) -> list[str]:
     """The names that fit best: exact, else by a whole word, else by a prefix of the name, else of a word."""
     wanted = fold(typed)
     folded = {name: fold(name) for name in names}
-    if exact := [name for name, key in folded.items() if key == wanted]:
+    exact = [name for name, key in folded.items() if key == wanted]
+    if exact:
         return exact
     if not wanted:
         return []
     word = re.escape(wanted)
     for pattern in (rf"(?<!\w){word}(?!\w)", rf"^{word}", rf"(?<!\w){word}"):
-        if found := [name for name, key in folded.items() if re.search(pattern, key)]:
+        found = [name for name, key in folded.items() if re.search(pattern, key)]
+        if found:
             return found
     return []
 

@@ -12,10 +12,14 @@ def listed(words: Iterable[str], last: str = "and", most: int = 12) -> str:
     items = list(words)
     if len(items) > most:
         return f"{', '.join(items[:most])} and {len(items) - most} more"
-    return f" {last} ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))
+    if len(items) < 2:
+        return "".join(items)
+    return f"{', '.join(items[:-1])} {last} {items[-1]}"
 
 
 def quoted(text: object) -> str:
     """What a user wrote, short enough to repeat back."""
     said = " ".join(str(text)[:200].split())
-    return f"“{said if len(said) <= 60 else said[:59] + '…'}”"
+    if len(said) > 60:
+        said = said[:59] + "…"
+    return f"“{said}”"

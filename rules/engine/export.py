@@ -1,11 +1,12 @@
 """A fight as a JSON file, and back. What comes in is checked as strictly as a sheet."""
 
 import random
+import re
 from collections.abc import Sequence
-from typing import Any, get_args
+from typing import Any
 
 import msgspec
-from msgspec.structs import replace
+from msgspec.structs import asdict
 
 from rules.analysis import simulation
 from rules.core import limits
@@ -15,16 +16,15 @@ from rules.core.fight import AnyFight, Fight
 from rules.core.names import checked_name, fold, nearest
 from rules.core.refusal import Refusal, quoted
 from rules.core.settings import checked_value
-from rules.core.state import ATTACKS, DRAW, AnyEncounter, Encounter, Fighter, Order
+from rules.core.state import ATTACKS, DRAW, AnyEncounter, AnyFighter, Applicant, Encounter, Fighter
 from rules.core.system import AnySystem
-from rules.engine import edits, legality
+from rules.engine import edits, export_shape, legality
 from rules.registry import SYSTEMS, read_only
 from rules.sheets.character import from_document
 from rules.sheets.shape import known_word
 from rules.sheets.text import decoded, parse_json, require_size
 
 FORMAT = 1
-_NOT_EXPORTED = ("gms", "ended")  # whoever imports a fight is its GM
 _DEEPEST, _LARGEST, _LONGEST = 16, 10**12, 6000
 
 
@@ -34,14 +34,15 @@ def write(encounter: AnyEncounter, log: Sequence[Entry]) -> tuple[bytes, int]:
     document = {key: state[key] for key in ("system", "name", "round", "winner")}
     document["waiting_for"] = [fighter.name for fighter in legality.waited_for(read_only(encounter))]
     document["fighters"] = [_fighter_out(fighter) for fighter in state.pop("fighters").values()]
-    document |= {key: value for key, value in state.items() if key not in _NOT_EXPORTED}
+    document |= {key: value for key, value in state.items() if key not in export_shape.NOT_EXPORTED}
     document["applicants"] = [each | {"owner": str(each["owner"])} for each in state["applicants"]]
     head = msgspec.json.format(msgspec.json.encode({"format": FORMAT, **document}), indent=1).removesuffix(b"\n}")
     log = list(filter(_tells_of_the_fight, log))
     lines, room = [], limits.EXPORT_BYTES - len(head) - 100
     for entry in reversed(log):
         line = b"\n  " + msgspec.json.encode(entry)
-        if (room := room - len(line) - 1) < 0:
+        room -= len(line) + 1
+        if room < 0:
             break
         lines.append(line)
     return head + b',\n "log": [' + b",".join(reversed(lines)) + b"\n ]\n}\n", len(log) - len(lines)
@@ -77,20 +78,32 @@ def read(data: bytes, gm: int) -> tuple[AnyEncounter, list[Entry]]:
     _require_modest(document, 0)
     system = SYSTEMS[known_word(str(document["system"])[:100], list(SYSTEMS), "system")]
     try:
-        log = msgspec.convert(document.pop("log", []), list[Entry])
-        encounter = _encounter_in(system, document, gm)
+        file = msgspec.convert(document, export_shape.file_type(system))
+        encounter = _encounter_in(system, file, gm)
         _require_sound(Fight(system, encounter))
     except (msgspec.ValidationError, Refusal) as fault:
-        cause = str(fault)[:500].replace("`", "")
-        raise Refusal(f"The export can't be opened. {cause}{'' if cause.endswith(('.', '?')) else '.'}") from None
-    return encounter, [*filter(_tells_of_the_fight, log), (Did(None, "imported", thing=encounter.name),)]
+        raise Refusal(f"The export can't be opened. {_cause(fault, system)}") from None
+    return encounter, [*filter(_tells_of_the_fight, file.log), (Did(None, "imported", thing=encounter.name),)]
+
+
+def _cause(fault: Exception, system: AnySystem) -> str:
+    """The fault as a sentence, with the nearest key if it is about an unknown one."""
+    cause = str(fault)[:500].replace("`", "")
+    if not cause.endswith((".", "?")):
+        cause += "."
+    unknown = re.match(r"Object contains unknown field `(.*?)`", str(fault))
+    if unknown:
+        cause += f" Did you mean {nearest(unknown[1], export_shape.keys(system))}?"
+    return cause
 
 
 def _require_modest(value: Any, depth: int) -> None:
     if depth > _DEEPEST:
         raise Refusal("The export is nested far more deeply than any fight.")
-    if isinstance(value, dict | list):
-        for inner in (*value, *value.values()) if isinstance(value, dict) else value:
+    if isinstance(value, dict):
+        value = [*value, *value.values()]
+    if isinstance(value, list):
+        for inner in value:
             _require_modest(inner, depth + 1)
     elif isinstance(value, int | float) and not abs(value) <= _LARGEST:
         raise Refusal("The export holds a number larger than any fight has.")
@@ -98,90 +111,93 @@ def _require_modest(value: Any, depth: int) -> None:
         raise Refusal(f"The export holds text that no fight has: {quoted(value.encode(errors='replace').decode())}.")
 
 
-def _require_keys(table: dict[str, Any], known: Sequence[str], where: str) -> None:
-    for key in table:
-        if key not in known:
-            raise Refusal(f"There is no key {quoted(key)} in {where}. Did you mean {nearest(key, known)}?")
-
-
-def _encounter_in(system: AnySystem, document: dict[str, Any], gm: int) -> AnyEncounter:
-    document.pop("waiting_for", None)
-    _require_keys(document, [key for key in Encounter.__struct_fields__ if key not in _NOT_EXPORTED], "a fight")
-    people = {}
-    for key, most in (("fighters", limits.FIGHTERS), ("applicants", limits.APPLICANTS)):
-        listed = msgspec.convert(document.get(key, []), list[dict[str, Any]])
-        if len(listed) > most:
-            raise Refusal(f"A fight holds at most {most} {key}.")
-        people[key] = [_person_in(system, each) for each in listed]
-    fighters = {index: _fighter_in(each) for index, each in enumerate(people["fighters"])}
-    document |= {"system": system.key, "gms": [gm], "fighters": fighters, "applicants": people["applicants"]}
-    encounter: AnyEncounter = msgspec.convert(document, system.encounter_type)
-    by_id = {fighter.id: fighter for fighter in sorted(encounter.fighters.values(), key=lambda fighter: fighter.id)}
-    if len(by_id) < len(fighters):
+def _encounter_in(system: AnySystem, file: Any, gm: int) -> AnyEncounter:
+    fighters = {each.id: _fighter_in(system, each) for each in sorted(file.fighters, key=lambda each: each.id)}
+    if len(fighters) < len(file.fighters):
         raise Refusal("Two fighters share an id.")
-    return replace(encounter, fighters=by_id)
+    applicants = tuple(Applicant(**_person_in(system, each)) for each in file.applicants)
+    stored = asdict(file)
+    stored.update(system=system.key, gms=(gm,), fighters=fighters, applicants=applicants)
+    del stored["log"], stored["waiting_for"]
+    return Encounter(**stored)
 
 
-def _person_in(system: AnySystem, person: dict[str, Any]) -> dict[str, Any]:
-    sheet, owner = person.get("sheet"), person.get("owner")
-    if not isinstance(sheet, dict):
-        raise Refusal(f"{quoted(person.get('name', 'A fighter'))} has no sheet.")
-    if owner is not None and not (str(owner).isdecimal() and len(str(owner)) < 20 and 0 < int(owner) < 2**63):
-        raise Refusal(f"{quoted(owner)} is not a Discord id, so it can't be an owner.")
-    checked = msgspec.to_builtins(from_document(system, sheet).sheet)
-    return person | {"sheet": checked, "owner": None if owner is None else int(owner)}
+def _person_in(system: AnySystem, person: Any) -> dict[str, Any]:
+    """A fighter's or an applicant's fields, with the sheet and the owner as they are stored."""
+    owner = person.owner
+    if owner is not None:
+        if not (str(owner).isdecimal() and len(str(owner)) < 20 and 0 < int(owner) < 2**63):
+            raise Refusal(f"{quoted(owner)} is not a Discord id, so it can't be an owner.")
+        owner = int(owner)
+    return asdict(person) | {"sheet": from_document(system, person.sheet).sheet, "owner": owner}
 
 
-def _fighter_in(fighter: dict[str, Any]) -> dict[str, Any]:
-    timers = msgspec.convert(fighter.pop("timers", {}), dict[str, int])
-    _require_keys(fighter, Fighter.__struct_fields__, "a fighter")
-    if fighter.get("defence", "ask") not in get_args(Order):
-        raise Refusal(f"{quoted(fighter['defence'])} is no order for a defence.")
-    conditions = msgspec.convert(fighter.get("conditions", []), list[str])
-    return fighter | {"conditions": {name: timers.get(name) for name in conditions}}
+def _fighter_in(system: AnySystem, fighter: Any) -> AnyFighter:
+    stored = _person_in(system, fighter)
+    timers = stored.pop("timers")
+    stored["conditions"] = {name: timers.get(name) for name in fighter.conditions}
+    return Fighter(**stored)
+
+
+def _require(holds: object, fault: str) -> None:
+    if not holds:
+        raise Refusal(fault)
 
 
 def _require_sound(fight: AnyFight) -> None:
-    encounter, system = fight.encounter, fight.system
-    fighters = list(fight.fighters.values())
-    _require_keys(dict(encounter.settings), list(system.settings), "the settings")
-    encounter.settings = {key: checked_value(system.settings[key], fight.setting(key)) for key in system.settings}
-    words = [encounter.name, *encounter.sides, *(each.side for each in encounter.applicants)]
-    checked = {word: checked_name(word) for word in (*words, *(each.name for each in fighters))}
-    checked |= {word: edits.checked_condition(word) for each in fighters for word in each.conditions}
-    for word, proper in checked.items():
-        if proper != word:
-            raise Refusal(f"{quoted(word)} holds characters that a name can't have.")
-    ids = [each.id for each in fighters] + [each.id for each in encounter.pending]
-    ids += [each.id for each in encounter.applicants]
-    rules = {
-        "Two fighters share a name.": len({fold(each.name) for each in fighters}) == len(fighters),
-        "Its ids repeat, or run past serial.": len({key for key in ids if 0 < key <= encounter.serial}) == len(ids),
-        "Its round is impossible.": encounter.round >= encounter.in_round and encounter.distance >= 0,
-        "Its winner is no side of the fight.": encounter.winner in (None, DRAW, *encounter.sides),
-        "It has a winner in an open round.": not (encounter.winner and encounter.in_round),
-        "Its sides repeat.": len(set(encounter.sides) - {DRAW}) == len(encounter.sides) <= limits.FIGHTERS + 3,
-        "Its numbers for names are impossible.": all(0 < number < 10**6 for number in encounter.numbers.values()),
-        "An attack waits outside a round, or on nobody.": len(encounter.pending) <= 3 * limits.FIGHTERS
-        and all(encounter.in_round and {p.attacker, p.target} <= fight.fighters.keys() for p in encounter.pending),
-    }
-    for fighter in fighters:
-        most = {name: pool.max for name, pool in system.pools_of(fighter.sheet).items()}
-        pools_fit = {name: pool.max for name, pool in fighter.pools.items() if pool.current <= pool.max} == most
-        timers_fit = all(left is None or left > 0 for left in fighter.conditions.values())
-        rules |= {
-            f"{fighter.name}'s side is not among the fight's sides.": fighter.side in encounter.sides,
-            f"{fighter.name}'s pools don't fit their sheet.": pools_fit,
-            f"{fighter.name}'s last attack is no attack.": not fighter.last_attack
-            or fighter.last_attack.verb in ATTACKS,
-            f"{fighter.name}'s conditions are impossible.": timers_fit
-            and len(fighter.conditions) < 2 * limits.CONDITIONS,
-        }
-    for fault, holds in rules.items():
-        if not holds:
-            raise Refusal(fault)
-    system.check_state(fight)
+    """What the structs can't check: that the parts agree with each other, and with the game."""
+    _check_settings(fight)
+    _require_proper_names(fight)
+    _require_consistent(fight)
+    for fighter in fight.fighters.values():
+        _require_sound_fighter(fight, fighter)
+    fight.system.check_state(fight)
     _require_playable(fight)
+
+
+def _check_settings(fight: AnyFight) -> None:
+    """Refuses a bad setting, and fills in those that the file lacks."""
+    known = fight.system.settings
+    for key in fight.encounter.settings:
+        if key not in known:
+            raise Refusal(f"There is no key {quoted(key)} in the settings. Did you mean {nearest(key, known)}?")
+    fight.encounter.settings = {key: checked_value(setting, fight.setting(key)) for key, setting in known.items()}
+
+
+def _require_proper_names(fight: AnyFight) -> None:
+    encounter = fight.encounter
+    names = [encounter.name, *encounter.sides, *(each.side for each in encounter.applicants)]
+    names += [fighter.name for fighter in fight.fighters.values()]
+    proper = {name: checked_name(name) for name in names}
+    for fighter in fight.fighters.values():
+        proper |= {name: edits.checked_condition(name) for name in fighter.conditions}
+    for name, tidied in proper.items():
+        _require(name == tidied, f"{quoted(name)} holds characters that a name can't have.")
+
+
+def _require_consistent(fight: AnyFight) -> None:
+    encounter = fight.encounter
+    names = {fold(fighter.name) for fighter in fight.fighters.values()}
+    _require(len(names) == len(fight.fighters), "Two fighters share a name.")
+    ids = [*fight.fighters, *(each.id for each in encounter.pending), *(each.id for each in encounter.applicants)]
+    valid_ids = {key for key in ids if 0 < key <= encounter.serial}
+    _require(len(valid_ids) == len(ids), "Its ids repeat, or run past serial.")
+    _require(encounter.round > 0 or not encounter.in_round, "Its round is impossible.")
+    _require(encounter.winner in (None, DRAW, *encounter.sides), "Its winner is no side of the fight.")
+    _require(not (encounter.winner and encounter.in_round), "It has a winner in an open round.")
+    _require(len(set(encounter.sides) - {DRAW}) == len(encounter.sides), "Its sides repeat.")
+    for pending in encounter.pending:
+        both_here = pending.attacker in fight.fighters and pending.target in fight.fighters
+        _require(encounter.in_round and both_here, "An attack waits outside a round, or on nobody.")
+
+
+def _require_sound_fighter(fight: AnyFight, fighter: AnyFighter) -> None:
+    _require(fighter.side in fight.encounter.sides, f"{fighter.name}'s side is not among the fight's sides.")
+    expected = {name: pool.max for name, pool in fight.system.pools_of(fighter.sheet).items()}
+    found = {name: pool.max for name, pool in fighter.pools.items() if pool.current <= pool.max}
+    _require(found == expected, f"{fighter.name}'s pools don't fit their sheet.")
+    if fighter.last_attack:
+        _require(fighter.last_attack.verb in ATTACKS, f"{fighter.name}'s last attack is no attack.")
 
 
 def _require_playable(fight: AnyFight) -> None:

@@ -3,6 +3,7 @@
 import asyncio
 import json
 import resource
+import subprocess
 import sys
 from pathlib import Path
 
@@ -207,3 +208,15 @@ async def test_input_past_a_limit_is_refused_under_a_cap_on_memory_and_time(disc
             assert answer.refused and "bug" not in answer.text, (path, str(values)[:80], answer.text)
         # Within the limits, a log of very many entries is one write like any other.
         await discord.do(new_id(), "encounter import", file=json.dumps(export | {"log": [[]] * 500_000}).encode())
+
+
+def test_a_simulation_needs_neither_the_database_nor_discord():
+    arguments = ["simulate", "Knight", "--against", "Bandit", "--system", "first-legends", "--runs", "2"]
+    program = (
+        "import sys; sys.modules.update(sqlalchemy=None, discord=None); "
+        f"from bot.app.cli import main; sys.exit(main({arguments}))"
+    )
+    done = subprocess.run(
+        [sys.executable, "-c", program], capture_output=True, text=True, cwd=Path(__file__).parents[2]
+    )
+    assert done.returncode == 0 and "%" in done.stdout, done.stderr

@@ -1,0 +1,104 @@
+"""The rows of each channel's fights, and their alarms. What a row's documents mean is the journal's business."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from msgspec import Struct
+from msgspec.structs import asdict
+from sqlalchemy import Row, bindparam, exists, func, select
+
+from bot.storage.database import Database, Work
+from bot.storage.schema import alarms, journal
+
+Rows = Sequence[Row[*tuple[Any, ...]]]
+
+_here = journal.c.channel == bindparam("channel")
+_in_fight = _here & journal.c.version.between(bindparam("fight"), bindparam("version"))
+_newest = select(journal.c.version).where(_here).order_by(journal.c.version.desc()).limit(1)
+_last_snapshot = _newest.where(journal.c.snapshot.is_not(None)).correlate(None).scalar_subquery()
+
+_APPEND = journal.insert()
+_SINCE_SNAPSHOT = (
+    select(journal.c.version, journal.c.fight, journal.c.change, journal.c.snapshot)
+    .where(_here, journal.c.version >= _last_snapshot)
+    .order_by(journal.c.version)
+)
+_PROBE = select(_newest.scalar_subquery(), exists().where(journal.c.receipt == bindparam("receipt")))
+_STEP = (
+    select(journal.c.change, journal.c.entry)
+    .where(_in_fight, journal.c.step == bindparam("step"))
+    .order_by(journal.c.version.desc())
+    .limit(1)
+)
+_ENTRIES = (
+    select(journal.c.step, journal.c.entry)
+    .where(_in_fight, journal.c.step <= bindparam("steps"))
+    .order_by(journal.c.version)
+)
+_CLEAR_ALARM = alarms.delete().where(alarms.c.channel == bindparam("which"))
+
+
+class FightRow(Struct, frozen=True, kw_only=True):
+    """A row of the `journal` table."""
+
+    channel: int
+    version: int
+    fight: int
+    step: int | None
+    receipt: int | None
+    at: int
+    ends: bool
+    change: str
+    entry: str | None
+    snapshot: str | None
+
+
+class Span(Struct, frozen=True):
+    """One fight's rows: from the version that opened it, to `version`."""
+
+    channel: int
+    fight: int
+    version: int
+
+
+class FightRows:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    async def since_snapshot(self, channel: int) -> Rows:
+        """The newest row that holds a whole state, and those after it."""
+        return await self._database.read(_SINCE_SNAPSHOT, channel=channel)
+
+    async def probe(self, channel: int, receipt: int | None) -> tuple[int, bool]:
+        """The channel's stored version, and whether that interaction has been stored."""
+        ((version, seen),) = await self._database.read(_PROBE, channel=channel, receipt=receipt)
+        return version or 0, bool(seen)
+
+    async def step(self, span: Span, number: int) -> tuple[str, str]:
+        """A step's change and entry. An action after an undo gets the undone one's number, so the newest row counts."""
+        (row,) = await self._database.read(_STEP, step=number, **asdict(span))
+        return row.change, row.entry
+
+    async def entries(self, span: Span, steps: int) -> list[str]:
+        """The entries of the first `steps` steps."""
+        rows = await self._database.read(_ENTRIES, steps=steps, **asdict(span))
+        newest = {row.step: row.entry for row in rows}
+        return list(newest.values())
+
+    async def append(self, row: FightRow, extra_writes: Work) -> None:
+        await self._database.write([(_APPEND, [asdict(row)]), *extra_writes])
+
+    def set_alarm(self, channel: int, due: float | None) -> Work:
+        """The writes that move the channel's alarm, or with None clear it."""
+        if due is None:
+            return [(_CLEAR_ALARM, [{"which": channel}])]
+        return [(self._database.upsert(alarms), [{"channel": channel, "due": due}])]
+
+    async def next_alarm(self) -> float | None:
+        ((due,),) = await self._database.read(select(func.min(alarms.c.due)))
+        return None if due is None else float(due)
+
+    async def ringing(self, now: float, most: int) -> list[int]:
+        """The channels whose alarm is due, the earliest first."""
+        due = select(alarms.c.channel).where(alarms.c.due <= now).order_by(alarms.c.due).limit(most)
+        return [row.channel for row in await self._database.read(due)]
