@@ -23,7 +23,7 @@ def read_file(data: bytes, filename: str) -> Character:
 
 
 def read_text(text: str, filename: str = "") -> Character:
-    """The content decides the format, whatever the file is called."""
+    """Reads a sheet in any format. The content decides which, whatever the file is called."""
     content: str | Document = text
     if _TOML_KEY.search(text) or (filename.lower().endswith(".toml") and not text.lstrip().startswith("{")):
         content = parse_toml(text)
@@ -50,7 +50,8 @@ def _read(content: str | Document, filename: str) -> Character:
         if "system" in keys:
             return from_document(_system_of(content), content)
     for system in SYSTEMS.values():
-        if foreign := system.read_foreign(content, filename):
+        foreign = system.read_foreign(content, filename)
+        if foreign:
             return from_document(system, *foreign)
     raise Refusal(
         "That is not a sheet that Passado knows. A TOML or JSON sheet has the keys name and system, "

@@ -21,6 +21,7 @@ class Character(Struct, frozen=True):
 
 
 def from_document(system: AnySystem, document: Document, notes: list[str] | None = None) -> Character:
+    """Checks a sheet's keys and values, and makes a character of them."""
     require_few(document)
     sheet = shaped({key: value for key, value in document.items() if key_of(key) != "system"}, system.sheet_type)
     try:
@@ -32,12 +33,13 @@ def from_document(system: AnySystem, document: Document, notes: list[str] | None
 
 
 def to_document(system: AnySystem, sheet: Sheet) -> Document:
-    """What `from_document` reads back unchanged."""
+    """Returns the sheet as plain keys and values, which `from_document` reads back unchanged."""
     keys: dict[str, Any] = msgspec.json.decode(msgspec.json.encode(sheet))
     return {"system": system.key, **keys}
 
 
 @cache
 def ready_made(system: AnySystem) -> dict[str, Character]:
+    """Returns the characters and templates that come with a game, by name."""
     documents = (*system.ready_made.characters, *system.ready_made.templates)
     return {document["name"]: Character(system, from_document(system, document).sheet) for document in documents}

@@ -10,24 +10,31 @@ from rules.sheets.shape import key_of, type_info
 
 
 def sheet_keys(system: AnySystem) -> dict[str, inspect.Type]:
+    """Returns the type of each key of a game's sheet, but for the name."""
     shape = type_info(system.sheet_type)
     assert isinstance(shape, inspect.StructType)
     return {field.encode_name: field.type for field in shape.fields if field.encode_name != "name"}
 
 
 def _paths(system: AnySystem, sheet: Sheet) -> dict[str, tuple[str, ...]]:
-    """Each figure's place in the sheet, under its own key where that is free, and else as table.key."""
-    document, keys = to_document(system, sheet), sheet_keys(system)
+    """Returns each figure's place in the sheet. It is named by its own key if that is free, else as section.key."""
+    document = to_document(system, sheet)
+    keys = sheet_keys(system)
     paths: dict[str, tuple[str, ...]] = {}
     for key, kind in keys.items():
         if not isinstance(kind, inspect.StructType | inspect.DictType):
             paths[key] = (key,)
     for key, kind in keys.items():
-        inner = [field.encode_name for field in kind.fields] if isinstance(kind, inspect.StructType) else []
-        inner += document[key] if isinstance(document.get(key), dict) else ()
-        inner += [skill for skill in system.skills if skill not in paths] if key == "skills" else ()
-        for name in dict.fromkeys(inner):
-            paths[f"{key}.{name}" if name in paths or name in keys else name] = (key, name)
+        names: list[str] = []
+        if isinstance(kind, inspect.StructType):
+            names += [field.encode_name for field in kind.fields]
+        if isinstance(document.get(key), dict):
+            names += document[key]
+        if key == "skills":
+            names += [skill for skill in system.skills if skill not in paths]
+        for name in dict.fromkeys(names):
+            taken = name in paths or name in keys
+            paths[f"{key}.{name}" if taken else name] = (key, name)
     return paths
 
 
@@ -36,7 +43,7 @@ def field_names(system: AnySystem, sheet: Sheet) -> list[str]:
 
 
 def field_named(typed: str, fields: list[str]) -> str:
-    """Also takes a figure with its table, as in skills.sword, and a skill in the singular or plural."""
+    """Finds a field by its name, in the singular or plural, or with its section, as in skills.sword."""
     key = key_of(typed)
     inner = key.rpartition(".")[2]
     for form in (key, inner, inner.removesuffix("s"), f"{inner}s"):
@@ -47,9 +54,10 @@ def field_named(typed: str, fields: list[str]) -> str:
 
 
 def with_field(system: AnySystem, sheet: Sheet, field: str, value: str) -> Sheet:
-    *tables, key = _paths(system, sheet)[field]
+    """Returns a copy of the sheet with one figure changed, checked like any other sheet."""
+    *sections, key = _paths(system, sheet)[field]
     document = place = to_document(system, sheet)
-    for table in tables:
-        place = place.setdefault(table, {})
+    for section in sections:
+        place = place.setdefault(section, {})
     place[key] = value
     return from_document(system, document).sheet

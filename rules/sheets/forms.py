@@ -19,17 +19,24 @@ _PAIR = re.compile(r"([^:=]+?) ?[:=] ?(.+)|(.+?) ([-+−]?\d\S*)|(\S+) (.+)")
 
 
 def form(system: AnySystem, sheet: Sheet | None) -> tuple[Box, ...]:
-    if own := system.form(sheet):
+    """Returns the boxes of a form, filled in from the sheet, or from the game's blank one."""
+    own = system.form(sheet)
+    if own:
         return own
     document = to_document(system, sheet) if sheet else dict(system.blank)
     document.pop("system", None)
-    name, figures = document.pop("name", ""), {}
-    for key, (table, _) in _figure_keys(system).items():
-        place = document.get(table, {}) if table else document
+    name = document.pop("name", "")
+    figures = {}
+    for key, section in _figure_sections(system).items():
+        place = document.get(section, {}) if section else document
         if _plain(place.get(key)):
             figures[key] = place.pop(key)
-    skills = document.pop("skills", {}) if all(map(_plain, document.get("skills", {}))) else {}
-    weapons = document.pop("weapons", []) if all(map(_fits_a_line, document.get("weapons", []))) else []
+    # What a line can't hold stays in the document, and so goes into the last box.
+    skills, weapons = {}, []
+    if all(_plain(skill) for skill in document.get("skills", {})):
+        skills = document.pop("skills", {})
+    if all(_fits_a_line(weapon) for weapon in document.get("weapons", [])):
+        weapons = document.pop("weapons", [])
     rest = tomli_w.dumps({key: value for key, value in document.items() if value not in ({}, [])})
     hints = system.form_hints
     return (
@@ -42,31 +49,36 @@ def form(system: AnySystem, sheet: Sheet | None) -> tuple[Box, ...]:
 
 
 def read_form(system: AnySystem, boxes: Mapping[str, str]) -> Character:
-    if own := system.read_form(boxes):
+    """Makes a character of a form's boxes, by their keys."""
+    own = system.read_form(boxes)
+    if own:
         return from_document(system, *own)
     document: Document = {"name": boxes.get("name", "")}
-    keys = _figure_keys(system)
+    sections = _figure_sections(system)
     for typed, value in _read_pairs(boxes.get("figures", "").splitlines(), "Figures").items():
-        table, key = keys[known_word(typed, list(keys), "figure")]
-        _put(document.setdefault(table, {}) if table else document, key, value)
-    if skills := _read_pairs(boxes.get("skills", "").splitlines(), "Skills"):
+        key = known_word(typed, list(sections), "figure")
+        place = document.setdefault(sections[key], {}) if sections[key] else document
+        _put(place, key, value)
+    skills = _read_pairs(boxes.get("skills", "").splitlines(), "Skills")
+    if skills:
         document["skills"] = skills
-    if weapons := [weapon for line in boxes.get("weapons", "").splitlines() for weapon in _read_weapons(line)]:
-        document["weapons"] = weapons
+    for line in boxes.get("weapons", "").splitlines():
+        for weapon in _read_weapons(line):
+            document.setdefault("weapons", []).append(weapon)
     for key, value in parse_toml(boxes.get("more", "")).items():
         _put(document, key_of(key), value)
     return from_document(system, document)
 
 
-def _figure_keys(system: AnySystem) -> dict[str, tuple[str, str]]:
-    """Each single figure of a sheet, with the table that holds it, if any."""
-    keys: dict[str, tuple[str, str]] = {}
+def _figure_sections(system: AnySystem) -> dict[str, str]:
+    """Returns the key of each single figure of a sheet, with the section that holds it, if any."""
+    sections: dict[str, str] = {}
     for key, kind in sheet_keys(system).items():
         if isinstance(kind, inspect.StructType):
-            keys |= {field.encode_name: (key, field.encode_name) for field in kind.fields}
+            sections |= {field.encode_name: key for field in kind.fields}
         elif not isinstance(kind, inspect.DictType | inspect.VarTupleType):
-            keys[key] = ("", key)
-    return keys
+            sections[key] = ""
+    return sections
 
 
 def _plain(value: object) -> bool:
@@ -80,14 +92,19 @@ def _fits_a_line(weapon: object) -> bool:
     return _plain(weapon)
 
 
-def _pairs(table: Mapping[str, Any], joint: str) -> list[str]:
-    return [f"{key}{joint}{str(value).lower() if isinstance(value, bool) else value}" for key, value in table.items()]
+def _pairs(entries: Mapping[str, Any], joint: str) -> list[str]:
+    pairs = []
+    for key, value in entries.items():
+        text = str(value).lower() if isinstance(value, bool) else value
+        pairs.append(f"{key}{joint}{text}")
+    return pairs
 
 
 def _weapon_line(weapon: str | Document) -> str:
     if isinstance(weapon, str):
         return weapon
-    return f"{weapon['name']}: {', '.join(_pairs({k: v for k, v in weapon.items() if k != 'name'}, '='))}"
+    figures = {key: value for key, value in weapon.items() if key != "name"}
+    return f"{weapon['name']}: {', '.join(_pairs(figures, '='))}"
 
 
 def _read_weapons(line: str) -> list[str | Document]:
@@ -98,19 +115,22 @@ def _read_weapons(line: str) -> list[str | Document]:
 
 
 def _read_pairs(lines: list[str], box: str) -> dict[str, Any]:
-    table: dict[str, Any] = {}
+    entries: dict[str, Any] = {}
     for line in lines:
         # A comma between digits is a decimal one.
-        for part in filter(None, (" ".join(each.split()) for each in re.split(r";|,(?!\d)", line))):
+        for typed in re.split(r";|,(?!\d)", line):
+            part = " ".join(typed.split())
+            if not part:
+                continue
             pair = _PAIR.fullmatch(part[:200])
             if pair is None:
                 raise Refusal(f"{box}: {quoted(part)} needs a name and a value, as in dodge: 12.")
             key, value = filter(None, pair.groups())
-            _put(table, key_of(key), value.strip('"“”'))
-    return table
+            _put(entries, key_of(key), value.strip('"“”'))
+    return entries
 
 
-def _put(table: dict[str, Any], key: str, value: object) -> None:
-    if key in table:
+def _put(entries: dict[str, Any], key: str, value: object) -> None:
+    if key in entries:
         raise SheetFault(f"{quoted(key)} is given twice. Keep one.")
-    table[key] = value
+    entries[key] = value

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 from itertools import islice
-from operator import itemgetter
+from typing import NamedTuple
 
 from rules.core.system import Document
 from rules.sheets.shape import MOST_ITEMS, Path, SheetFault, key_of
@@ -20,31 +20,51 @@ _WORD = re.compile(
 )
 
 
+class _Word(NamedTuple):
+    line: int
+    text: str
+    is_key: bool
+
+
 def line_of(fault: SheetFault, content: str | Document, text: str) -> str:
-    """The parsers keep no positions, so a key is found by counting its namesakes in the document and the text."""
-    words = list(islice(_words(text), _MOST_WORDS))
+    """Returns "Line N: " for the line that holds the fault, or nothing if it can't be found."""
     found: list[int] = []
-    if isinstance(content, dict) and fault.path:
-        paths = list(islice(_paths(content), _MOST_WORDS))
-        if (path := _nearest_path(fault.path, paths)) is not None:
-            rank = sum(other[-1] == path[-1] for other in paths[: paths.index(path)])
-            found = [number for number, word, is_key in words if is_key and word == path[-1]][rank:]
+    if isinstance(content, dict):
+        words = list(islice(_words(text), _MOST_WORDS))
+        found = _lines_by_path(fault.path, content, words) or _lines_by_word(fault.word, words)
     if fault.word and not found:
-        wanted = _squeezed(fault.word)
-        if isinstance(content, dict):
-            found = [number for number, word, _ in sorted(words, key=itemgetter(2)) if _squeezed(word) == wanted]
         pattern = re.compile(rf"(?<!\w){re.escape(key_of(fault.word))}(?!\w)")
         lines = islice(meaningful_lines(text).items(), _MOST_WORDS)
-        found = found or [number for number, line in lines if pattern.search(key_of(line))]
+        found = [number for number, line in lines if pattern.search(key_of(line))]
     return f"Line {found[0]}: " if found else ""
+
+
+def _lines_by_path(wanted: Path, document: Document, words: list[_Word]) -> list[int]:
+    """Finds a key by counting those of its name in the document and in the text, since parsers keep no positions."""
+    paths = list(islice(_paths(document), _MOST_WORDS))
+    path = _nearest_path(wanted, paths)
+    if path is None:
+        return []
+    earlier = [other for other in paths[: paths.index(path)] if other[-1] == path[-1]]
+    lines = [word.line for word in words if word.is_key and word.text == path[-1]]
+    return lines[len(earlier) :]
+
+
+def _lines_by_word(wanted: str, words: list[_Word]) -> list[int]:
+    """Finds a word among the values, and then among the keys."""
+    if not wanted:
+        return []
+    wanted = _squeezed(wanted)
+    values_first = sorted(words, key=lambda word: word.is_key)
+    return [word.line for word in values_first if _squeezed(word.text) == wanted]
 
 
 def _squeezed(word: str | int) -> str:
     return key_of(word).replace(" ", "")
 
 
-def _words(text: str) -> Iterator[tuple[int, str, bool]]:
-    """Each key and each quoted value: its line, its text, and whether it is a key."""
+def _words(text: str) -> Iterator[_Word]:
+    """Yields each key and each value of a TOML or JSON text."""
     toml = not text.lstrip().startswith("{")
     for number, line in islice(meaningful_lines(text).items(), _MOST_WORDS):
         heading = toml and line.startswith("[")
@@ -55,11 +75,11 @@ def _words(text: str) -> Iterator[tuple[int, str, bool]]:
             if "\\" in typed:
                 with suppress(ValueError):
                     typed = json.loads(f'"{typed}"')
-            yield number, typed, heading or bool(word["key"])
+            yield _Word(number, typed, heading or bool(word["key"]))
 
 
 def _paths(document: Document) -> Iterator[Path]:
-    """The path of every key, in the order of the text."""
+    """Yields the path of every key, in the order of the text."""
     stack: list[tuple[Path, object]] = [((), document)]
     while stack:
         path, value = stack.pop()
@@ -71,12 +91,13 @@ def _paths(document: Document) -> Iterator[Path]:
 
 
 def _nearest_path(wanted: Path, paths: list[Path]) -> Path | None:
-    """The first key at or under that place, as it was typed; failing that, under the place above."""
+    """Returns the first key at or under a place, as it was typed, or else the first under the place above."""
     if wanted in paths:
         return wanted
     squeezed = {tuple(map(_squeezed, path)): path for path in reversed(paths)}
     for depth in range(len(wanted), 0, -1):
         start = tuple(map(_squeezed, wanted[:depth]))
-        if under := [path for key, path in squeezed.items() if key[:depth] == start]:
+        under = [path for key, path in squeezed.items() if key[:depth] == start]
+        if under:
             return min(under, key=paths.index)
     return None

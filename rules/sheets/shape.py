@@ -51,12 +51,12 @@ class SheetFault(Refusal):
 
 
 def key_of(text: object) -> str:
-    """Keys ignore case, accents and how their words are joined, and armor is armour."""
+    """Returns the form in which keys are compared: without case, accents or hyphens, and with armor as armour."""
     return re.sub(r"\barmor\b", "armour", fold(str(text)))
 
 
 def known_word(typed: str, names: list[str] | tuple[str, ...], what: str) -> str:
-    """The name that a sheet spells in full, whatever its case or spaces; else a fault with the nearest match."""
+    """Returns the name that was typed, whatever its case or spaces. Any other is refused with the nearest match."""
     wanted = key_of(typed).replace(" ", "")
     for name in names:
         if key_of(name).replace(" ", "") == wanted:
@@ -65,6 +65,7 @@ def known_word(typed: str, names: list[str] | tuple[str, ...], what: str) -> str
 
 
 def shaped(document: object, shape: type[X]) -> X:
+    """Converts plain keys and values to the given type, or raises a SheetFault that says what is wrong."""
     tidied = _tidied(document, type_info(shape), ())
     try:
         return msgspec.convert(tidied, shape)
@@ -81,7 +82,8 @@ def require_few(value: Sized, path: Path = ()) -> None:
 
 
 def _fault(message: str, path: Path) -> SheetFault:
-    return SheetFault(message, next((step for step in reversed(path) if isinstance(step, str)), ""), path)
+    keys = [step for step in path if isinstance(step, str)]
+    return SheetFault(message, keys[-1] if keys else "", path)
 
 
 def _where(path: Path) -> str:
@@ -95,7 +97,7 @@ def _tidied(value: Any, kind: inspect.Type, path: Path) -> Any:
         require_few(value, path)
     for each in kinds:
         if isinstance(value, dict) and isinstance(each, inspect.StructType | inspect.DictType):
-            return _tidied_table(value, each, path)
+            return _tidied_section(value, each, path)
         if isinstance(each, inspect.VarTupleType):
             if isinstance(value, str):
                 value = [part for part in value.split(",", MOST_ITEMS) if part.strip()]
@@ -108,10 +110,10 @@ def _tidied(value: Any, kind: inspect.Type, path: Path) -> Any:
         raise SheetFault(str(fault), fault.word, path) from None
 
 
-def _tidied_table(table: dict[Any, Any], kind: inspect.StructType | inspect.DictType, path: Path) -> dict[str, Any]:
+def _tidied_section(section: dict[Any, Any], kind: inspect.StructType | inspect.DictType, path: Path) -> dict[str, Any]:
     fields = {field.encode_name: field.type for field in kind.fields} if isinstance(kind, inspect.StructType) else {}
     tidied: dict[str, Any] = {}
-    for typed, value in table.items():
+    for typed, value in section.items():
         here = (*path, str(typed))
         if isinstance(kind, inspect.StructType):
             try:
@@ -145,12 +147,15 @@ def _tidied_scalar(value: Any, kinds: tuple[inspect.Type, ...]) -> Any:
                 return known_word(value, choices, f"choice among {listed(choices)}")
     if isinstance(value, float) and value.is_integer() and takes(inspect.IntType):
         return int(value)
-    if type(value) is int and takes(inspect.StrType) and not takes(inspect.IntType, inspect.FloatType):
-        return str(value) if abs(value) < 10**40 else value
+    only_text = takes(inspect.StrType) and not takes(inspect.IntType, inspect.FloatType)
+    if only_text and type(value) is int and abs(value) < 10**40:
+        return str(value)
     return value
 
 
 def _explained(error: str, document: Any, shape: type) -> SheetFault:
+    """Puts one of msgspec's errors into plain words."""
+
     def still_fails() -> bool:
         try:
             msgspec.convert(document, shape)
@@ -158,17 +163,21 @@ def _explained(error: str, document: Any, shape: type) -> SheetFault:
             return str(again) == error
         return False
 
-    cause, _, place = error.rpartition(" - at ") if " - at " in error else (error, "", "")
+    cause, place = error, ""
+    if " - at " in error:
+        cause, _, place = error.rpartition(" - at ")
     path = _path(place, document, still_fails)
-    if missing := re.fullmatch(r"Object missing required field `(.+)`", cause):
-        return _fault(f"{_where(path) if path else 'The sheet'} needs the key {missing[1]}.", path)
+    where = _where(path) if path else "The sheet"
+    missing = re.fullmatch(r"Object missing required field `(.+)`", cause)
+    if missing:
+        return _fault(f"{where} needs the key {missing[1]}.", path)
     cause = re.sub(r"`([a-z |]+)`", lambda kinds: " or ".join(_named(kinds[1])), cause[:200])
     cause = cause.removesuffix(".0")
     for jargon, words in _WORDING.items():
         cause = cause.replace(jargon, words)
     if place.startswith("`key`"):
         return _fault(f"A key in {_where(path)}: {cause}.", path)
-    return _fault(f"{_where(path) if path else 'The sheet'}: {cause}.", path)
+    return _fault(f"{where}: {cause}.", path)
 
 
 def _named(union: str) -> list[str]:
@@ -176,7 +185,7 @@ def _named(union: str) -> list[str]:
 
 
 def _path(place: str, document: Any, still_fails: Callable[[], bool]) -> Path:
-    """The path in one of msgspec's errors. For a key of the user's own it gives only [...], so each is tried alone."""
+    """Reads the path in one of msgspec's errors. It writes a user's own key as [...], so each is tried alone."""
     path: Path = ()
     for field, index in re.findall(r"\.([\w-]+)|\[(\d+|\.\.\.)\]", place):
         step: str | int

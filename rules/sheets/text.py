@@ -1,22 +1,20 @@
 """Files as people save them: any usual encoding and line ends, and JSON or TOML that a word processor has touched."""
 
-import codecs
 import json
+import math
 import re
 import sys
 import tomllib
 from collections.abc import Callable
 from typing import Any
 
+import charset_normalizer
+
 from rules.core import limits
 from rules.core.refusal import Refusal, quoted
 
-_BOMS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
+_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
+_DAMAGE = re.compile(r"\0|\A(?:ï»¿|\ufffe)")  # a zero byte, or a byte order mark that the rest does not bear out
 _PLAIN = str.maketrans(
     dict.fromkeys("“”„‟«»", '"')
     | dict.fromkeys("\u00a0\u2007\u2009\u202f\u3000", " ")
@@ -48,18 +46,15 @@ def require_size(size: int, most: int, what: str) -> None:
 
 
 def decoded(data: bytes) -> str:
-    """The text, with Unix line ends."""
-    encoding = next((name for bom, name in _BOMS if data.startswith(bom)), "utf-8")
-    if encoding == "utf-8" and data[:2].count(0) == 1:
-        encoding = "utf-16-be" if data[0] == 0 else "utf-16-le"
-    try:
-        text = data.decode(encoding)
-    except UnicodeDecodeError:
-        if encoding != "utf-8" or data.startswith(codecs.BOM_UTF8):
-            raise Refusal("The file is damaged, or is not text. Save it again as plain UTF-8 text.") from None
-        text = data.decode("cp1252", errors="replace")
-    if "\0" in text:
-        raise Refusal("That is not a text file. Save it as plain text and try again.")
+    """Returns a file's text, with Unix line ends."""
+    # The library ranks readings by how much they look like prose, and a sheet is not prose.
+    # So it is asked for all of them: the right one has the fewest characters outside ASCII to escape.
+    readings = charset_normalizer.from_bytes(
+        data, cp_isolation=_ENCODINGS, threshold=math.inf, preemptive_behaviour=False
+    )
+    text = str(min(readings, key=lambda reading: len(ascii(str(reading))), default="\0"))
+    if _DAMAGE.search(text):
+        raise Refusal("That is not a text file, or it is damaged. Save it as plain UTF-8 text and try again.")
     text = text.lstrip("\ufeff\u200b").replace("\r\n", "\n").replace("\r", "\n").rstrip("\x1a")
     # A sheet copied out of a chat comes in a code fence.
     text = re.sub(r"\A\s{0,99}```\w{0,9}", "", text).rstrip().removesuffix("```")
@@ -68,7 +63,7 @@ def decoded(data: bytes) -> str:
     return text
 
 
-class _Twice(Exception):
+class _RepeatedKey(Exception):
     """A JSON object repeats a key, of which Python would quietly keep the last."""
 
 
@@ -79,26 +74,36 @@ def parse_json(text: str) -> Any:
             number = text.count("\n", 0, escape.start()) + 1
             raise _unreadable("JSON", text, number, f"{escape[0]} is only half of a character")
     try:
-        return _parsed(lambda source: json.loads(source, object_pairs_hook=_table, parse_constant=str), text)
-    except _Twice as twice:
-        key = str(twice)
-        pieces = text.split(f'"{key}":', 3)
-        # With a third namesake somewhere, the line can't be told.
-        line = text.count("\n", 0, len(text) - len(pieces[-1])) + 1
-        raise Refusal(f"Line {line}: " * (len(pieces) == 3) + f"{quoted(key)} is given twice. Keep one.") from None
+        return _parsed(lambda source: json.loads(source, object_pairs_hook=_without_repeats, parse_constant=str), text)
+    except _RepeatedKey as repeated:
+        raise _given_twice(str(repeated), text) from None
     except json.JSONDecodeError as error:
-        before, after = error.doc[: error.pos].rstrip(), error.doc[error.pos : error.pos + 1]
-        number, cause = error.lineno, _CAUSES.get(error.msg, error.msg.removesuffix(" at"))
-        # A parser meets these on the line after the one to mend, but for a trailing comma from Python 3.13 on.
-        if "trailing comma" in error.msg:
-            cause = _TRAILING_COMMA
-        elif before.endswith(",") and after in ("}", "]"):
-            number, cause = before.count("\n") + 1, _TRAILING_COMMA
-        elif error.msg == "Expecting ',' delimiter":
-            number, cause = before.count("\n") + 1, "a comma or a closing bracket is missing"
-        elif after in ("/", "#"):
-            cause = "it can't hold comments"
-        raise _unreadable("JSON", text, number, cause) from None
+        raise _unreadable("JSON", text, *_line_and_cause(error)) from None
+
+
+def _given_twice(key: str, text: str) -> Refusal:
+    message = f"{quoted(key)} is given twice. Keep one."
+    pieces = text.split(f'"{key}":', 3)
+    if len(pieces) != 3:
+        return Refusal(message)  # with a third key of that name somewhere, the line can't be told
+    line = text.count("\n", 0, len(text) - len(pieces[-1])) + 1
+    return Refusal(f"Line {line}: {message}")
+
+
+def _line_and_cause(error: json.JSONDecodeError) -> tuple[int, str]:
+    before = error.doc[: error.pos].rstrip()
+    after = error.doc[error.pos : error.pos + 1]
+    if "trailing comma" in error.msg:  # from Python 3.13 on
+        return error.lineno, _TRAILING_COMMA
+    # The parser meets these two on the line after the one to mend.
+    line_before = before.count("\n") + 1
+    if before.endswith(",") and after in ("}", "]"):
+        return line_before, _TRAILING_COMMA
+    if error.msg == "Expecting ',' delimiter":
+        return line_before, "a comma or a closing bracket is missing"
+    if after in ("/", "#"):
+        return error.lineno, "it can't hold comments"
+    return error.lineno, _CAUSES.get(error.msg, error.msg.removesuffix(" at"))
 
 
 def parse_toml(text: str) -> dict[str, Any]:
@@ -108,22 +113,25 @@ def parse_toml(text: str) -> dict[str, Any]:
     if any(line.count(".") > 200 for line in lines.values()):
         raise Refusal(_TOO_DEEP)
     try:
-        table: dict[str, Any] = _parsed(tomllib.loads, "\n".join(lines.values()) + "\n")
+        document: dict[str, Any] = _parsed(tomllib.loads, "\n".join(lines.values()) + "\n")
     except tomllib.TOMLDecodeError as error:
-        cause, numbers = str(error).rpartition(" (at ")[0], list(lines)
-        cause = "this table is given twice" if cause.startswith("Cannot declare") else cause
+        cause = str(error).rpartition(" (at ")[0]
+        if cause.startswith("Cannot declare"):
+            cause = "this table is given twice"
+        numbers = list(lines)
         number = numbers[min(_progress(error)[0], len(numbers)) - 1]
         raise _unreadable("TOML", text, number, _CAUSES.get(cause, cause)) from None
-    return table
+    return document
 
 
 def meaningful_lines(text: str) -> dict[int, str]:
-    """By number, those that are neither blank nor a comment."""
+    """Returns the lines that are neither blank nor a comment, by their numbers."""
     lines = enumerate(map(str.strip, text.split("\n")), 1)
     return {number: line for number, line in lines if line and line[0] != "#"}
 
 
 def _parsed(parse: Callable[[str], Any], text: str) -> Any:
+    """Parses the text, or else the text with a word processor's typography undone."""
     try:
         try:
             return parse(text)
@@ -142,7 +150,7 @@ def _parsed(parse: Callable[[str], Any], text: str) -> Any:
 
 
 def _progress(error: Exception) -> tuple[int, int]:
-    """The line and column that a parser had reached."""
+    """Returns the line and column that a parser had reached."""
     if isinstance(error, json.JSONDecodeError):
         return error.lineno, error.colno
     place = re.search(r"\(at line (\d+), column (\d+)\)$", str(error))
@@ -155,15 +163,15 @@ def _straightened(text: str) -> str:
     return re.sub(r"(?i)(?<=[=:]) {0,9}(?:true|false)\b", lambda word: word[0].lower(), text)
 
 
-def _table(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-    table = dict(pairs)
-    if len(table) < len(pairs):
+def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    entries = dict(pairs)
+    if len(entries) < len(pairs):
         seen: set[str] = set()
         for key, _ in pairs:
             if key in seen:
-                raise _Twice(key)
+                raise _RepeatedKey(key)
             seen.add(key)
-    return table
+    return entries
 
 
 def _unreadable(form: str, text: str, number: int, cause: str) -> Refusal:

@@ -14,6 +14,17 @@ def test_usual_encodings_and_line_ends(encoding, ending):
     assert decoded(TEXT.replace("\n", ending).encode(encoding)) == TEXT
 
 
+@pytest.mark.parametrize("text", ["A=1", "Zoë", "Élise\nST 10", "ÉÉ 1\nST 10 DX 12", "“Kay” – 1½", "coding: cp437\né"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16-le", "utf-16-be", "cp1252"])
+def test_a_short_file_with_no_mark(text, encoding):
+    assert decoded(text.encode(encoding)) == text
+
+
+@pytest.mark.parametrize("text", ["−\nST 10", "李雷\nST 10 DX 12", "Иван", "🐻"])
+def test_sound_utf_8_is_never_taken_for_anything_else(text):
+    assert decoded(text.encode()) == text
+
+
 def test_a_code_fence_is_taken_off_and_the_lines_keep_their_numbers():
     assert decoded(f"```toml\n{TEXT}\n```\n".encode()) == f"\n{TEXT}\n"
 
