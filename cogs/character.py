@@ -19,7 +19,8 @@ from bot.views.message import Button, Message
 from bot.views.text import plain
 from cogs.support import sheets
 from cogs.support.autocomplete import channel_system
-from cogs.support.base import Cog, Interaction, games, options, route
+from cogs.support.base import Cog, Interaction, games, options
+from cogs.support.routing import route
 from rules.core.names import fold, match
 from rules.core.refusal import Refusal, listed
 from rules.core.system import AnySystem, Box
@@ -74,7 +75,7 @@ class Characters(Cog):
     async def _open_form(self, request: Request, system: AnySystem, boxes: tuple[Box, ...], editing: str) -> None:
         if any(len(box.text) > payloads.BOX_CHARACTERS for box in boxes):
             raise Refusal("That sheet is too long for a form. Use /character export, edit the file, and import it.")
-        if not await request.reply.form(payloads.modal(system.title, ids.make("form", system.key, editing), boxes)):
+        if not await request.reply.form(payloads.modal(system.title, str(characters.Form(system.key, editing)), boxes)):
             raise Refusal("That took too long for Discord to open a form. Try again.")
 
     @group.command(description="Make a character in a form, from a ready-made one or from nothing")
@@ -156,19 +157,24 @@ class Characters(Cog):
 
     @Cog.listener()
     async def on_interaction(self, interaction: Interaction) -> None:
-        await route(interaction, {"form": self._submit, "blank": self._blank, "mend": self._mend})
+        await route(
+            interaction, {characters.Form: self._submit, characters.Blank: self._blank, characters.Mend: self._mend}
+        )
 
-    async def _blank(self, request: Request, key: str) -> None:
+    async def _blank(self, request: Request, pressed: characters.Blank) -> None:
+        key = pressed.system
         await self._open_form(request, SYSTEMS[key], forms.form(SYSTEMS[key], None), "")
 
-    async def _mend(self, request: Request, key: str, editing: str, draft: str) -> None:
+    async def _mend(self, request: Request, pressed: characters.Mend) -> None:
+        key, editing, draft = pressed.system, pressed.editing, pressed.draft
         typed = self._drafts.get((request.caller.id, draft))
         if typed is None:
             raise Refusal("That draft is no longer at hand. What you typed is in the file above.")
         boxes = tuple(replace(box, text=typed.get(box.key, "")) for box in forms.form(SYSTEMS[key], None))
         await self._open_form(request, SYSTEMS[key], boxes, editing)
 
-    async def _submit(self, request: Request, key: str, editing: str) -> Message:
+    async def _submit(self, request: Request, form: characters.Form) -> Message:
+        key, editing = form.system, form.editing
         typed, user = payloads.submitted(request.interaction.data), request.caller.id
         try:
             character = forms.read_form(SYSTEMS[key], typed)
@@ -184,7 +190,7 @@ class Characters(Cog):
             self._drafts[user, draft] = typed
             return replace(
                 explained(fault, request),
-                rows=[[Button("Mend it", ids.make("mend", key, editing, draft), "primary")]],
+                rows=[[Button("Mend it", str(characters.Mend(key, editing, draft)), "primary")]],
                 files=[("what-you-typed.txt", "\n\n".join(filter(None, typed.values())).encode(errors="replace"))],
             )
         return characters.sheet(character, "Saved")

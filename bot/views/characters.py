@@ -10,6 +10,25 @@ from rules.registry import SYSTEMS
 from rules.sheets.character import Character
 
 
+class Blank(ids.Id, frozen=True, tag="blank"):
+    """Opens an empty form."""
+
+    system: str
+
+
+class Form(ids.Id, frozen=True, tag="form"):
+    system: str
+    editing: str  # the token of the name that the sheet had, or empty for a new sheet
+
+
+class Mend(ids.Id, frozen=True, tag="mend"):
+    """Opens a form that was turned down, with what was typed."""
+
+    system: str
+    editing: str
+    draft: str
+
+
 def sheet(character: Character, heading: str = "") -> Message:
     system, name = character.system, plain(character.sheet.name)
     pools = system.pools_of(character.sheet).items()
@@ -38,12 +57,12 @@ def listing(names: Mapping[str, str]) -> Message:
 
 def choice_to_join(names: Iterable[str], ready_made: bool, side: str | None) -> Message:
     offered = list(names)
-    buttons = [Button(name, ids.make("seat", ids.token(name), side or ""), "primary") for name in offered]
+    buttons = [Button(name, str(ids.Seat(str(ids.token(name)), side or "")), "primary") for name in offered]
     rows: list[Row] = in_rows(buttons, 3)
     if len(offered) > 12:
         choices = [Choice(name, str(ids.token(name))) for name in offered]
         rows = [
-            Menu("Choose a character", ids.make("seat", f"menu{n}", side or ""), choices[n : n + 25])
+            Menu("Choose a character", str(ids.Seat(f"menu{n}", side or "")), choices[n : n + 25])
             for n in range(0, len(choices), 25)
         ]
     text = "You have no character for this game. Take a ready-made one, or make your own with /character create."
@@ -51,5 +70,5 @@ def choice_to_join(names: Iterable[str], ready_made: bool, side: str | None) -> 
 
 
 def choice_of_game() -> Message:
-    buttons = [Button(system.title, ids.make("blank", key), "primary") for key, system in SYSTEMS.items()]
+    buttons = [Button(system.title, str(Blank(key)), "primary") for key, system in SYSTEMS.items()]
     return Message([Embed("A character for which game?")], in_rows(buttons))
