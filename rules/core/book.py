@@ -29,6 +29,17 @@ class Setting(Struct, frozen=True, forbid_unknown_fields=True):
     duration: bool = False
 
 
+class Effect(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
+    """A condition's figures. `modifiers` says what each one changes."""
+
+    attack: int = 0
+    defence: int = 0
+    cover: int = 0
+    damage: int = 0
+    armour: int = 0
+    checks: int = 0
+
+
 class Condition(Struct, frozen=True, forbid_unknown_fields=True):
     name: str
     text: str
@@ -36,6 +47,7 @@ class Condition(Struct, frozen=True, forbid_unknown_fields=True):
     gone: bool = False  # and out of reach of any attack
     fleeting: bool = False  # is not carried into the next fight
     aliases: tuple[str, ...] = ()
+    effect: Effect = Effect()
 
 
 class Book(Struct, frozen=True, forbid_unknown_fields=True):
@@ -48,8 +60,13 @@ class Book(Struct, frozen=True, forbid_unknown_fields=True):
 
 
 def data_file(package: str, name: str, shape: type[X]) -> X:
-    """A TOML table that ships with the package."""
+    """Reads a TOML file that ships with the package."""
     return msgspec.convert(tomllib.loads(files(package).joinpath(name).read_text("utf-8")), shape)
+
+
+def own_file(system: object, name: str, shape: type[X]) -> X:
+    """Reads a TOML file from the folder in which the game's class is defined."""
+    return data_file(type(system).__module__.rpartition(".")[0], name, shape)
 
 
 def merged(books: Sequence[Book]) -> Book:

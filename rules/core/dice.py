@@ -46,27 +46,74 @@ def read_entered(text: str) -> list[int]:
     return [int(word) for word in words]
 
 
+class EnteredRolls:
+    """Rolls made at the table, given out in order."""
+
+    def __init__(self, rolls: Sequence[int] = ()) -> None:
+        self.rolls = list(rolls)
+        self._for_defence: int | None = None
+        self._kept = 0  # how many of the rolls were entered earlier, with the attack
+        self._sharers = 1
+
+    def next(self, count: int, sides: int, defence: bool) -> int | None:
+        """The total for a roll of those dice, if one was entered."""
+        if defence and self._for_defence is not None:
+            return self.take_defence()
+        if self._kept:
+            # The defender didn't enter this number and can't mend it, so one that doesn't fit waits for a later roll.
+            if not count <= self.rolls[0] <= count * sides:
+                return None
+            self._kept -= 1
+        return self.rolls.pop(0) if self.rolls else None
+
+    def reserve_defence(self) -> None:
+        """Set the next roll aside for the defender's own."""
+        if self.rolls and self._for_defence is None:
+            self._for_defence = self.rolls.pop(0)
+
+    def take_defence(self) -> int | None:
+        total, self._for_defence = self._for_defence, None
+        return total
+
+    def bring_back(self, kept: Sequence[int]) -> None:
+        """Put first the rolls that were kept for a waiting attack."""
+        self.rolls = [*kept, *self.rolls]
+        self._kept = len(kept)
+
+    def share_among(self, fighters: int) -> None:
+        """Say how many of a group have yet to act on these rolls."""
+        self._sharers = fighters
+
+    def take_share(self) -> list[int]:
+        share = math.ceil(len(self.rolls) / self._sharers)
+        taken, self.rolls = self.rolls[:share], self.rolls[share:]
+        return taken
+
+    def take_all(self) -> list[int]:
+        defence = self.take_defence()
+        rest, self.rolls, self._kept = self.rolls, [], 0
+        return rest if defence is None else [defence, *rest]
+
+
 class Dice:
     """Gives entered rolls first, in order, and rolls the rest: from the secure source, unless given another."""
 
     def __init__(self, source: random.Random | None = None) -> None:
         self._random = (source or random.SystemRandom()).random
-        self.entered: list[int] = []
-        self.defence: int | None = None  # entered with a defence, for its own roll
-        self.kept = 0  # how many of `entered` were entered earlier, with the attack
-        self.sharers = 1  # how many of a group have yet to act on them
+        self.given = EnteredRolls()
+
+    @property
+    def entered(self) -> list[int]:
+        """The entered rolls that are still to come."""
+        return self.given.rolls
+
+    @entered.setter
+    def entered(self, rolls: Sequence[int]) -> None:
+        self.given = EnteredRolls(rolls)
 
     def roll(self, count: int, sides: int, what: str, defence: bool = False) -> Roll:
         """`what` names the roll in a refusal, as in "the attack"."""
-        total = None
-        if defence and self.defence is not None:
-            total, self.defence = self.defence, None
-        elif self.kept:
-            # The defender didn't enter this number and can't mend it, so one that doesn't fit waits for a later roll.
-            if count <= self.entered[0] <= count * sides:
-                total, self.kept = self.entered.pop(0), self.kept - 1
-        elif self.entered:
-            total = self.entered.pop(0)
+        total = self.given.next(count, sides, defence)
         if total is not None:
             require_possible(total, count, sides, what)
             return Roll(count, sides, total)
@@ -80,14 +127,10 @@ class Dice:
 
     def take_rest(self) -> list[int]:
         """Hand over the entered rolls to an action that resolves later. A group shares them out evenly."""
-        share = math.ceil(len(self.entered) / self.sharers)
-        rest, self.entered = self.entered[:share], self.entered[share:]
-        return rest
+        return self.given.take_share()
 
     def take_unused(self) -> list[int]:
-        rest = self.entered if self.defence is None else [self.defence, *self.entered]
-        self.entered, self.defence, self.kept = [], None, 0
-        return rest
+        return self.given.take_all()
 
 
 @lru_cache(maxsize=256)

@@ -31,6 +31,8 @@ class Ref(Struct, frozen=True, array_like=True):
 
 
 class Fact(Struct, frozen=True, tag_field="event", tag=str.lower, omit_defaults=True):
+    """Each kind spells out its tag, which is stored and must outlive any renaming of the class."""
+
     who: Ref | None
 
     @property
@@ -40,7 +42,7 @@ class Fact(Struct, frozen=True, tag_field="event", tag=str.lower, omit_defaults=
         return bool((self.who and self.who.hidden) or (whom and whom.hidden))
 
 
-class Attacked(Fact, frozen=True):
+class Attacked(Fact, frozen=True, tag="attacked"):
     """Opens an attack's working, which Resolved closes. `manner` is the maneuver, location or shots."""
 
     whom: Ref
@@ -48,7 +50,7 @@ class Attacked(Fact, frozen=True):
     manner: tuple[str, ...] = ()
 
 
-class RolledUnder(Fact, frozen=True):
+class RolledUnder(Fact, frozen=True, tag="rolledunder"):
     """A roll against the sum of `terms`. Without a `verdict`, the margin speaks for itself."""
 
     label: str
@@ -58,7 +60,7 @@ class RolledUnder(Fact, frozen=True):
     verdict: str = ""
 
 
-class Rolled(Fact, frozen=True):
+class Rolled(Fact, frozen=True, tag="rolled"):
     """A roll plus `terms`, perhaps set against the sum of `against`."""
 
     label: str
@@ -69,7 +71,7 @@ class Rolled(Fact, frozen=True):
     verdict: str = ""
 
 
-class Damaged(Fact, frozen=True):
+class Damaged(Fact, frozen=True, tag="damaged"):
     """One hit's way through defence and armour. With a `roll`, the working starts from its total."""
 
     working: Working
@@ -79,31 +81,31 @@ class Damaged(Fact, frozen=True):
     kind: str = ""
 
 
-class Resolved(Fact, frozen=True):
+class Resolved(Fact, frozen=True, tag="resolved"):
     outcome: AttackResult
 
 
-class PoolChanged(Fact, frozen=True):
+class PoolChanged(Fact, frozen=True, tag="poolchanged"):
     pool: str
     change: int
     current: int
     max: int
 
 
-class ConditionChanged(Fact, frozen=True):
+class ConditionChanged(Fact, frozen=True, tag="conditionchanged"):
     condition: str
     on: bool
     rounds: int | None = None
 
 
-class Moved(Fact, frozen=True):
+class Moved(Fact, frozen=True, tag="moved"):
     distance: int
     position: int
     whom: Ref | None = None
     gap: int = 0
 
 
-class Did(Fact, frozen=True):
+class Did(Fact, frozen=True, tag="did"):
     """Any other deed. `deed` is a key in the phrases of the system's book, or of the common one."""
 
     deed: str
@@ -112,40 +114,40 @@ class Did(Fact, frozen=True):
     amount: int = 0
 
 
-class Recalled(Fact, frozen=True):
+class Recalled(Fact, frozen=True, tag="recalled"):
     """The working so far of an attack that waited, shown again beside its defence."""
 
     events: tuple[Attacked | RolledUnder | Rolled | Moved | Did, ...]
 
 
-class Modified(Fact, frozen=True):
+class Modified(Fact, frozen=True, tag="modified"):
     """`who` is the person who entered the modifier."""
 
     amount: int
 
 
-class Joined(Fact, frozen=True):
+class Joined(Fact, frozen=True, tag="joined"):
     side: str
     pools: tuple[tuple[str, int, int], ...]
     figures: tuple[tuple[str, str], ...] = ()
 
 
-class FieldSet(Fact, frozen=True):
+class FieldSet(Fact, frozen=True, tag="fieldset"):
     field: str
     value: str
 
 
-class Unable(Fact, frozen=True):
+class Unable(Fact, frozen=True, tag="unable"):
     """One of a group could not do what the rest did."""
 
     reason: str
 
 
-class RoundOpened(Fact, frozen=True):
+class RoundOpened(Fact, frozen=True, tag="roundopened"):
     number: int
 
 
-class Decided(Fact, frozen=True):
+class Decided(Fact, frozen=True, tag="decided"):
     """`who` is the winning side, or nobody in a draw."""
 
 
@@ -169,3 +171,6 @@ Event = (
 )
 Entry = tuple[Event, ...]
 """One whole action in the log."""
+
+GROUP_MARK = Did(None, "together")
+"""Ends the entry of an action that a group took together. It is never put into words."""

@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING, Any, Generic
 
 from msgspec.structs import replace
 
-from rules.core.dice import Dice
+from rules.core import distance as distances
+from rules.core.dice import Dice, EnteredRolls
 from rules.core.events import (
     Attacked,
     AttackResult,
@@ -58,6 +59,10 @@ class Fight(Generic[S, T, R, B]):
     def standing(self, fighter: Fighter[S, T]) -> bool:
         return not fighter.conditions or self._out.isdisjoint(fighter.conditions)
 
+    def gone(self, fighter: Fighter[S, T]) -> bool:
+        """Whether the fighter is beyond any attack, as the dead and the fled are."""
+        return not self.system.gone.isdisjoint(fighter.conditions)
+
     def all_standing(self) -> list[Fighter[S, T]]:
         out = self._out
         return [each for each in self.fighters.values() if not each.conditions or out.isdisjoint(each.conditions)]
@@ -77,27 +82,26 @@ class Fight(Generic[S, T, R, B]):
         ]
 
     def enemies_by_distance(self, fighter: Fighter[S, T]) -> list[Fighter[S, T]]:
-        return sorted(self.enemies(fighter), key=lambda enemy: self.gap(fighter, enemy))
+        return distances.nearest_first(fighter, self.enemies(fighter))
 
     def nearest_enemy(self, fighter: Fighter[S, T]) -> Fighter[S, T] | None:
-        here = fighter.position
-        return min(self.enemies(fighter), key=lambda other: abs(other.position - here), default=None)
+        return distances.nearest(fighter, self.enemies(fighter))
 
     def prey(self, fighter: Fighter[S, T], within: int | None = None) -> Fighter[S, T] | None:
         """Whom the autopilot goes for: the weakest enemy within that distance (melee reach), else the nearest."""
-        here, pool = fighter.position, self.system.pools[0]
+        pool = self.system.pools[0]
         within = self.system.reach if within is None else within
         best, least = None, None
         for other in self.enemies(fighter):
             left = other.pools[pool].current
             # One who is about to fall anyway is not worth another blow.
-            rank = (max(abs(other.position - here), within), left <= 0, left)
+            rank = (max(distances.between(fighter, other), within), left <= 0, left)
             if least is None or rank < least:
                 best, least = other, rank
         return best
 
     def gap(self, one: Fighter[S, T], other: Fighter[S, T]) -> int:
-        return abs(one.position - other.position)
+        return distances.between(one, other)
 
     def target(self, attacker: Fighter[S, T], target: int | None) -> Fighter[S, T]:
         """The fighter of that id, if it can be attacked at all."""
@@ -106,12 +110,14 @@ class Fight(Generic[S, T, R, B]):
             raise Refusal("Name a target who is in the fight.")
         if found is attacker:
             raise Refusal(f"{attacker.name} can't be their own target. Name someone else.")
-        if found.conditions and (gone := self.system.gone.intersection(found.conditions)):
+        if self.gone(found):
+            gone = self.system.gone.intersection(found.conditions)
             raise Refusal(f"{found.name} is out of the fight ({min(gone)}). Choose another target.")
         return found
 
     def require_reach(self, attacker: Fighter[S, T], target: Fighter[S, T], reach: int) -> None:
-        if (gap := abs(attacker.position - target.position)) > reach:
+        gap = distances.between(attacker, target)
+        if gap > reach:
             unit = self.system.unit
             raise Refusal(
                 f"{target.name} is {gap} {unit} away, and {attacker.name} reaches {reach} {unit}. /move closer first."
@@ -147,13 +153,7 @@ class Fight(Generic[S, T, R, B]):
 
     def destination(self, fighter: Fighter[S, T], distance: int, mark: Fighter[S, T] | None) -> int:
         """Where a move towards the mark ends, stopping at melee reach. A negative distance is away."""
-        if mark is not None and mark.position != fighter.position:
-            forward = 1 if mark.position > fighter.position else -1
-        else:
-            forward = 1 if fighter.side == self.encounter.sides[0] else -1
-        if mark is not None and distance > 0:
-            distance = min(distance, max(0, self.gap(fighter, mark) - self.system.reach))
-        return fighter.position + forward * distance
+        return distances.destination(self.encounter, fighter, distance, mark, self.system.reach)
 
     def ref(self, fighter: Fighter[S, T]) -> Ref:
         return Ref(fighter.name, fighter.owner is None, fighter.hidden)
@@ -191,7 +191,8 @@ class Fight(Generic[S, T, R, B]):
                 self.emit(ConditionChanged(self.ref(fighter), condition, False))
 
     def place(self, fighter: Fighter[S, T], position: int, mark: Fighter[S, T] | None) -> None:
-        distance, fighter.position = abs(position - fighter.position), position
+        distance = distances.to_spot(fighter, position)
+        fighter.position = position
         gap = self.gap(fighter, mark) if mark else 0
         self.emit(Moved(self.ref(fighter), distance, position, self.ref(mark) if mark else None, gap))
 
@@ -225,27 +226,27 @@ class Fight(Generic[S, T, R, B]):
         """Open a waiting attack's working again, with the dice that were kept for it."""
         self.drop(pending)
         self.emit(pending.so_far)
-        self.dice.entered = [*pending.dice, *self.dice.entered]
-        self.dice.kept = len(pending.dice)
+        self.dice.given.bring_back(pending.dice)
 
     def shelve_dice(self) -> None:
         """Keep unused entered rolls for the attack that has just been left waiting, or else list them."""
         asked, self._asked = self.just_asked(), None
-        if rest := self.dice.take_unused():
-            if asked:
-                kept = replace(asked, dice=tuple(rest))
-                self.encounter.pending = tuple(kept if each is asked else each for each in self.encounter.pending)
-            self.did(None, "kept" if asked else "leftover", thing=" ".join(map(str, rest[:30])))
+        rest = self.dice.take_unused()
+        if not rest:
+            return
+        if asked:
+            kept = replace(asked, dice=tuple(rest))
+            self.encounter.pending = tuple(kept if each is asked else each for each in self.encounter.pending)
+        self.did(None, "kept" if asked else "leftover", thing=" ".join(map(str, rest[:30])))
 
     @contextmanager
     def other_dice(self, entered: Sequence[int] = ()) -> Iterator[None]:
         """Set the command's entered rolls aside while an attack that is not the command's own resolves."""
-        dice = self.dice
-        aside = dice.entered, dice.defence, dice.kept, self._asked
-        dice.entered, dice.defence, dice.kept, self._asked = list(entered), None, 0, None
+        given, asked = self.dice.given, self._asked
+        self.dice.given, self._asked = EnteredRolls(entered), None
         yield
         self.shelve_dice()
-        dice.entered, dice.defence, dice.kept, self._asked = aside
+        self.dice.given, self._asked = given, asked
 
 
 _UNROLLED = Dice()  # for a fight that is only asked questions

@@ -14,3 +14,4 @@ APPLICANTS = 10
 FIGURE = 1_000_000
 MODIFIER = 100
 RUNS = 20_000
+TERMS = 120  # in one sum: a few of its own, and one for each condition that could bear on it

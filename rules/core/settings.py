@@ -15,7 +15,8 @@ LONGEST = 30 * _UNITS["d"]
 def seconds(value: str) -> int:
     """The length of a timeout such as "10m" or "1d 12h", or of bare minutes. 0 if it is none."""
     text = value.casefold().strip()
-    text += "m" * text.isdecimal()
+    if text.isdecimal():
+        text += "m"
     if _SPAN.sub("", text):
         return 0
     return round(sum(float(figure.replace(",", ".")) * _UNITS[unit[0]] for figure, unit in _SPAN.findall(text)))

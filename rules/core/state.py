@@ -1,7 +1,7 @@
 """A fight as it is stored.
 
 An encounter that `decide` has returned is never changed: the next command works on a `copy`. To keep that copy
-cheap, only encounters, fighters, stances and tables are assigned to; every value that they hold is immutable.
+cheap, only encounters, fighters, stances and the round's state are assigned to; every value that they hold is immutable.
 """
 
 from collections.abc import Mapping
@@ -22,7 +22,7 @@ class Sheet(Struct, frozen=True, kw_only=True, omit_defaults=True, rename="kebab
 
 S = TypeVar("S", bound=Sheet)
 T = TypeVar("T", bound=Struct)  # stance: what the system tracks for each fighter
-R = TypeVar("R", bound=Struct)  # table: what it tracks for the whole fight
+R = TypeVar("R", bound=Struct)  # the round's state: what it tracks for the whole fight
 B = TypeVar("B", bound=Struct)  # blow: what it remembers of an attack that waits
 
 Order = Literal["ask", "auto", "parry", "dodge", "feint", "none"]
@@ -106,7 +106,7 @@ class Encounter(Struct, Generic[S, T, R, B], kw_only=True):
     numbers: Mapping[str, int] = {}  # the highest number yet given to each name
     pending: tuple[Pending[B], ...] = ()
     applicants: tuple[Applicant[S], ...] = ()
-    table: R
+    table: R  # the round's state, under its stored key; play reads it as Fight.round_state
     fighters: dict[int, Fighter[S, T]] = {}  # in order of joining, which is the order of their ids
 
     def copy(self) -> Self:

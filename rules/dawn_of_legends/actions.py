@@ -1,15 +1,15 @@
-"""Aiming, readying, and everything under /act."""
+"""The game's table of actions, and the plans for aiming, readying and the small ones under /act."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 
+from rules.core.actions import Action, ActionTable, never
 from rules.core.events import Rolled, total
-from rules.core.names import fold, match
-from rules.core.refusal import Refusal, quoted
+from rules.core.refusal import Refusal
 from rules.core.state import Intent
 from rules.core.system import Plan
-from rules.dawn_of_legends import guards, hands, holds, movement, presence, turns
+from rules.dawn_of_legends import attack, defence, guards, hands, holds, movement, presence, turns
 from rules.dawn_of_legends.state import Fight, Fighter
-from rules.dawn_of_legends.tables import MOST_AIM, REACH, WIDE_OPEN
+from rules.dawn_of_legends.tables import DODGE, LOCATIONS, MOST_AIM, WIDE_OPEN
 
 AIM_CHOICES = 8  # the nearest enemies, so that the menu has room for the rest
 
@@ -48,6 +48,7 @@ def ready(fight: Fight, fighter: Fighter, intent: Intent) -> Plan:
 
 
 def _stand(fight: Fight, fighter: Fighter, intent: Intent) -> Plan:
+    turns.require_turn(fight, fighter)
     if "prone" not in fighter.conditions:
         raise Refusal(f"{fighter.name} is not prone, so has no need to get up.")
 
@@ -60,6 +61,8 @@ def _stand(fight: Fight, fighter: Fighter, intent: Intent) -> Plan:
 
 
 def _recover(fight: Fight, fighter: Fighter, intent: Intent) -> Plan:
+    turns.require_turn(fight, fighter)
+
     def recover() -> None:
         turns.spend(fighter, "recover", WIDE_OPEN)
         fight.did(fighter, "recovers", amount=-WIDE_OPEN)
@@ -69,6 +72,7 @@ def _recover(fight: Fight, fighter: Fighter, intent: Intent) -> Plan:
 
 
 def _escape(fight: Fight, fighter: Fighter, intent: Intent) -> Plan:
+    turns.require_turn(fight, fighter)
     if "grabbed" not in fighter.conditions:
         raise Refusal(f"{fighter.name} is not grabbed, so has nothing to escape from. /move leaves a melee.")
     if intent.target is not None and all(holder.id != intent.target for holder in holds.holders(fight, fighter)):
@@ -76,7 +80,8 @@ def _escape(fight: Fight, fighter: Fighter, intent: Intent) -> Plan:
 
     def escape() -> None:
         turns.spend(fighter)
-        if hold := holds.to_escape(fight, fighter):
+        hold = holds.to_escape(fight, fighter)
+        if hold:
             roll, grip = fight.dice.roll(3, 6, "the escape"), fighter.sheet.grip
             margin = total(grip) + roll.total - total(hold)
             verdict = guards.verdict(margin, "breaks free", "fails")
@@ -90,6 +95,8 @@ def _escape(fight: Fight, fighter: Fighter, intent: Intent) -> Plan:
 
 
 def _presence(fight: Fight, fighter: Fighter, intent: Intent) -> Plan:
+    turns.require_turn(fight, fighter)
+
     def overawe() -> None:
         turns.spend(fighter)
         presence.attack(fight, fighter)
@@ -97,51 +104,81 @@ def _presence(fight: Fight, fighter: Fighter, intent: Intent) -> Plan:
     return overawe
 
 
-OTHERS: dict[str, Callable[[Fight, Fighter, Intent], Plan]] = {
-    "stand": _stand,
-    "escape": _escape,
-    "recover": _recover,
-    "dive": movement.dive,
-    "presence": _presence,
-}
-_CHART_NAMES = {"get up": "stand", "cover": "dive", "dive/cover": "dive", "presence attack": "presence"}
-_OWN_COMMANDS = {
-    **dict.fromkeys(("combat run", "run", "sprint"), "move"),
-    "aim": "aim",
-    "block": "parry",
-    "dodge": "dodge",
-    "draw weapon": "ready",
-    "strike": "attack",
-}
-
-
-def act(fight: Fight, fighter: Fighter, intent: Intent) -> Plan:
-    typed = intent.choice or ""
-    if command := _OWN_COMMANDS.get(fold(typed)):
-        raise Refusal(f"{quoted(typed)} has a command of its own. Use /{command}.")
-    action = _CHART_NAMES.get(fold(typed)) or match(typed, OTHERS, "action")
-    turns.require_turn(fight, fighter)
-    if intent.target is not None and action not in ("dive", "escape", "presence"):
-        raise Refusal(f"{action} takes no target. Leave it out.")
-    return OTHERS[action](fight, fighter, intent)
-
-
-def options(fight: Fight, fighter: Fighter) -> Iterator[Intent]:
-    sheet = fighter.sheet
-    enemies = fight.enemies_by_distance(fighter)
-    paces = (sheet.sprint, sheet.run, sheet.combat_run) if sheet.run else ()
-    # With an enemy in reach a plain move goes nowhere, so it must name one who is further off.
-    if far := next((enemy for enemy in enemies if fight.gap(fighter, enemy) > REACH), None):
-        room, mark = fight.gap(fighter, far) - REACH, None if far is enemies[0] else far.id
-        for distance in dict.fromkeys(min(pace, room) for pace in paces):
-            yield Intent("move", mark, distance=distance)
-    for pace in reversed(paces):
-        yield Intent("move", distance=-pace)
-    yield Intent("parry")
-    yield Intent("dodge")
-    for action in OTHERS:
-        yield Intent("act", choice=action)
-    for name in dict.fromkeys(arm.weapon.name for arm in sheet.arms):
+def _readies(fight: Fight, fighter: Fighter) -> Iterator[Intent]:
+    for name in dict.fromkeys(arm.weapon.name for arm in fighter.sheet.arms):
         yield Intent("ready", weapon=name)
-    for enemy in enemies[:AIM_CHOICES]:
+
+
+def _aims(fight: Fight, fighter: Fighter) -> Iterator[Intent]:
+    for enemy in fight.enemies_by_distance(fighter)[:AIM_CHOICES]:
         yield Intent("aim", enemy.id)
+
+
+_WEAPON = {"weapon": hands.weapon_names}
+_ACTION = "takes the action"
+_OPEN = f"the action, DV −{-WIDE_OPEN}"
+
+ALL_ACTIONS = ActionTable(
+    Action(
+        "attack",
+        attack.plan,
+        options=("target", "also", "weapon", "maneuver", "location", "modifier"),
+        words={**_WEAPON, "maneuver": lambda fighter: fighter.sheet.repertoire, "location": lambda _: LOCATIONS},
+        offers=never,
+        aliases=("strike",),
+    ),
+    Action("gut", attack.plan, options=("target", "weapon", "modifier"), words=_WEAPON, offers=never),
+    Action("take", defence.plan, offers=never),
+    Action(
+        "move",
+        movement.move,
+        "Close in or back away",
+        options=("distance", "target"),
+        offers=movement.offered,
+        aliases=("combat run", "run", "sprint"),
+    ),
+    Action(
+        "parry",
+        defence.plan,
+        "Roll against each melee hit until your next turn",
+        options=("weapon", "modifier"),
+        words=_WEAPON,
+        cost=_ACTION,
+        label="block",
+        aliases=("block",),
+        rolled=True,
+    ),
+    Action("dodge", defence.plan, f"DV +{DODGE} until your next turn", options=("modifier",), cost=_ACTION),
+    Action("stand", _stand, "Get back on your feet", under_act=True, cost=_ACTION, aliases=("get up",)),
+    Action("escape", _escape, "Try to break a hold", under_act=True, options=("target",), cost=_ACTION),
+    Action("recover", _recover, "Get your REC back in Stun", under_act=True, cost=_OPEN),
+    Action(
+        "dive",
+        movement.dive,
+        "Run for cover, safe from missiles",
+        under_act=True,
+        options=("target",),
+        cost=_OPEN,
+        aliases=("cover", "dive/cover"),
+    ),
+    Action(
+        "presence",
+        _presence,
+        "Try to shake every enemy's nerve",
+        under_act=True,
+        options=("target",),
+        cost=_ACTION,
+        aliases=("presence attack",),
+    ),
+    Action(
+        "ready",
+        ready,
+        "Take it in hand",
+        options=("weapon",),
+        words=_WEAPON,
+        offers=_readies,
+        cost=_ACTION,
+        aliases=("draw weapon",),
+    ),
+    Action("aim", aim, "AV +1 and DV −1 for each round of it", options=("target",), offers=_aims, cost=_ACTION),
+)

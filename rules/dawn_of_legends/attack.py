@@ -5,12 +5,13 @@ from functools import partial
 
 from msgspec import Struct
 
+from rules.core import modifiers
 from rules.core.events import Terms
 from rules.core.names import fold, match
 from rules.core.refusal import Refusal
 from rules.core.state import Intent
 from rules.core.system import Plan
-from rules.dawn_of_legends import blows, damage, guards, hands, holds, movement, turns
+from rules.dawn_of_legends import blows, damage, hands, holds, movement, turns
 from rules.dawn_of_legends.sheet import Arm
 from rules.dawn_of_legends.state import Blow, Fight, Fighter
 from rules.dawn_of_legends.tables import (
@@ -55,7 +56,9 @@ def _make(fight: Fight, fighter: Fighter, attack: Declaration) -> None:
     if maneuver.needs == "sheathed":
         hands.take_up(fighter, attack.arm)
         fight.did(fighter, "ready", thing=blow.weapon)
-    if maneuver.runs and (gap := fight.gap(fighter, target := fight.fighters[blow.target])) > REACH:
+    target = fight.fighters[blow.target]
+    gap = fight.gap(fighter, target)
+    if maneuver.runs and gap > REACH:
         movement.go(fight, fighter, fight.destination(fighter, gap, target), target)
     blows.swing(fight, blow)
 
@@ -112,7 +115,8 @@ def _drawn(fighter: Fighter, typed: str | None) -> Arm:
     carried = hands.carried(fighter)
     if typed:
         named = hands.named(fighter, typed)
-        if found := [arm for arm in named if arm in carried]:
+        found = [arm for arm in named if arm in carried]
+        if found:
             return found[0]
         raise Refusal(
             hands.why_not_ready(fighter, named[0])
@@ -146,7 +150,8 @@ def _other_hand(fighter: Fighter, arm: Arm) -> Arm:
             f"two-weapon-strike is made with two melee weapons in hand, which takes two-weapons = true on "
             f"{fighter.name}'s sheet. maneuver:sweep attacks two fighters with one."
         )
-    return pair[pair[0] is arm]
+    first, second = pair
+    return second if arm is first else first
 
 
 def _require_opening(fight: Fight, fighter: Fighter, target: Fighter, maneuver: Maneuver) -> None:
@@ -191,7 +196,8 @@ def _distance(fight: Fight, fighter: Fighter, target: Fighter, arm: Arm, maneuve
         return (("range", range_modifier(gap)),)
     if maneuver.runs:
         movement.require_free(fighter, "charge")
-        if gap > REACH + (most := maneuver.runs * fighter.sheet.run):
+        most = maneuver.runs * fighter.sheet.run
+        if gap > REACH + most:
             raise Refusal(
                 f"{target.name} is {gap} m away, and {fighter.name} can charge {most} m, then reach {REACH} m. "
                 "/move closer first."
@@ -205,7 +211,8 @@ def _blow(
     fight: Fight, fighter: Fighter, target: Fighter, arm: Arm, maneuver: Maneuver, called: str | None, modifier: int
 ) -> Blow:
     av = fighter.sheet.grip if maneuver.effect == "grab" else arm.av
-    av += _distance(fight, fighter, target, arm, maneuver) + guards.footing(fighter)
+    av += _distance(fight, fighter, target, arm, maneuver)
+    av += modifiers.to_hit(fight, fighter, target, missile=arm.weapon.range > 0)
     if maneuver.av:
         av += ((maneuver.name, maneuver.av),)
     if called:

@@ -5,6 +5,7 @@ from functools import lru_cache
 
 from msgspec import Struct
 
+from rules.core import modifiers
 from rules.core.events import total
 from rules.core.state import Intent
 from rules.dawn_of_legends import attack, damage, guards, hands, holds, odds
@@ -22,7 +23,7 @@ class Choice(Struct, frozen=True):
     location: str | None = None
 
 
-def wishes(fight: Fight, fighter: Fighter) -> Iterator[Intent]:
+def choices(fight: Fight, fighter: Fighter) -> Iterator[Intent]:
     arm = hands.leading(fighter)
     target = fight.prey(fighter)
     if target is None:
@@ -98,9 +99,10 @@ def _strike(fight: Fight, fighter: Fighter, target: Fighter, arm: Arm) -> Intent
 def _weigh(fight: Fight, fighter: Fighter, target: Fighter, arm: Arm, aimed: int = 0) -> Choice:
     missile = arm.weapon.range > 0
     edge = total(arm.av) + aimed - total(guards.dv(fight, target, missile, target.stance.guard))
+    edge += total(modifiers.to_hit(fight, fighter, target, missile))
     if missile:
         edge += attack.range_modifier(fight.gap(fighter, target))
-    repertoire, protection = fighter.sheet.plain_blows[arm.slot], target.sheet.protection
+    repertoire, protection = fighter.sheet.plain_blows[arm.slot], damage.protection_of(fight, target)
     return _aim_or_strike(edge, MOST_AIM - aimed, arm, repertoire, protection, fight.setting("locations"))
 
 

@@ -40,21 +40,20 @@ def resolve(fight: Fight, blow: Blow, abort: Guard | None) -> None:
         _land(fight, attacker, target, blow, attack, total(dv))
         fight.close_attack("hit")
     if fight.round_state.second:
-        if fight.dice.defence is not None:
-            # A Block's roll that was not needed must not pass to the second target's dice.
-            fight.did(None, "leftover", thing=str(fight.dice.defence))
-            fight.dice.defence = None
+        # A Block's roll that was not needed must not pass to the second target's dice.
+        unused = fight.dice.given.take_defence()
+        if unused is not None:
+            fight.did(None, "leftover", thing=str(unused))
         follow_through(fight)
 
 
 def follow_through(fight: Fight) -> None:
     """Make the blow at the second target, unless something has come between while the first waited."""
     blow, fight.round_state.second = fight.round_state.second, None
-    if blow is None or (target := fight.fighters.get(blow.target)) is None:
+    if blow is None or blow.target not in fight.fighters:
         return
-    attacker = fight.fighters.get(blow.attacker)
-    gone = not fight.system.gone.isdisjoint(target.conditions)
-    if gone or attacker is None or not fight.standing(attacker) or fight.gap(attacker, target) > REACH:
+    attacker, target = fight.fighters.get(blow.attacker), fight.fighters[blow.target]
+    if fight.gone(target) or attacker is None or not fight.standing(attacker) or fight.gap(attacker, target) > REACH:
         fight.did(target, "called-off")
         return
     announce(fight, blow)
@@ -70,7 +69,7 @@ def call_off_orphans(fight: Fight) -> None:
 
 
 def _blocked(fight: Fight, target: Fighter, blow: Blow, guard: Guard, attack: int) -> bool:
-    av = guards.block_av(target, blow.missile, guard)
+    av = guards.block_av(fight, target, blow.missile, guard)
     if av is None:
         return False
     roll = fight.dice.roll(3, 6, "the block", defence=True)
@@ -89,7 +88,7 @@ def _land(fight: Fight, attacker: Fighter, target: Fighter, blow: Blow, attack: 
         fight.afflict(target, "prone")
     else:
         stood = fight.standing(target)
-        damage.wound(fight, target, blow)
+        damage.wound(fight, attacker, target, blow)
         if blow.effect == "tackle":
             fight.afflict(target, "prone")
             fight.afflict(attacker, "prone")

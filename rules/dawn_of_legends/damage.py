@@ -1,6 +1,7 @@
 """From damage dice to lost Hits and Stun, and from those to a fall."""
 
-from rules.core.events import Damaged, Rolled, Working
+from rules.core import modifiers
+from rules.core.events import Damaged, Rolled, Terms, total
 from rules.dawn_of_legends import holds
 from rules.dawn_of_legends.sheet import Arm, Protection
 from rules.dawn_of_legends.state import Blow, Fight, Fighter
@@ -23,6 +24,14 @@ def struck(chosen: str | None, setting: str) -> str | None:
     return chosen or (None if setting == "random" else "chest")
 
 
+def protection_of(fight: Fight, target: Fighter) -> Protection:
+    worn = target.sheet.protection
+    change = total(modifiers.terms(fight, target, "armour"))
+    if not change:
+        return worn
+    return Protection(tuple(max(0, armour + change) for armour in worn.armour), worn.stun_defence)
+
+
 def soak(protection: Protection, place: Location, deadly: bool, effect: Effect) -> tuple[str, int, float]:
     """What comes off the roll, by name and figure, and the multiplier of the rest."""
     label, armour = "armour", protection.armour[CHART_ROW[place.name]]
@@ -41,12 +50,13 @@ def pools_hurt(deadly: bool) -> tuple[str, ...]:
     return ("hits", "stun") if deadly else ("stun",)
 
 
-def wound(fight: Fight, target: Fighter, blow: Blow) -> None:
+def wound(fight: Fight, attacker: Fighter, target: Fighter, blow: Blow) -> None:
     place = _location(fight, blow)
     roll = fight.dice.roll(blow.dice, 6, "the damage")
-    label, stopped, multiplier = soak(target.sheet.protection, place, blow.deadly, blow.effect)
-    lost = damage(roll.total, stopped, multiplier)
-    working: Working = (("-", label, stopped),)
+    label, stopped, multiplier = soak(protection_of(fight, target), place, blow.deadly, blow.effect)
+    bonus = modifiers.terms(fight, attacker, "damage")
+    lost = damage(roll.total + total(bonus), stopped, multiplier)
+    working = modifiers.added(bonus) + modifiers.taken_off(_soak_terms(fight, target, place, label, stopped))
     if multiplier != 1:
         working += (("x", "", multiplier),)
     where = place.name
@@ -58,8 +68,19 @@ def wound(fight: Fight, target: Fighter, blow: Blow) -> None:
     pools = pools_hurt(blow.deadly)
     for pool in pools:
         fight.change_pool(target, pool, -lost)
-    for pool in pools if lost else ():
-        fall(fight, target, pool)
+    if lost:
+        for pool in pools:
+            fall(fight, target, pool)
+
+
+def _soak_terms(fight: Fight, target: Fighter, place: Location, label: str, stopped: int) -> Terms:
+    """What came off the roll, with each condition that changed the armour named."""
+    worn = target.sheet.protection.armour[CHART_ROW[place.name]]
+    parts = modifiers.armour(fight, target, label, worn)
+    if total(parts) == stopped:
+        return parts
+    changes = ", ".join(f"{name} {change:+}" for name, change in parts[1:])
+    return ((f"{label} ({changes})" if changes else label, stopped),)
 
 
 def _location(fight: Fight, blow: Blow) -> Location:

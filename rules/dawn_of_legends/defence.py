@@ -24,7 +24,8 @@ def plan(fight: Fight, fighter: Fighter, intent: Intent) -> Plan:
         return partial(_stand_guard, fight, fighter, _guard(fighter, intent))
     if intent.verb == "take":
         return partial(_answer, fight, pending, None)
-    if reason := guards.why_no_abort(fight, fighter):
+    reason = guards.why_no_abort(fight, fighter)
+    if reason:
         raise Refusal(f"{fighter.name} {reason}, and can't abort. Use /take.")
     if intent.verb == "parry" and pending.blow.missile:
         raise Refusal("A missile can't be blocked. Use /dodge or /take.")

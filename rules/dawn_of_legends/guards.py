@@ -1,26 +1,31 @@
 """What stands between an attack and a hit: DV, a Block or a Dodge, and the abort that raises one."""
 
+from rules.core import modifiers
 from rules.core.events import Terms
 from rules.core.state import Order
 from rules.dawn_of_legends import hands, holds
 from rules.dawn_of_legends.state import Fight, Fighter, Guard
-from rules.dawn_of_legends.tables import DODGE, HOLD, LENGTH_DV, PRONE
+from rules.dawn_of_legends.tables import DODGE, GRAB, HOLD, LENGTH_DV
 
 
 def dv(fight: Fight, fighter: Fighter, missile: bool, guard: Guard | None) -> Terms:
-    sheet, exposure = fighter.sheet, fighter.stance.exposure
-    terms = (sheet.ranged_dv if missile else sheet.melee_dv) + exposure
-    if "prone" in fighter.conditions:
-        terms += (("prone", PRONE),)
-    # The Grab's own modifier is the hold's, and counts once.
+    terms = fighter.sheet.ranged_dv if missile else fighter.sheet.melee_dv
+    terms += modifiers.terms(fight, fighter, "defence", missile)
+    if guard and guard.kind == "dodge":
+        terms += (("dodge", DODGE), ("modifier", guard.modifier))
+    return terms
+
+
+def stance_terms(fight: Fight, fighter: Fighter, missile: bool) -> Terms:
+    """What the fighter's last action, a hold and the weapon in hand do to their DV."""
+    terms = fighter.stance.exposure  # by the name of the action
     in_hold = "grabbed" in fighter.conditions or (fight.round_state.holds and holds.held_by(fight, fighter))
-    if in_hold and "grab" not in dict(exposure):
+    # The Grab's own modifier is the hold's, and counts once.
+    if in_hold and GRAB.name not in dict(terms):
         terms += (("hold", HOLD),)
     if not missile and fight.setting("weapon-length") == "on":
         weapons = [arm.weapon for arm in hands.in_hand(fighter) if not arm.weapon.range]
         terms += (("weapon length", max((LENGTH_DV[weapon.length] for weapon in weapons), default=0)),)
-    if guard and guard.kind == "dodge":
-        terms += (("dodge", DODGE), ("modifier", guard.modifier))
     return terms
 
 
@@ -31,17 +36,12 @@ def verdict(margin: int, success: str, failure: str) -> str:
     return f"{success if margin > 0 else failure} by {abs(margin)}"
 
 
-def footing(fighter: Fighter) -> Terms:
-    """What the fighter's state does to every AV of theirs."""
-    return (("prone", PRONE),) if "prone" in fighter.conditions else ()
-
-
-def block_av(fighter: Fighter, missile: bool, guard: Guard | None) -> Terms | None:
+def block_av(fight: Fight, fighter: Fighter, missile: bool, guard: Guard | None) -> Terms | None:
     """None if there is no Block to roll."""
     if missile or guard is None or guard.kind != "block":
         return None
     arm = next((arm for arm in hands.usable(fighter) if arm.weapon.name == guard.weapon), hands.for_melee(fighter))
-    return (*arm.av, *footing(fighter), ("modifier", guard.modifier))
+    return (*arm.av, *modifiers.terms(fight, fighter, "attack"), ("modifier", guard.modifier))
 
 
 def why_no_abort(fight: Fight, fighter: Fighter) -> str | None:

@@ -1,6 +1,7 @@
 """Which weapons are in hand, carried or on the ground."""
 
-from rules.core.names import candidates, fold, match
+from rules.core import weapons
+from rules.core.names import candidates, fold
 from rules.core.refusal import Refusal
 from rules.dawn_of_legends.sheet import Arm, Sheet
 from rules.dawn_of_legends.state import Fighter
@@ -15,7 +16,9 @@ def _pair(sheet: Sheet, one: Arm, other: Arm) -> bool:
 
 def at_the_start(sheet: Sheet) -> tuple[int, ...]:
     arms = sheet.arms
-    return (0, 1) if len(arms) > 1 and _pair(sheet, arms[0], arms[1]) else (0,) if arms else ()
+    if len(arms) > 1 and _pair(sheet, arms[0], arms[1]):
+        return (0, 1)
+    return (0,) if arms else ()
 
 
 def in_hand(fighter: Fighter) -> list[Arm]:
@@ -44,19 +47,23 @@ def exposed(fighter: Fighter) -> Arm | None:
 
 
 def carried(fighter: Fighter) -> list[Arm]:
-    elsewhere = (*fighter.stance.held, *dict(fighter.stance.dropped))
+    elsewhere = (*fighter.stance.held, *weapons.on_the_ground(fighter.stance))
     return [arm for arm in fighter.sheet.arms if arm.weapon.hands and arm.slot not in elsewhere]
 
 
 def named(fighter: Fighter, typed: str) -> list[Arm]:
     """There may be several, as with a pair of daggers."""
     arms = (*fighter.sheet.arms, fighter.sheet.bare_hands)
-    if exact := [arm for arm in arms if fold(arm.weapon.name) == fold(typed)]:
+    exact = [arm for arm in arms if fold(arm.weapon.name) == fold(typed)]
+    if exact:
         return exact
     if fold(typed) in _UNARMED and not candidates(typed, [arm.weapon.name for arm in arms]):
         return [fighter.sheet.bare_hands]
-    name = match(typed, dict.fromkeys(arm.weapon.name for arm in arms), f"weapon of {fighter.name}'s")
-    return [arm for arm in arms if arm.weapon.name == name]
+    return weapons.named(fighter, typed, arms, lambda arm: arm.weapon.name)
+
+
+def weapon_names(fighter: Fighter) -> list[str]:
+    return [arm.weapon.name for arm in (*fighter.sheet.arms, fighter.sheet.bare_hands)]
 
 
 def wielded(fighter: Fighter, typed: str) -> Arm:
@@ -77,21 +84,14 @@ def why_not_ready(fighter: Fighter, arm: Arm) -> str | None:
         return f"{fighter.name} can use {arm.weapon.name} without /ready. Give that as the weapon in /attack."
     if arm.slot in fighter.stance.held:
         return f"{name} is in hand already, and can attack as it is."
-    position = dict(fighter.stance.dropped).get(arm.slot, fighter.position)
-    if abs(position - fighter.position) > REACH:
-        return f"{name} lies at {position} m, out of reach. /move there first."
-    return None
+    return weapons.why_out_of_reach(fighter, arm.slot, arm.weapon.name, REACH)
 
 
 def take_up(fighter: Fighter, arm: Arm) -> None:
     """The weapon now leads. What was in hand is put away, unless the fighter can use the two together."""
-    stance = fighter.stance
     kept = [other.slot for other in in_hand(fighter) if _pair(fighter.sheet, arm, other)]
-    stance.held = (arm.slot, *kept[:1])
-    stance.dropped = tuple(lying for lying in stance.dropped if lying[0] != arm.slot)
+    weapons.take_in_hand(fighter.stance, (arm.slot, *kept[:1]))
 
 
 def drop(fighter: Fighter, arm: Arm) -> None:
-    stance = fighter.stance
-    stance.held = tuple(slot for slot in stance.held if slot != arm.slot)
-    stance.dropped += ((arm.slot, fighter.position),)
+    weapons.drop(fighter.stance, arm.slot, fighter.position)

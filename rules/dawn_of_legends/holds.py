@@ -49,5 +49,6 @@ def _end(fight: Fight, ends: Callable[[int, int], bool]) -> None:
     before = fight.round_state.holds
     fight.round_state.holds = tuple(hold for hold in before if not ends(*hold))
     for _, held in before:
-        if (target := fight.fighters.get(held)) and not holders(fight, target):
+        target = fight.fighters.get(held)
+        if target and not holders(fight, target):
             fight.relieve(target, "grabbed")

@@ -1,11 +1,14 @@
 """Combat Run, Run, Sprint and Dive."""
 
+from collections.abc import Iterator
+
+from rules.core.distance import to_spot
 from rules.core.refusal import Refusal
 from rules.core.state import Intent
 from rules.core.system import Plan
 from rules.dawn_of_legends import holds, turns
 from rules.dawn_of_legends.state import Fight, Fighter
-from rules.dawn_of_legends.tables import WIDE_OPEN
+from rules.dawn_of_legends.tables import REACH, WIDE_OPEN
 
 
 def require_free(fighter: Fighter, deed: str) -> None:
@@ -30,7 +33,7 @@ def move(fight: Fight, fighter: Fighter, intent: Intent) -> Plan:
         )
     mark = fight.heading(fighter, intent.target)
     position = fight.destination(fighter, distance, mark)
-    covered = abs(position - fighter.position)
+    covered = to_spot(fighter, position)
 
     def run() -> None:
         if covered > sheet.run:
@@ -48,6 +51,7 @@ def move(fight: Fight, fighter: Fighter, intent: Intent) -> Plan:
 
 
 def dive(fight: Fight, fighter: Fighter, intent: Intent) -> Plan:
+    turns.require_turn(fight, fighter)
     require_free(fighter, "dive")
     mark = fight.heading(fighter, intent.target)
 
@@ -58,3 +62,20 @@ def dive(fight: Fight, fighter: Fighter, intent: Intent) -> Plan:
         go(fight, fighter, fight.destination(fighter, -fighter.sheet.run, mark), mark)
 
     return take_cover
+
+
+def offered(fight: Fight, fighter: Fighter) -> Iterator[Intent]:
+    sheet = fighter.sheet
+    if not sheet.run:
+        return
+    paces = (sheet.sprint, sheet.run, sheet.combat_run)
+    enemies = fight.enemies_by_distance(fighter)
+    # With an enemy in reach a plain move goes nowhere, so it must name one who is further off.
+    far = next((enemy for enemy in enemies if fight.gap(fighter, enemy) > REACH), None)
+    if far:
+        room = fight.gap(fighter, far) - REACH
+        mark = None if far is enemies[0] else far.id
+        for distance in dict.fromkeys(min(pace, room) for pace in paces):
+            yield Intent("move", mark, distance=distance)
+    for pace in reversed(paces):
+        yield Intent("move", distance=-pace)

@@ -2,6 +2,7 @@
 
 from functools import lru_cache
 
+from rules.core import modifiers
 from rules.core.dice import chance_at_most, chances
 from rules.core.events import total
 from rules.core.state import Intent
@@ -23,7 +24,8 @@ def contact(fight: Fight, blow: Blow, abort: Guard | None) -> tuple[float, float
     guard = abort or target.stance.guard
     av, dv = total(blow.av), total(guards.dv(fight, target, blow.missile, guard))
     hit = reaches(av, dv)
-    if (block := guards.block_av(target, blow.missile, guard)) is None:
+    block = guards.block_av(fight, target, blow.missile, guard)
+    if block is None:
         return hit, hit
     blocks = total(block)
     return hit, sum(chance * (1 - reaches(blocks, av + roll)) for roll, chance in chances(3, 6) if av + roll >= dv)
@@ -31,14 +33,14 @@ def contact(fight: Fight, blow: Blow, abort: Guard | None) -> tuple[float, float
 
 @lru_cache(maxsize=4096)
 def toll(
-    dice: int, deadly: bool, effect: Effect, location: str | None, protection: Protection, fells: int
+    dice: int, deadly: bool, effect: Effect, location: str | None, protection: Protection, fells: int, bonus: int = 0
 ) -> tuple[float, float]:
     """A hit's expected damage, and its chance of doing at least `fells`. With no location, the chart decides."""
     places = [(LOCATIONS[location], 1.0)] if location else [(LOCATION_AT[roll], p) for roll, p in chances(3, 6)]
     expected = down = 0.0
     for place, chance in places:
         _, stopped, multiplier = damage.soak(protection, place, deadly, effect)
-        mean, enough = _spread(dice, stopped, multiplier, fells)
+        mean, enough = _spread(dice, stopped - bonus, multiplier, fells)
         expected, down = expected + chance * mean, down + chance * enough
     return expected, down
 
@@ -63,7 +65,8 @@ def odds(fight: Fight, fighter: Fighter, intent: Intent) -> Odds:
     if blow.effect not in HARMLESS:
         fells = max(1, min(target.pools[pool].current for pool in damage.pools_hurt(blow.deadly)))
         location = damage.struck(blow.location, fight.setting("locations"))
-        expected, down = toll(blow.dice, blow.deadly, blow.effect, location, target.sheet.protection, fells)
+        protection, bonus = damage.protection_of(fight, target), total(modifiers.terms(fight, fighter, "damage"))
+        expected, down = toll(blow.dice, blow.deadly, blow.effect, location, protection, fells, bonus)
     maneuver = None if declared.maneuver is STRIKE else blow.maneuver
     in_full = Intent("attack", target.id, intent.also, blow.weapon, maneuver, declared.called, modifier=intent.modifier)
     return Odds(in_full, hit, lands, lands * expected, lands * down if fight.standing(target) else 0.0)

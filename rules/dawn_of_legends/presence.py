@@ -18,8 +18,7 @@ def attack(fight: Fight, fighter: Fighter, extra_dice: int = 0) -> None:
 def _daunt(fight: Fight, enemy: Fighter, rolled: int) -> None:
     resistance = enemy.sheet.resistance
     margin = rolled - resistance
-    deed = "unmoved" if margin < 0 else "daunted" if margin < COWS else "cowed" if margin < ROUTS else "routed"
-    fight.did(enemy, deed, amount=resistance)
+    fight.did(enemy, _deed(margin), amount=resistance)
     if margin >= ROUTS:
         fight.afflict(enemy, "fled")
         damage.go_limp(fight, enemy)
@@ -29,3 +28,11 @@ def _daunt(fight: Fight, enemy: Fighter, rolled: int) -> None:
         left = enemy.conditions.get("shaken", 0)
         if left is not None and left < 2:
             fight.afflict(enemy, "shaken", 2)
+
+
+def _deed(margin: int) -> str:
+    if margin >= ROUTS:
+        return "routed"
+    if margin >= COWS:
+        return "cowed"
+    return "daunted" if margin >= 0 else "unmoved"

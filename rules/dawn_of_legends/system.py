@@ -1,71 +1,48 @@
 """Dawn of Legends, as the common rules see it."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 
 from msgspec import to_builtins
 
-from rules.core import limits
-from rules.core.book import Book, Topic, data_file
-from rules.core.refusal import Refusal
+from rules.core.book import Topic
+from rules.core.events import Terms
+from rules.core.modifiers import Kind
 from rules.core.state import Intent, Order, Pool
-from rules.core.system import Defence, Odds, Plan, ReadyMade, Step, System
+from rules.core.system import Defence, Odds, Step, System
 from rules.dawn_of_legends import (
-    actions,
     attack,
     autopilot,
     blows,
     damage,
     defence,
+    guards,
     hands,
     holds,
     initiative,
-    movement,
     odds,
     topics,
     turns,
+    validation,
 )
-from rules.dawn_of_legends.sheet import MOST_DICE, Sheet, Stats, figures
+from rules.dawn_of_legends.actions import ALL_ACTIONS
+from rules.dawn_of_legends.sheet import Sheet, Stats, figures
 from rules.dawn_of_legends.sheet_check import checked
 from rules.dawn_of_legends.state import Blow, Fight, Fighter, Pending, Round, Stance
-from rules.dawn_of_legends.tables import LOCATIONS, MOST_AIM, REACH, SKILLS, TALENTS
-
-_PLANS: dict[str, Callable[[Fight, Fighter, Intent], Plan]] = {
-    "attack": attack.plan,
-    "gut": attack.plan,
-    "aim": actions.aim,
-    "move": movement.move,
-    "ready": actions.ready,
-    "act": actions.act,
-}
-_MOST_TIES = 50  # far more than dice will ever need
+from rules.dawn_of_legends.tables import REACH, SKILLS, TALENTS
 
 
 class DawnOfLegends(System[Sheet, Stance, Round, Blow]):
     key = "dawn-of-legends"
     title = "Dawn of Legends"
     credit = "Dawn of Legends, a web book built on Fuzion, belongs to its authors."
-    book = data_file("rules.dawn_of_legends", "book.toml", Book)
-    ready_made = data_file("rules.dawn_of_legends", "ready_made.toml", ReadyMade)
     sheet_type, stance_type, table_type, blow_type = Sheet, Stance, Round, Blow
 
     pools = ("hits", "stun")
     reach = REACH
-    verbs = {
-        "attack": frozenset({"target", "also", "weapon", "maneuver", "location", "modifier"}),
-        "gut": frozenset({"target", "weapon", "modifier"}),
-        "parry": frozenset({"weapon", "modifier"}),
-        "dodge": frozenset({"modifier"}),
-        "take": frozenset(),
-        "aim": frozenset({"target"}),
-        "move": frozenset({"distance", "target"}),
-        "ready": frozenset({"weapon"}),
-        "act": frozenset({"target"}),
-    }
+    actions = ALL_ACTIONS
     missing = {"feint": "Defend with /dodge, or with /parry, which is its Block."}
-    rolled_defences = frozenset({"parry"})
     skills = (*SKILLS, *TALENTS)
     blank = {"armour": "none", "stats": to_builtins(Stats())}
-    verb_names = {"parry": "block"}
     form_hints = {
         "figures": "str: 5\nref: 5\narmour: chain",
         "skills": "swords: 7\nmelee evade: 5",
@@ -84,6 +61,9 @@ class DawnOfLegends(System[Sheet, Stance, Round, Blow]):
 
     def figures(self, sheet: Sheet) -> list[tuple[str, str]]:
         return figures(sheet)
+
+    def own_terms(self, fight: Fight, fighter: Fighter, kind: Kind, missile: bool) -> Terms:
+        return guards.stance_terms(fight, fighter, missile) if kind == "defence" else ()
 
     def new_stance(self, sheet: Sheet, carried: Stance | None) -> Stance:
         return Stance(held=hands.at_the_start(sheet))
@@ -117,24 +97,7 @@ class DawnOfLegends(System[Sheet, Stance, Round, Blow]):
         holds.tend(fight)
 
     def check_state(self, fight: Fight) -> None:
-        round_state, pending = fight.round_state, fight.encounter.pending
-        for fighter in fight.fighters.values():
-            if not _sound(fighter):
-                raise Refusal(f"{fighter.name}'s stance doesn't fit their sheet.")
-        if len(pending) > 1 or any((p.attacker, p.target) != (p.blow.attacker, p.blow.target) for p in pending):
-            raise Refusal("Only one attack can wait at a time, and its blow must name the same fighters.")
-        for blow in filter(None, (round_state.second, *(each.blow for each in pending))):
-            if not 1 <= blow.dice <= MOST_DICE or blow.location not in (None, *LOCATIONS) or len(blow.av) > 20:
-                raise Refusal("An attack under way has dice, modifiers or a location that no sheet could give it.")
-        if len(dict(round_state.holds)) < len(round_state.holds) or any(
-            holder == held for holder, held in round_state.holds
-        ):
-            raise Refusal("A fighter can hold only one other.")
-        if len(round_state.holds) > limits.FIGHTERS:
-            raise Refusal("There are more holds than a fight can have fighters.")
-        due = any(not each.stance.done for each in fight.all_standing())
-        if fight.encounter.in_round and due and not pending and turns.current(fight) is None:
-            raise Refusal("The round has turns left, but it is nobody's turn.")
+        validation.check(fight)
 
     def open_round(self, fight: Fight) -> None:
         turns.open_round(fight)
@@ -159,24 +122,8 @@ class DawnOfLegends(System[Sheet, Stance, Round, Blow]):
         if not fight.encounter.pending:
             turns.advance(fight)
 
-    def plan(self, fight: Fight, fighter: Fighter, intent: Intent) -> Plan:
-        return _PLANS.get(intent.verb, defence.plan)(fight, fighter, intent)
-
     def attacks(self, fight: Fight, fighter: Fighter, target: Fighter) -> Iterable[Intent]:
         return attack.ways(fight, fighter, target)
-
-    def options(self, fight: Fight, fighter: Fighter) -> Iterable[Intent]:
-        return actions.options(fight, fighter)
-
-    def words(self, fighter: Fighter, verb: str, option: str) -> Iterable[str]:
-        sheet = fighter.sheet
-        words: dict[str, Iterable[str]] = {
-            "weapon": dict.fromkeys(arm.weapon.name for arm in (*sheet.arms, sheet.bare_hands)),
-            "maneuver": sheet.repertoire,
-            "location": LOCATIONS,
-            "choice": actions.OTHERS,
-        }
-        return list(words[option])
 
     def defences(self, fight: Fight, pending: Pending) -> list[Defence]:
         return defence.offered(fight, pending)
@@ -185,7 +132,7 @@ class DawnOfLegends(System[Sheet, Stance, Round, Blow]):
         return defence.ordered(fight, pending, order)
 
     def choose(self, fight: Fight, fighter: Fighter) -> Iterable[Intent]:
-        return autopilot.wishes(fight, fighter)
+        return autopilot.choices(fight, fighter)
 
     def odds(self, fight: Fight, fighter: Fighter, intent: Intent) -> Odds:
         return odds.odds(fight, fighter, intent)
@@ -199,26 +146,14 @@ class DawnOfLegends(System[Sheet, Stance, Round, Blow]):
         stance = fighter.stance
         notes = [f"initiative {figure}" for figure in stance.initiative[:1]]
         notes.append(" + ".join(arm.weapon.name for arm in hands.in_hand(fighter) or [hands.leading(fighter)]))
-        if (mark := fight.fighters.get(stance.aim_at or 0)) and not mark.hidden:
+        mark = fight.fighters.get(stance.aim_at or 0)
+        if mark and not mark.hidden:
             notes.append(f"aim +{stance.aimed} at {mark.name}")
         notes += [f"DV {figure:+} ({action})" for action, figure in stance.exposure]
-        if (held := holds.held_by(fight, fighter)) and not held.hidden:
+        held = holds.held_by(fight, fighter)
+        if held and not held.hidden:
             notes.append(f"holds {held.name}")
         if stance.guard:
             notes.append("blocking" if stance.guard.kind == "block" else "dodging")
         lingering = {"in cover": stance.covered, "next action lost": stance.aborted or stance.cowed}
         return notes + [note for note, lingers in lingering.items() if lingers]
-
-
-def _sound(fighter: Fighter) -> bool:
-    stance = fighter.stance
-    slots = [*stance.held, *(slot for slot, _ in stance.dropped)]
-    return (
-        len(slots) == len(set(slots).intersection(range(len(fighter.sheet.arms))))
-        and len(stance.held) <= 2
-        and 0 <= stance.aimed <= MOST_AIM
-        and stance.aim_at != fighter.id
-        and len(stance.exposure) <= 1
-        and len(stance.initiative) <= _MOST_TIES
-        and all(1 <= die <= 6 for die in stance.initiative[1:])
-    )

@@ -13,13 +13,13 @@ def topics() -> Iterator[Topic]:
         yield Topic(weapon.name, _weapon(weapon), "weapon")
     worn = [armour for armour in ARMOURS.values() if armour.value]
     for armour in worn:
-        text = f"Armour {armour.value}{' [H]' * armour.house}. Named alone on a sheet, it covers the whole body [R]."
+        text = f"Armour {armour.value}{_mark(armour.house)}. Named alone on a sheet, it covers the whole body [R]."
         yield Topic(armour.name, text, "armour")
     yield Topic(
         "armour",
         "Comes off the damage before the location's multiplier. A name or a number covers the whole body [R]; a table "
         "gives it by location, with torso for shoulder to vitals.\n"
-        + ", ".join(f"{armour.name} {armour.value}{' [H]' * armour.house}" for armour in worn),
+        + ", ".join(f"{armour.name} {armour.value}{_mark(armour.house)}" for armour in worn),
     )
     yield Topic(
         "location chart",
@@ -27,6 +27,10 @@ def topics() -> Iterator[Topic]:
         "3d6 says when locations is random. The multiplier applies after armour, and halves round up.\n"
         + "\n".join(map(_row, LOCATIONS.values())),
     )
+
+
+def _mark(house: bool) -> str:
+    return " [H]" if house else ""
 
 
 def _signed(figure: int) -> str:
@@ -50,7 +54,7 @@ def _maneuver(maneuver: Maneuver) -> str:
 def _weapon(weapon: Weapon) -> str:
     figures = (
         f"Skill {weapon.skill}, WA {_signed(weapon.wa)}, DC {weapon.dc}, STR minimum {weapon.minimum}, "
-        f"initiative {_signed(weapon.initiative)}{' [H]' * weapon.house}."
+        f"initiative {_signed(weapon.initiative)}{_mark(weapon.house)}."
     )
     size = f"range {weapon.range} m" if weapon.range else f"{weapon.length} length"
     return f"{figures}\n{'Two hands' if weapon.hands > 1 else 'One hand'}, {size} [H]."

@@ -31,7 +31,8 @@ def require_turn(fight: Fight, fighter: Fighter) -> None:
         cause = f"{fighter.name} has had their turn in this round."
     else:
         cause = f"It is not {fighter.name}'s turn yet."
-    if (other := current(fight)) is None:
+    other = current(fight)
+    if other is None:
         raise Refusal(f"{cause} /next opens the next round.")
     raise Refusal(f"{cause} The fight waits for {'the GM' if other.hidden else other.name}.")
 
@@ -50,7 +51,8 @@ def advance(fight: Fight) -> None:
     if fighter and not _loses_turn(fight, fighter):
         return
     due = [each for each in fight.all_standing() if not each.stance.done]
-    if unranked := [each for each in due if not each.stance.initiative]:
+    unranked = [each for each in due if not each.stance.initiative]
+    if unranked:
         initiative.roll(fight, unranked)
     for fighter in sorted(due, key=initiative.rank, reverse=True):
         _begin_turn(fighter.stance)

@@ -74,13 +74,15 @@ def find_commanded(fight: AnyFight, caller: Caller, who: Who) -> list[AnyFighter
     group = find_group(fight, caller, who)
     if is_gm(fight, caller):
         return group
-    if mine := [fighter for fighter in group if fighter.owner == caller.id]:
+    mine = [fighter for fighter in group if fighter.owner == caller.id]
+    if mine:
         return mine
     raise Refusal(f"{group[0].name} is not yours to command. Only their owner or a GM can.")
 
 
 def require_fighters(fight: AnyFight, caller: Caller) -> list[AnyFighter]:
-    if mine := owned(fight, caller):
+    mine = owned(fight, caller)
+    if mine:
         return mine
     if is_gm(fight, caller):
         raise Refusal("You have no fighter of your own here. Use /npc add, or name a player's with fighter:.")

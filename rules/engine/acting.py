@@ -6,7 +6,7 @@ from collections.abc import Callable
 from msgspec.structs import replace
 
 from rules.core.dice import Dice, ImpossibleRoll
-from rules.core.events import Modified, Ref
+from rules.core.events import GROUP_MARK, Modified, Ref
 from rules.core.fight import AnyFight, Fight
 from rules.core.names import fold
 from rules.core.refusal import Refusal, listed
@@ -44,14 +44,16 @@ def contenders(fight: AnyFight, caller: Caller, intent: Intent) -> list[AnyFight
     if intent.verb in DEFENCES and fight.encounter.pending:
         attacked = {pending.target for pending in fight.encounter.pending}
         for group in (access.owned(fight, caller), access.commanded(fight, caller)):
-            if defenders := [fighter for fighter in group if fighter.id in attacked]:
+            defenders = [fighter for fighter in group if fighter.id in attacked]
+            if defenders:
                 return defenders
     mine = access.owned(fight, caller)
     if intent.verb in ATTACKS and intent.target is not None:
         # Friendly fire takes a named fighter, unless there is nobody else whom the caller could mean.
         side = fight.fighters[intent.target].side
         for group in (mine, access.commanded(fight, caller)):
-            if foes := [fighter for fighter in group if fighter.side != side]:
+            foes = [fighter for fighter in group if fighter.side != side]
+            if foes:
                 return foes
     return mine or access.require_fighters(fight, caller)
 
@@ -114,7 +116,7 @@ def play(fight: AnyFight, caller: Caller, command: Play) -> None:
         secret = all(event.secret for event in fight.events)
         fight.events.insert(0, Modified(Ref(caller.name, hidden=secret), intent.modifier))
     if len(group) > 1:
-        fight.did(None, "together")
+        fight.emit(GROUP_MARK)
     _require_kept_dice_possible(fight)
     fight.shelve_dice()
 
@@ -122,8 +124,8 @@ def play(fight: AnyFight, caller: Caller, command: Play) -> None:
 def take(fight: AnyFight, fighter: AnyFighter, intent: Intent) -> None:
     intent = answering(fight, fighter, intent)
     action = legality.plan(fight, fighter, intent)
-    if intent.verb in fight.system.rolled_defences and fight.dice.entered and fight.dice.defence is None:
-        fight.dice.defence = fight.dice.entered.pop(0)
+    if intent.verb in fight.system.rolled_defences:
+        fight.dice.given.reserve_defence()
     action()
     if intent.verb in ATTACKS:
         fighter.last_attack = replace(intent, modifier=0)
@@ -139,10 +141,15 @@ def _take_together(fight: AnyFight, group: list[AnyFighter], intent: Intent) -> 
 
     able(fight, group, check)
     start, left = len(fight.events), {fighter.id: fighter for fighter in group}
-    while fighter := next((f for f in left.values() if legality.legal(fight, f, answering(fight, f, intent))), None):
-        fight.dice.sharers = sum(map(fight.standing, left.values()))
+    while True:
+        ready = (each for each in left.values() if legality.legal(fight, each, answering(fight, each, intent)))
+        fighter = next(ready, None)
+        if fighter is None:
+            break
+        fight.dice.given.share_among(sum(map(fight.standing, left.values())))
         take(fight, left.pop(fighter.id), intent)
-    fight.dice.sharers, refusals = 1, {}
+    fight.dice.given.share_among(1)
+    refusals = {}
     for fighter in left.values():
         try:
             check(fighter)
@@ -153,12 +160,14 @@ def _take_together(fight: AnyFight, group: list[AnyFighter], intent: Intent) -> 
 
 def _require_kept_dice_possible(fight: AnyFight) -> None:
     """Refuse now, while their author can mend them, rolls that no answer to the waiting attack could use."""
-    if not (fight.dice.entered and (pending := fight.just_asked())):
+    pending = fight.just_asked()
+    if not (pending and fight.dice.entered):
         return
-    fault, left_at_fault, least_left = None, len(fight.dice.entered), len(fight.dice.entered)
+    fault = None
+    left_at_fault = least_left = len(fight.dice.entered)
     for defence in fight.system.defences(fight, pending):
         trial = Fight(fight.system, fight.encounter.copy(), Dice(random.Random(0)))
-        trial.dice.entered = list(fight.dice.entered)
+        trial.dice.entered = fight.dice.entered
         try:
             fight.system.plan(trial, trial.fighters[pending.target], defence.intent)()
         except ImpossibleRoll as impossible:

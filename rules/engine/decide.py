@@ -45,8 +45,8 @@ def decide(encounter: AnyEncounter, caller: Caller, command: Command, dice: Dice
     if command.dice and command.dice.strip():
         _require_entered_allowed(fight, caller)
         dice.entered = read_entered(command.dice)
-    if handler := _PLAY.get(type(command)):
-        handler(fight, caller, command)
+    if type(command) in _PLAY:
+        _PLAY[type(command)](fight, caller, command)
         autopilot.run(fight)
     else:
         _BOOKKEEPING[type(command)](fight, caller, command)
@@ -71,6 +71,7 @@ def _require_entered_allowed(fight: AnyFight, caller: Caller) -> None:
 def _call_off_moot_attacks(fight: AnyFight) -> None:
     """Nobody could answer for a defender whom the GM has put out of the fight."""
     for pending in fight.encounter.pending:
-        if not fight.standing(target := fight.fighters[pending.target]):
+        target = fight.fighters[pending.target]
+        if not fight.standing(target):
             fight.drop(pending)
             fight.did(target, "called-off")

@@ -2,7 +2,7 @@
 
 import re
 
-from rules.core import limits
+from rules.core import distance, limits
 from rules.core.events import Did, Joined, Ref
 from rules.core.fight import AnyFight
 from rules.core.names import checked_name, fold, shortened
@@ -116,7 +116,7 @@ def enlist(fight: AnyFight, sheet: Sheet, name: str, side: str, owner: int | Non
         name=name,
         side=side,
         owner=owner,
-        position=0 if side == fight.encounter.sides[0] else fight.encounter.distance,
+        position=distance.starting_spot(fight.encounter, side),
         pools=fight.system.pools_of(sheet),
         sheet=sheet,
         stance=fight.system.new_stance(sheet, None),

@@ -1,11 +1,13 @@
-"""Every action that is neither an attack nor a defence."""
+"""The game's table of actions, and the plan of each that is neither an attack nor a defence."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 
-from rules.core.names import match
+from rules.core import weapons
+from rules.core.actions import Action, ActionTable, never
 from rules.core.refusal import Refusal
 from rules.core.state import Intent
 from rules.core.system import Plan
+from rules.first_legends import attack, defence
 from rules.first_legends.sheet import Arm
 from rules.first_legends.state import (
     Fight,
@@ -17,8 +19,9 @@ from rules.first_legends.state import (
     require_upright,
     require_wieldable,
     spend,
+    weapon_names,
 )
-from rules.first_legends.tables import ACTIONS, ENGAGED_STRIDE, REACH, STRIDE
+from rules.first_legends.tables import ACTIONS, ENGAGED_STRIDE, LOCATIONS, MANEUVERS, REACH, STRIDE
 
 HANDS = 2
 
@@ -87,10 +90,7 @@ def _why_not_ready(fighter: Fighter, arm: Arm) -> str | None:
         return f"{name} is in hand already."
     if arm.slot in stance.broken:
         return f"{name} is broken."
-    for slot, position in stance.dropped:
-        if slot == arm.slot and abs(position - fighter.position) > REACH:
-            return f"{name} lies at {position} m, out of reach. /move there first."
-    return None
+    return weapons.why_out_of_reach(fighter, arm.slot, arm.weapon.name, REACH)
 
 
 def ready(fight: Fight, fighter: Fighter, intent: Intent) -> Plan:
@@ -109,15 +109,14 @@ def ready(fight: Fight, fighter: Fighter, intent: Intent) -> Plan:
         # What must make room is of the same kind: a weapon for a weapon, a shield for a shield.
         kept = sorted((arms[slot] for slot in stance.held), key=lambda held: held.weapon.shield == arm.weapon.shield)
         held = fill_hands([arm, *kept])
-        stance.held = tuple(sorted(held, key=lambda slot: arms[slot].weapon.shield))
-        stance.dropped = tuple(lying for lying in stance.dropped if lying[0] != arm.slot)
+        weapons.take_in_hand(stance, sorted(held, key=lambda slot: arms[slot].weapon.shield))
         spend(fighter, 1)
         fight.did(fighter, "ready", thing=arm.weapon.name)
 
     return take_up
 
 
-def _stand(fight: Fight, fighter: Fighter) -> Plan:
+def _stand(fight: Fight, fighter: Fighter, intent: Intent) -> Plan:
     require_turn(fight, fighter, 1, "Standing up")
     if "prone" not in fighter.conditions:
         raise Refusal(f"{fighter.name} is on their feet already.")
@@ -130,7 +129,7 @@ def _stand(fight: Fight, fighter: Fighter) -> Plan:
     return stand
 
 
-def _disengage(fight: Fight, fighter: Fighter) -> Plan:
+def _disengage(fight: Fight, fighter: Fighter, intent: Intent) -> Plan:
     require_turn(fight, fighter, 0, "Disengaging")
     stance = fighter.stance
     if stance.acted:
@@ -144,7 +143,7 @@ def _disengage(fight: Fight, fighter: Fighter) -> Plan:
     return disengage
 
 
-def _flee(fight: Fight, fighter: Fighter) -> Plan:
+def _flee(fight: Fight, fighter: Fighter, intent: Intent) -> Plan:
     require_turn(fight, fighter, 1, "Fleeing")
     require_upright(fighter, "flee")
     if engaged(fight, fighter):
@@ -161,7 +160,7 @@ def _flee(fight: Fight, fighter: Fighter) -> Plan:
     return flee
 
 
-def _cast(fight: Fight, fighter: Fighter) -> Plan:
+def _cast(fight: Fight, fighter: Fighter, intent: Intent) -> Plan:
     require_turn(fight, fighter, ACTIONS, "Casting")
 
     def cast() -> None:
@@ -172,25 +171,52 @@ def _cast(fight: Fight, fighter: Fighter) -> Plan:
     return cast
 
 
-OTHERS: dict[str, Callable[[Fight, Fighter], Plan]] = {
-    "stand": _stand,
-    "disengage": _disengage,
-    "flee": _flee,
-    "cast": _cast,
-}
-
-
-def act(fight: Fight, fighter: Fighter, intent: Intent) -> Plan:
-    return OTHERS[match(intent.choice or "", OTHERS, "action")](fight, fighter)
-
-
-def options(fight: Fight, fighter: Fighter) -> Iterator[Intent]:
+def _moves(fight: Fight, fighter: Fighter) -> Iterator[Intent]:
     most = stride(fight, fighter)
-    for distance in dict.fromkeys((most, (most + 1) // 2, -((most + 1) // 2), -most)):
+    half = (most + 1) // 2
+    for distance in dict.fromkeys((most, half, -half, -most)):
         yield Intent("move", distance=distance)
-    yield Intent("aim")
+
+
+def _readies(fight: Fight, fighter: Fighter) -> Iterator[Intent]:
     for name in dict.fromkeys(arm.weapon.name for arm in fighter.sheet.arms):
         yield Intent("ready", weapon=name)
-    for action in OTHERS:
-        yield Intent("act", choice=action)
-    yield Intent("dodge")
+
+
+ALL_ACTIONS = ActionTable(
+    Action(
+        "attack",
+        attack.plan,
+        options=("target", "weapon", "maneuver", "location", "modifier"),
+        words={"weapon": weapon_names, "maneuver": lambda _: MANEUVERS, "location": lambda _: LOCATIONS},
+        offers=never,
+    ),
+    Action(
+        "parry", defence.plan, options=("weapon", "modifier"), words={"weapon": weapon_names}, offers=never, rolled=True
+    ),
+    Action("feint", defence.plan, options=("modifier",), offers=never, rolled=True),
+    Action("take", defence.plan, offers=never),
+    Action("move", move, "Close in or back away", options=("distance", "target"), offers=_moves),
+    Action("aim", aim, "Get a missile weapon ready to shoot", options=("target",), cost="takes the base"),
+    Action(
+        "ready",
+        ready,
+        "Take it in hand",
+        options=("weapon",),
+        words={"weapon": weapon_names},
+        offers=_readies,
+        cost="one action",
+    ),
+    Action("stand", _stand, "Get back on your feet", under_act=True, cost="one action"),
+    Action("disengage", _disengage, "Be free of the melee, if unhit", under_act=True, cost="no attack or parry"),
+    Action("flee", _flee, "Run from the fight", under_act=True, cost="leaves the fight"),
+    Action("cast", _cast, "A spell for the GM to apply, unless you are hurt", under_act=True, cost="takes the base"),
+    Action(
+        "dodge",
+        defence.plan,
+        "Dive clear of every melee attack, and lie prone",
+        options=("modifier",),
+        cost="takes the base",
+        rolled=True,
+    ),
+)

@@ -1,20 +1,20 @@
-"""Attacks: whether one can be made, its target number, its roll and its odds."""
+"""Attacks: whether one can be made, its target number and its roll."""
 
 from collections.abc import Iterator
 from functools import partial
 
 from msgspec.structs import replace
 
+from rules.core import modifiers
 from rules.core.dice import require_possible
 from rules.core.events import RolledUnder, Terms, total
 from rules.core.names import match
 from rules.core.refusal import Refusal
 from rules.core.state import Intent
-from rules.core.system import Odds, Plan
+from rules.core.system import Plan
 from rules.first_legends import damage, defence
 from rules.first_legends.sheet import Arm
 from rules.first_legends.state import (
-    WOUNDS,
     Blow,
     Fight,
     Fighter,
@@ -30,7 +30,6 @@ from rules.first_legends.state import (
     require_wieldable,
     spend,
     why_spent,
-    wound_terms,
 )
 from rules.first_legends.tables import (
     ACTIONS,
@@ -47,10 +46,10 @@ from rules.first_legends.tables import (
 def plan(fight: Fight, fighter: Fighter, intent: Intent) -> Plan:
     require_turn(fight, fighter, 1, "An attack")
     require_upright(fighter, "attack")
-    return partial(_declare, fight, fighter, _first_blow(fight, fighter, intent, now=True))
+    return partial(_declare, fight, fighter, first_blow(fight, fighter, intent, now=True))
 
 
-def _first_blow(fight: Fight, fighter: Fighter, intent: Intent, now: bool) -> Blow:
+def first_blow(fight: Fight, fighter: Fighter, intent: Intent, now: bool) -> Blow:
     """The attack with the first weapon in hand that can make it. Unless `now`, what the base has spent is ignored."""
     target = fight.target(fighter, intent.target)
     maneuver = intent.maneuver and match(intent.maneuver, MANEUVERS, "maneuver")
@@ -62,7 +61,7 @@ def _first_blow(fight: Fight, fighter: Fighter, intent: Intent, now: bool) -> Bl
             raise Refusal(f"{maneuver} strikes the weapon, so it takes no location.")
         if damage.exposed_arm(target) is None:
             raise Refusal(f"{target.name} holds no weapon to strike at.")
-    extra: Terms = wound_terms(fight, fighter)
+    extra: Terms = ()
     if maneuver and MANEUVERS[maneuver]:
         extra += ((maneuver, MANEUVERS[maneuver]),)
     if location:
@@ -87,7 +86,7 @@ def _first_blow(fight: Fight, fighter: Fighter, intent: Intent, now: bool) -> Bl
             refusals.append(((missile == (fight.gap(fighter, target) <= REACH), weapon.shield), refusal))
             continue
         terms = (arm.skill_term, (weapon.name, weapon.attack or 0), *distance, *extra)
-        return Blow(fighter.id, target.id, arm.slot, terms, missile, maneuver, location)
+        return Blow(fighter.id, target.id, arm.slot, terms, missile, maneuver, location, bare=True)
     if not refusals:
         raise Refusal(_why_unsuited(fight, min(held, key=lambda arm: arm.weapon.shield), maneuver))
     raise min(refusals, key=lambda found: found[0])[1]
@@ -107,12 +106,15 @@ def _why_unsuited(fight: Fight, arm: Arm, maneuver: str | None) -> str | None:
 
 
 def _require_ready(fight: Fight, fighter: Fighter, arm: Arm, missile: bool) -> None:
-    if reason := why_spent(fight, fighter, arm, fighter.stance.used):
+    reason = why_spent(fight, fighter, arm, fighter.stance.used)
+    if reason:
         raise Refusal(reason)
     if missile:
         require_actions(fighter, ACTIONS, "A shot or a throw")
-        if (left := arm.weapon.bases - 1 - fighter.stance.aimed) > 0:
-            raise Refusal(f"{fighter.name}'s {arm.weapon.name} needs {left} more base{'s' * (left > 1)} of /aim.")
+        left = arm.weapon.bases - 1 - fighter.stance.aimed
+        if left > 0:
+            bases = "base" if left == 1 else "bases"
+            raise Refusal(f"{fighter.name}'s {arm.weapon.name} needs {left} more {bases} of /aim.")
 
 
 def _shot(fight: Fight, fighter: Fighter, target: Fighter, arm: Arm) -> Terms:
@@ -154,27 +156,33 @@ def _declare(fight: Fight, fighter: Fighter, blow: Blow) -> None:
     fight.did(fighter, "declares", target, arm.weapon.name)
 
 
-def strike_declared(fight: Fight, blow: Blow) -> None:
-    """A wound taken since the declaration counts against the attack."""
-    terms = tuple(term for term in blow.terms if term[0] != WOUNDS)
-    strike(fight, replace(blow, terms=terms + wound_terms(fight, fight.fighters[blow.attacker])))
+def with_modifiers(fight: Fight, blow: Blow) -> Blow:
+    """The blow with its fighters' modifiers as they stand now, so that a wound since the declaration counts."""
+    if not blow.bare:
+        return blow
+    added = modifiers.to_hit(fight, fight.fighters[blow.attacker], fight.fighters[blow.target], blow.missile)
+    return replace(blow, terms=blow.terms + added, bare=False)
 
 
 def strike(fight: Fight, blow: Blow) -> None:
+    blow = with_modifiers(fight, blow)
     fighter, target = fight.fighters[blow.attacker], fight.fighters[blow.target]
     arm, number = arm_in(fighter, blow.slot), total(blow.terms)
-    manner = tuple(filter(None, (blow.maneuver, blow.location))) if blow.maneuver or blow.location else ()
+    manner = tuple(filter(None, (blow.maneuver, blow.location)))
     fight.open_attack(fighter, target, arm.weapon.name, manner)
     roll = fight.dice.roll(1, 20, "the attack")
     critical = roll.total == 1 and fight.setting("criticals") == "on"
-    margin = CRITICAL_MARGIN if critical else number - roll.total
-    verdict = "a critical" if critical else "misses" if margin < 0 else ""
+    margin = number - roll.total
+    verdict = "misses" if margin < 0 else ""
+    if critical:
+        margin, verdict = CRITICAL_MARGIN, "a critical"
     fight.emit(RolledUnder(fight.ref(fighter), "Attack", blow.terms, roll, margin, verdict))
     if critical:
         roll = fight.dice.roll(1, 20, "the critical's second roll")
         second = number - roll.total
-        fight.emit(RolledUnder(fight.ref(fighter), "Second roll", blow.terms, roll, second, "fails" * (second < 0)))
-        margin = _critical_margin(number, roll.total)
+        verdict = "fails" if second < 0 else ""
+        fight.emit(RolledUnder(fight.ref(fighter), "Second roll", blow.terms, roll, second, verdict))
+        margin = critical_margin(number, roll.total)
     if blow.missile and _thrown(arm):
         let_go(fighter, arm.slot, target.position)
     if margin < 0:
@@ -188,39 +196,8 @@ def strike(fight: Fight, blow: Blow) -> None:
         defence.meet(fight, blow, defence.best(fight, blow, margin, among))
 
 
-def _critical_margin(number: int, second: int) -> int:
+def critical_margin(number: int, second: int) -> int:
     return CRITICAL_MARGIN + max(0, number - second)
-
-
-def _margins(fight: Fight, number: int) -> Iterator[tuple[int, float]]:
-    """Each margin with which the attack can hit, and its chance."""
-    criticals = fight.setting("criticals") == "on"
-    for second in range(1, 21) if criticals else ():
-        yield _critical_margin(number, second), 1 / 400
-    for roll in range(2 if criticals else 1, min(number, 20) + 1):
-        yield number - roll, 1 / 20
-
-
-def odds(fight: Fight, fighter: Fighter, intent: Intent) -> Odds:
-    try:
-        blow = _first_blow(fight, fighter, intent, now=True)
-    except Refusal:
-        blow = _first_blow(fight, fighter, intent, now=False)
-    target = fight.fighters[blow.target]
-    among = defence.ordered_guards(fight, target, blow.missile, target.defence)
-    hit = lands = damage = down = 0.0
-    for margin, chance in _margins(fight, total(blow.terms)):
-        hit += chance
-        if blow.missile or not target.stance.dodged:
-            guard = defence.best(fight, blow, margin, among)
-            prospect = defence.prospect(fight, blow, margin, guard, max(1, target.pools["strain"].current))
-            lands += chance * prospect.lands
-            damage += chance * prospect.damage
-            down += chance * prospect.down
-    weapon = arm_in(fighter, blow.slot).weapon.name
-    return Odds(
-        replace(intent, weapon=weapon, maneuver=blow.maneuver, location=blow.location), hit, lands, damage, down
-    )
 
 
 def ways(fight: Fight, fighter: Fighter, target: Fighter) -> Iterator[Intent]:

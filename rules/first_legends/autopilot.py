@@ -7,7 +7,7 @@ from rules.first_legends.state import Fight, Fighter, in_hand, why_unwieldable
 from rules.first_legends.tables import REACH, STRIDE
 
 
-def wishes(fight: Fight, fighter: Fighter) -> Iterator[Intent]:
+def choices(fight: Fight, fighter: Fighter) -> Iterator[Intent]:
     if "prone" in fighter.conditions:
         yield Intent("act", choice="stand")
     prey = fight.prey(fighter)

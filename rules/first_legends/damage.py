@@ -1,6 +1,7 @@
 """From a margin to lost strain, and from lost strain to coma."""
 
-from rules.core.events import Damaged, Rolled, RolledUnder, Working
+from rules.core import modifiers
+from rules.core.events import Damaged, Rolled, RolledUnder, Terms, Working, total
 from rules.first_legends.sheet import Arm
 from rules.first_legends.state import Blow, Fight, Fighter, by_rapidity, in_hand, let_go
 from rules.first_legends.tables import LOCATION_AT, LOCATIONS, Location
@@ -11,6 +12,15 @@ AT_WEAPON = ("disarm", "strike-weapon")
 def force(margin: int, multiplier: float) -> int:
     # The nudge keeps 1.15 × 20 from rounding down to 22.
     return int(margin * multiplier + 1e-9)
+
+
+def strength_of(fight: Fight, attacker: Fighter, margin: int) -> int:
+    """What a hit of that margin brings against the parry and the armour."""
+    return force(margin, attacker.sheet.multiplier) + total(modifiers.terms(fight, attacker, "damage"))
+
+
+def armour_of(fight: Fight, target: Fighter) -> Terms:
+    return modifiers.armour(fight, target, "armour", target.sheet.protection)
 
 
 def damage(past_defence: int, location: Location | None, armour: int) -> int:
@@ -36,18 +46,19 @@ def land(fight: Fight, blow: Blow, parry: int | None) -> None:
         _land_on_weapon(fight, target, blow, parry)
         return
     target.stance.struck = True
-    multiplier, armour = attacker.sheet.multiplier, target.sheet.protection
-    past = force(blow.margin, multiplier) - (parry or 0)
+    multiplier, armour = attacker.sheet.multiplier, armour_of(fight, target)
+    past = strength_of(fight, attacker, blow.margin) - (parry or 0)
     working: Working = (("=", "", blow.margin),)
     if multiplier != 1:
         working += (("x", "", multiplier),)
+    working += modifiers.added(modifiers.terms(fight, attacker, "damage"))
     if parry is not None:
         working += (("-", "parry", parry),)
     location = _location(fight, blow) if past > 0 else None
     if location:
         working += (("+", location.name, location.damage),)
-    lost = damage(past, location, armour)
-    fight.emit(Damaged(fight.ref(target), (*working, ("-", "armour", armour)), lost))
+    lost = damage(past, location, total(armour))
+    fight.emit(Damaged(fight.ref(target), working + modifiers.taken_off(armour), lost))
     fight.change_pool(target, "strain", -lost)
     if lost:
         target.stance.hurt = True

@@ -1,16 +1,17 @@
 """Parry, feint, dodge and take: which are open, what each is worth, and rolling them."""
 
-from collections.abc import Iterator
-from functools import lru_cache, partial
+from functools import partial
 
 from msgspec import Struct
 
+from rules.core import modifiers
 from rules.core.dice import chance_at_most
 from rules.core.events import RolledUnder, Terms, total
 from rules.core.refusal import Refusal
 from rules.core.state import Intent, Order
 from rules.core.system import Defence, Plan
 from rules.first_legends import damage
+from rules.first_legends.prospects import prospect
 from rules.first_legends.sheet import Arm
 from rules.first_legends.state import (
     Blow,
@@ -23,9 +24,8 @@ from rules.first_legends.state import (
     require_actions,
     spend,
     why_spent,
-    wound_terms,
 )
-from rules.first_legends.tables import ACTIONS, FEINT, LOCATION_AT, LOCATIONS
+from rules.first_legends.tables import ACTIONS, FEINT
 
 
 class Guard(Struct, frozen=True):
@@ -34,14 +34,6 @@ class Guard(Struct, frozen=True):
     verb: str
     terms: Terms = ()
     arm: Arm | None = None
-
-
-class Prospect(Struct, frozen=True):
-    """What a hit of a known margin comes to against a guard. It doesn't land if a parry takes all of it."""
-
-    lands: float
-    damage: float
-    down: float
 
 
 TAKE = Guard("take")
@@ -56,16 +48,20 @@ def _parry(fight: Fight, fighter: Fighter, arm: Arm, missile: bool) -> Guard | s
         return f"Only a shield parries a missile, not {fighter.name}'s {weapon.name}. Use a shield, /feint or /take."
     if weapon.parry is None:
         return f"{fighter.name} can't parry with {weapon.name}. Use /feint or /take."
-    if reason := why_spent(fight, fighter, arm, fighter.stance.used):
+    reason = why_spent(fight, fighter, arm, fighter.stance.used)
+    if reason:
         return reason
-    terms: Terms = (arm.skill_term, (weapon.name, weapon.parry), *wound_terms(fight, fighter))
+    terms: Terms = (arm.skill_term, (weapon.name, weapon.parry), *modifiers.terms(fight, fighter, "defence"))
     if missile and weapon.against_missiles:
         terms += (("against a missile", weapon.against_missiles),)
     return Guard("parry", terms, arm)
 
 
 def _feint(fight: Fight, fighter: Fighter) -> Guard:
-    return Guard("feint", (("dodge", fighter.sheet.skill("dodge")), ("feint", FEINT), *wound_terms(fight, fighter)))
+    return Guard(
+        "feint",
+        (("dodge", fighter.sheet.skill("dodge")), ("feint", FEINT), *modifiers.terms(fight, fighter, "defence")),
+    )
 
 
 def _dodge(fight: Fight, fighter: Fighter, missile: bool) -> Guard | str:
@@ -75,23 +71,23 @@ def _dodge(fight: Fight, fighter: Fighter, missile: bool) -> Guard | str:
         return f"A dodge takes the whole base, and {fighter.name} has acted or answered an attack in this one."
     if "prone" in fighter.conditions:
         return f"{fighter.name} is prone and can't dodge. A parry or a feint is still possible."
-    return Guard("dodge", (("dodge", fighter.sheet.skill("dodge")), *wound_terms(fight, fighter)))
+    return Guard("dodge", (("dodge", fighter.sheet.skill("dodge")), *modifiers.terms(fight, fighter, "defence")))
 
 
-def _worth(guard: Guard) -> int:
+def _worth(guard: Guard) -> tuple[int, bool]:
     # Of two equal parries the shield's is the better, as it leaves the weapon free.
-    return 2 * total(guard.terms) + bool(guard.arm and guard.arm.weapon.shield)
+    return total(guard.terms), bool(guard.arm and guard.arm.weapon.shield)
 
 
 def guards(fight: Fight, fighter: Fighter, missile: bool) -> list[Guard]:
     """Every defence that is open, the best parry first."""
     if fighter.stance.spent >= ACTIONS or "surprised" in fighter.conditions or not fight.standing(fighter):
         return []
-    found = [g for arm in in_hand(fighter) if isinstance(g := _parry(fight, fighter, arm, missile), Guard)]
-    if len(found) > 1:
-        found.sort(key=_worth, reverse=True)
+    parries = [_parry(fight, fighter, arm, missile) for arm in in_hand(fighter)]
+    found = sorted((parry for parry in parries if isinstance(parry, Guard)), key=_worth, reverse=True)
     found.append(_feint(fight, fighter))
-    if isinstance(dodge := _dodge(fight, fighter, missile), Guard):
+    dodge = _dodge(fight, fighter, missile)
+    if isinstance(dodge, Guard):
         found.append(dodge)
     return found
 
@@ -122,7 +118,8 @@ def _chosen(fight: Fight, fighter: Fighter, intent: Intent, missile: bool) -> Gu
         arms = held_arms(fighter, intent.weapon)
         arms.sort(key=lambda arm: (arm.weapon.parry is None, missile and not arm.weapon.shield))
         tried = [_parry(fight, fighter, arm, missile) for arm in arms]
-    if open_guards := [guard for guard in tried if isinstance(guard, Guard)]:
+    open_guards = [guard for guard in tried if isinstance(guard, Guard)]
+    if open_guards:
         return max(open_guards, key=_worth)
     raise Refusal(tried[0])
 
@@ -156,7 +153,8 @@ def _roll(fight: Fight, fighter: Fighter, guard: Guard) -> int | None:
     spend(fighter, ACTIONS if guard.verb == "dodge" else 1, guard.arm, evading=guard.arm is None)
     roll = fight.dice.roll(1, 20, f"the {guard.verb}", defence=True)
     margin = total(guard.terms) - roll.total
-    verdict = "fails" if margin < 0 else "" if guard.verb == "parry" else "avoids it"
+    success = "" if guard.verb == "parry" else "avoids it"
+    verdict = "fails" if margin < 0 else success
     fight.emit(RolledUnder(fight.ref(fighter), guard.verb.title(), guard.terms, roll, margin, verdict))
     if margin < 0:
         return None
@@ -197,44 +195,10 @@ def best(fight: Fight, blow: Blow, margin: int, among: list[Guard]) -> Guard:
     if len(among) == 1:
         return among[0]
     if blow.maneuver in damage.AT_WEAPON:
-        return min(among, key=lambda guard: prospect(fight, blow, margin, guard, 1).lands)
-    return min(among, key=lambda guard: round(prospect(fight, blow, margin, guard, 1).damage, 9))
-
-
-def prospect(fight: Fight, blow: Blow, margin: int, guard: Guard, strain: int) -> Prospect:
-    """`strain` is the damage that would put the target down."""
-    if blow.maneuver in damage.AT_WEAPON:
-        parries = _outcomes(guard.verb, total(guard.terms))
-        return Prospect(sum(chance for parry, chance in parries if not damage.foiled(margin, parry)), 0, 0)
-    location = blow.location or ("random" if fight.setting("locations") == "on" else None)
-    force = damage.force(margin, fight.fighters[blow.attacker].sheet.multiplier)
-    armour = fight.fighters[blow.target].sheet.protection
-    return _prospect(force, guard.verb, total(guard.terms), location, armour, strain)
-
-
-def _outcomes(verb: str, target: int) -> Iterator[tuple[int | None, float]]:
-    """Each way in which the blow is not avoided: the parry's margin, if any, and its chance."""
-    yield None, 1.0 if verb == "take" else 1 - chance_at_most(1, 20, target)
-    if verb == "parry":
-        for roll in range(1, min(target, 20) + 1):
-            yield target - roll, 1 / 20
-
-
-@lru_cache(maxsize=8192)
-def _prospect(force: int, verb: str, target: int, location: str | None, armour: int, strain: int) -> Prospect:
-    lands = expected = down = 0.0
-    for parry, chance in _outcomes(verb, target):
-        mean, fells = _spread(force - (parry or 0), location, armour, strain)
-        lands += 0 if damage.foiled(force, parry) else chance
-        expected, down = expected + chance * mean, down + chance * fells
-    return Prospect(lands, expected, down)
-
-
-@lru_cache(maxsize=4096)
-def _spread(past: int, location: str | None, armour: int, strain: int) -> tuple[float, float]:
-    places = list(LOCATION_AT.values()) if location == "random" else [LOCATIONS.get(location or "")]
-    lost = [damage.damage(past, place, armour) for place in places]
-    return sum(lost) / len(lost), sum(each >= strain for each in lost) / len(lost)
+        return min(among, key=lambda guard: prospect(fight, blow, margin, guard.verb, total(guard.terms), 1).lands)
+    return min(
+        among, key=lambda guard: round(prospect(fight, blow, margin, guard.verb, total(guard.terms), 1).damage, 9)
+    )
 
 
 def intent_of(guard: Guard, pending: Pending) -> Intent:

@@ -2,14 +2,11 @@
 
 from msgspec import Struct
 
-from rules.core import fight, state
+from rules.core import fight, state, weapons
 from rules.core.events import Terms
-from rules.core.names import match
 from rules.core.refusal import Refusal
 from rules.first_legends.sheet import Arm, Sheet
 from rules.first_legends.tables import ACTIONS, REACH
-
-WOUNDS = "wounds"  # the label of their term in a target number
 
 
 class Stance(Struct, omit_defaults=True):
@@ -48,6 +45,7 @@ class Blow(Struct, frozen=True, omit_defaults=True):
     location: str | None = None
     margin: int = 0
     dice: tuple[int, ...] = ()  # entered with a declaration
+    bare: bool = False  # the terms still lack the fighters' modifiers, which count as they stand at the roll
 
 
 class Base(Struct, omit_defaults=True):
@@ -88,8 +86,11 @@ def in_hand(fighter: Fighter) -> list[Arm]:
 def arms_named(fighter: Fighter, typed: str) -> list[Arm]:
     """Every copy that the fighter has of the weapon meant."""
     arms = (*fighter.sheet.arms, fighter.sheet.bare_hands)
-    name = match(typed, [arm.weapon.name for arm in arms], f"weapon of {fighter.name}'s")
-    return [arm for arm in arms if arm.weapon.name == name]
+    return weapons.named(fighter, typed, arms, lambda arm: arm.weapon.name)
+
+
+def weapon_names(fighter: Fighter) -> list[str]:
+    return [arm.weapon.name for arm in (*fighter.sheet.arms, fighter.sheet.bare_hands)]
 
 
 def held_arms(fighter: Fighter, typed: str | None) -> list[Arm]:
@@ -97,7 +98,8 @@ def held_arms(fighter: Fighter, typed: str | None) -> list[Arm]:
     if typed is None:
         return held
     named = arms_named(fighter, typed)
-    if found := [arm for arm in held if arm in named]:
+    found = [arm for arm in held if arm in named]
+    if found:
         return found
     if named[0].slot < 0:
         raise Refusal(f"Bare hands serve only a fighter who holds no weapon, and {fighter.name} holds one.")
@@ -117,7 +119,8 @@ def why_unwieldable(fight: Fight, fighter: Fighter, arm: Arm) -> str | None:
 
 
 def require_wieldable(fight: Fight, fighter: Fighter, arm: Arm) -> None:
-    if reason := why_unwieldable(fight, fighter, arm):
+    reason = why_unwieldable(fight, fighter, arm)
+    if reason:
         raise Refusal(reason)
 
 
@@ -134,7 +137,7 @@ def why_spent(fight: Fight, fighter: Fighter, arm: Arm, used: tuple[int, ...]) -
 
 def wound_terms(fight: Fight, fighter: Fighter) -> Terms:
     wounds = fighter.stance.wounds
-    return ((WOUNDS, -wounds),) if wounds and fight.setting("wounds") == "on" else ()
+    return (("wounds", -wounds),) if wounds and fight.setting("wounds") == "on" else ()
 
 
 def engaged(fight: Fight, fighter: Fighter) -> bool:
@@ -193,9 +196,9 @@ def spend(fighter: Fighter, count: int, arm: Arm | None = None, evading: bool = 
 def let_go(fighter: Fighter, slot: int, position: int | None) -> None:
     """The weapon leaves the hand, and lies at that position; with none, it is broken."""
     stance = fighter.stance
-    stance.held = tuple(held for held in stance.held if held != slot)
     stance.aimed = 0
     if position is None:
+        stance.held = tuple(held for held in stance.held if held != slot)
         stance.broken += (slot,)
     else:
-        stance.dropped += ((slot, position),)
+        weapons.drop(stance, slot, position)

@@ -1,12 +1,15 @@
 """First Legends, as the common rules see it."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 
-from rules.core.book import Book, Topic, data_file
+from rules.core.book import Topic
+from rules.core.events import Terms
+from rules.core.modifiers import Kind
 from rules.core.refusal import Refusal
 from rules.core.state import Intent, Order, Pool
-from rules.core.system import Defence, Odds, Plan, ReadyMade, Step, System
-from rules.first_legends import actions, attack, autopilot, damage, defence, topics, turns, validation
+from rules.core.system import Defence, Odds, Step, System
+from rules.first_legends import attack, autopilot, damage, defence, odds, topics, turns, validation
+from rules.first_legends.actions import ALL_ACTIONS, fill_hands
 from rules.first_legends.sheet import Sheet, checked, figures
 from rules.first_legends.state import (
     Base,
@@ -19,41 +22,21 @@ from rules.first_legends.state import (
     by_rapidity,
     in_hand,
     require_wieldable,
+    wound_terms,
 )
-from rules.first_legends.tables import ACTIONS, LOCATIONS, MANEUVERS, REACH, SKILLS
-
-_PLANS: dict[str, Callable[[Fight, Fighter, Intent], Plan]] = {
-    "attack": attack.plan,
-    "aim": actions.aim,
-    "move": actions.move,
-    "ready": actions.ready,
-    "act": actions.act,
-}
+from rules.first_legends.tables import ACTIONS, REACH, SKILLS
 
 
 class FirstLegends(System[Sheet, Stance, Base, Blow]):
     key = "first-legends"
     title = "First Legends"
     credit = "First Legends (Premières Légendes, 1986) and La Table Ronde belong to their authors."
-    book = data_file("rules.first_legends", "book.toml", Book)
-    ready_made = data_file("rules.first_legends", "ready_made.toml", ReadyMade)
     sheet_type, stance_type, table_type, blow_type = Sheet, Stance, Base, Blow
 
     pools = ("strain",)
     reach = REACH
     round_name = "base"
-    verbs = {
-        "attack": frozenset({"target", "weapon", "maneuver", "location", "modifier"}),
-        "parry": frozenset({"weapon", "modifier"}),
-        "dodge": frozenset({"modifier"}),
-        "feint": frozenset({"modifier"}),
-        "take": frozenset(),
-        "aim": frozenset({"target"}),
-        "move": frozenset({"distance", "target"}),
-        "ready": frozenset({"weapon"}),
-        "act": frozenset(),
-    }
-    rolled_defences = frozenset({"parry", "dodge", "feint"})
+    actions = ALL_ACTIONS
     surprise_check = True
     skills = SKILLS
     blank = {"strain": 15, "strength": 10, "coordination": 10, "rapidity": 5, "armour": "none"}
@@ -71,8 +54,11 @@ class FirstLegends(System[Sheet, Stance, Base, Blow]):
     def figures(self, sheet: Sheet) -> list[tuple[str, str]]:
         return figures(sheet)
 
+    def own_terms(self, fight: Fight, fighter: Fighter, kind: Kind, missile: bool) -> Terms:
+        return wound_terms(fight, fighter) if kind in ("attack", "defence", "checks") else ()
+
     def new_stance(self, sheet: Sheet, carried: Stance | None) -> Stance:
-        return Stance(held=actions.fill_hands(sheet.arms), wounds=carried.wounds if carried else 0)
+        return Stance(held=fill_hands(sheet.arms), wounds=carried.wounds if carried else 0)
 
     def enter(self, fight: Fight, fighter: Fighter) -> None:
         for arm in fighter.sheet.arms:
@@ -81,11 +67,11 @@ class FirstLegends(System[Sheet, Stance, Base, Blow]):
     def refit(self, fight: Fight, fighter: Fighter, before: Sheet) -> None:
         stance, arms = fighter.stance, fighter.sheet.arms
         if fighter.sheet.weapons == before.weapons:
-            stance.held = actions.fill_hands(arms[slot] for slot in stance.held)
+            stance.held = fill_hands(arms[slot] for slot in stance.held)
             return
         if any(blow.attacker == fighter.id for blow in blows_under_way(fight)):
             raise Refusal(f"{fighter.name} has an attack under way. Change their weapons once it has resolved.")
-        stance.held, stance.dropped, stance.broken, stance.used = actions.fill_hands(arms), (), (), ()
+        stance.held, stance.dropped, stance.broken, stance.used = fill_hands(arms), (), (), ()
         stance.aimed = 0
         self.enter(fight, fighter)
 
@@ -127,20 +113,8 @@ class FirstLegends(System[Sheet, Stance, Base, Blow]):
     def advance(self, fight: Fight) -> None:
         turns.advance(fight)
 
-    def plan(self, fight: Fight, fighter: Fighter, intent: Intent) -> Plan:
-        return _PLANS.get(intent.verb, defence.plan)(fight, fighter, intent)
-
     def attacks(self, fight: Fight, fighter: Fighter, target: Fighter) -> Iterable[Intent]:
         return attack.ways(fight, fighter, target)
-
-    def options(self, fight: Fight, fighter: Fighter) -> Iterable[Intent]:
-        return actions.options(fight, fighter)
-
-    def words(self, fighter: Fighter, verb: str, option: str) -> Iterable[str]:
-        if option == "weapon":
-            return [arm.weapon.name for arm in (*fighter.sheet.arms, fighter.sheet.bare_hands)]
-        words: dict[str, Iterable[str]] = {"maneuver": MANEUVERS, "location": LOCATIONS, "choice": actions.OTHERS}
-        return words[option]
 
     def defences(self, fight: Fight, pending: Pending) -> list[Defence]:
         return defence.offered(fight, pending)
@@ -150,10 +124,10 @@ class FirstLegends(System[Sheet, Stance, Base, Blow]):
         return defence.intent_of(defence.best(fight, pending.blow, pending.blow.margin, among), pending)
 
     def choose(self, fight: Fight, fighter: Fighter) -> Iterable[Intent]:
-        return autopilot.wishes(fight, fighter)
+        return autopilot.choices(fight, fighter)
 
     def odds(self, fight: Fight, fighter: Fighter, intent: Intent) -> Odds:
-        return attack.odds(fight, fighter, intent)
+        return odds.odds(fight, fighter, intent)
 
     def order(self, fight: Fight) -> list[Fighter] | None:
         return sorted(fight.fighters.values(), key=turns.rapidity) if by_rapidity(fight) else None

@@ -1,5 +1,6 @@
 """The base: who is waited for, the optional order of Rapidity, surprise, and what comes at the close."""
 
+from rules.core import modifiers
 from rules.core.events import RolledUnder, total
 from rules.core.refusal import Refusal
 from rules.core.system import Step
@@ -13,7 +14,6 @@ from rules.first_legends.state import (
     by_rapidity,
     has_turn_left,
     in_hand,
-    wound_terms,
 )
 
 
@@ -68,9 +68,9 @@ def _resolve_declared(fight: Fight) -> None:
         blow, round_state.declared = round_state.declared[0], round_state.declared[1:]
         fighter, target = fight.fighters[blow.attacker], fight.fighters[blow.target]
         armed = blow.slot < 0 or any(arm.slot == blow.slot for arm in in_hand(fighter))
-        if fight.standing(fighter) and armed and fight.system.gone.isdisjoint(target.conditions):
+        if fight.standing(fighter) and armed and not fight.gone(target):
             with fight.other_dice(blow.dice):
-                attack.strike_declared(fight, blow)
+                attack.strike(fight, blow)
         else:
             fight.did(fighter, "loses-attack")
     if not (round_state.declared or fight.encounter.pending) and by_rapidity(fight):
@@ -112,7 +112,7 @@ def ambush_succeeds(fight: Fight, side: str) -> bool:
     if not ambushers:
         raise Refusal("There is nobody on another side to roll for the ambush. Add them first, or leave check out.")
     worst = min(ambushers, key=lambda fighter: fighter.sheet.skill("surprise"))
-    terms = (("surprise", worst.sheet.skill("surprise")), *wound_terms(fight, worst))
+    terms = (("surprise", worst.sheet.skill("surprise")), *modifiers.terms(fight, worst, "checks"))
     roll = fight.dice.roll(1, 20, "the ambush")
     margin = total(terms) - roll.total
     verdict = "nobody is surprised" if margin < 0 else "succeeds"

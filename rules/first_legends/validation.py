@@ -7,8 +7,6 @@ from rules.first_legends.sheet import checked
 from rules.first_legends.state import Blow, Fight, Fighter, blows_under_way
 from rules.first_legends.tables import ACTIONS, LOCATIONS, MANEUVERS
 
-_MOST_TERMS = 10
-
 
 def check(fight: Fight) -> None:
     for fighter in fight.fighters.values():
@@ -47,7 +45,7 @@ def _possible(fight: Fight, blow: Blow) -> bool:
         and blow.maneuver in (None, *MANEUVERS)
         and blow.location in (None, *LOCATIONS)
         and 0 <= blow.margin <= limits.FIGURE
-        and len(blow.terms) <= _MOST_TERMS
+        and len(blow.terms) <= limits.TERMS
         and all(abs(part) <= limits.FIGURE for _, part in blow.terms)
         and all(1 <= die <= 20 for die in blow.dice)
     )

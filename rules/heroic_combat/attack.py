@@ -1,16 +1,16 @@
-"""Attacks: which line makes one, its Quick Contest and its odds."""
+"""Attacks: which line makes one, and its Quick Contest."""
 
 from collections.abc import Iterator, Sequence
 from functools import partial
 
 from msgspec import Struct
-from msgspec.structs import replace
 
+from rules.core import modifiers, weapons
 from rules.core.events import RolledUnder, Terms, total
-from rules.core.names import candidates, fold, match
+from rules.core.names import candidates, fold
 from rules.core.refusal import Refusal
 from rules.core.state import Intent
-from rules.core.system import Odds, Plan
+from rules.core.system import Plan
 from rules.heroic_combat import chances, damage, defence, turns
 from rules.heroic_combat.damage import Impact
 from rules.heroic_combat.sheet import Line
@@ -43,7 +43,7 @@ def plan(fight: Fight, fighter: Fighter, intent: Intent) -> Plan:
             f"{fighter.name} kept their attack for {fight.fighters[round_state.mover].name}, who came into reach."
         )
     target = fight.target(fighter, intent.target)
-    return partial(_strike, fight, fighter, target, _best_contest(fight, fighter, target, intent))
+    return partial(_strike, fight, fighter, target, best_contest(fight, fighter, target, intent))
 
 
 def lines_named(fighter: Fighter, typed: str, preferred: Sequence[Line]) -> list[Line]:
@@ -51,18 +51,18 @@ def lines_named(fighter: Fighter, typed: str, preferred: Sequence[Line]) -> list
     lines = fighter.sheet.lines
     wanted = "swing" if fold(typed) == "swung" else typed
     exact = [line for line in lines if fold(line.label) == fold(wanted)]
-    if named := exact or [line for line in lines if fold(line.weapon) == fold(wanted)]:
+    named = exact or [line for line in lines if fold(line.weapon) == fold(wanted)]
+    if named:
         return named
     labels = candidates(wanted, [line.label for line in lines])
     named = [line for line in lines if line.label in labels]
     named = [line for line in named if line in preferred] or named
     if len({line.weapon for line in named}) == 1:
         return named
-    label = match(wanted, [line.label for line in named or lines], f"weapon of {fighter.name}'s")
-    return [line for line in lines if line.label == label]
+    return weapons.named(fighter, wanted, named or lines, lambda line: line.label)
 
 
-def _usable_lines(fighter: Fighter, target: Fighter, intent: Intent) -> Sequence[Line]:
+def _usable_lines(fight: Fight, fighter: Fighter, target: Fighter, intent: Intent) -> Sequence[Line]:
     if not fighter.sheet.lines:
         raise Refusal(f"{fighter.name} has no weapon, and can only move and defend.")
     lines: Sequence[Line] = grip(fighter).lines
@@ -76,11 +76,13 @@ def _usable_lines(fighter: Fighter, target: Fighter, intent: Intent) -> Sequence
     if intent.shots is not None and intent.shots != 1:
         if not 1 <= intent.shots <= MOST_SHOTS:
             raise Refusal(f"shots lies between 1 and {MOST_SHOTS}.")
-        if not (missiles := [line for line in lines if line.missile]):
+        missiles = [line for line in lines if line.missile]
+        if not missiles:
             raise Refusal(f"{fighter.name}'s {lines[0].label} is no missile. Leave shots out, or /ready one that is.")
         lines = missiles
-    gap = abs(fighter.position - target.position)
-    if reaching := [line for line in lines if line.reach >= gap]:
+    gap = fight.gap(fighter, target)
+    reaching = [line for line in lines if line.reach >= gap]
+    if reaching:
         return reaching
     line = max(lines, key=lambda line: line.reach)
     raise Refusal(
@@ -89,8 +91,8 @@ def _usable_lines(fighter: Fighter, target: Fighter, intent: Intent) -> Sequence
     )
 
 
-def _best_contest(fight: Fight, fighter: Fighter, target: Fighter, intent: Intent) -> Contest:
-    lines = _usable_lines(fighter, target, intent)
+def best_contest(fight: Fight, fighter: Fighter, target: Fighter, intent: Intent) -> Contest:
+    lines = _usable_lines(fight, fighter, target, intent)
     if len(lines) == 1:
         return _contest(fight, fighter, target, lines[0], intent)
     # Unless asked to, nobody kicks while holding a weapon that will do, or throws one that can strike.
@@ -100,9 +102,18 @@ def _best_contest(fight: Fight, fighter: Fighter, target: Fighter, intent: Inten
     return max([_contest(fight, fighter, target, line, intent) for line in lines], key=Contest.mean_injury)
 
 
+def stance_terms(fighter: Fighter, missile: bool) -> Terms:
+    """What the fighter's tactic and short actions do to an attack."""
+    stance = fighter.stance
+    terms: Terms = ((stance.tactic, TACTICS[stance.tactic].attack),)
+    if stance.short_actions and not missile:
+        terms += (("short actions", SHORT_ACTION * stance.short_actions),)
+    return terms
+
+
 def _contest(fight: Fight, fighter: Fighter, target: Fighter, line: Line, intent: Intent) -> Contest:
     stance, shots = fighter.stance, None
-    terms: Terms = ((line.weapon, line.skill), (stance.tactic, TACTICS[stance.tactic].attack))
+    terms: Terms = ((line.weapon, line.skill), *modifiers.to_hit(fight, fighter, target, line.missile))
     if line.missile:
         shots = intent.shots or 1
         terms += (
@@ -110,12 +121,12 @@ def _contest(fight: Fight, fighter: Fighter, target: Fighter, line: Line, intent
             ("range", range_modifier(fight.gap(fighter, target))),
             ("aim", line.acc if stance.aimed else 0),
         )
-    elif stance.short_actions:
-        terms += (("short actions", SHORT_ACTION * stance.short_actions),)
     if intent.modifier:
         terms += (("modifier", intent.modifier),)
     guard = defence.terms(fight, target, line.missile)
-    return Contest(line, shots, terms, guard, total(terms) - total(guard), damage.impact(fight, line.damage, target))
+    return Contest(
+        line, shots, terms, guard, total(terms) - total(guard), damage.impact(fight, line.damage, fighter, target)
+    )
 
 
 def _strike(fight: Fight, fighter: Fighter, target: Fighter, contest: Contest) -> None:
@@ -137,17 +148,6 @@ def _margin(fight: Fight, fighter: Fighter, label: str, terms: Terms) -> int:
     margin = total(terms) - roll.total
     fight.emit(RolledUnder(fight.ref(fighter), label, terms, roll, margin))
     return margin
-
-
-def odds(fight: Fight, fighter: Fighter, intent: Intent) -> Odds:
-    target = fight.target(fighter, intent.target)
-    contest = _best_contest(fight, fighter, target, intent)
-    counts = chances.hit_counts(contest.edge, contest.shots)
-    wins = min(1.0, sum(counts[1:], 0.0))
-    down = min(wins, chances.chance_to_fell(contest.hit, counts, target)) if fight.standing(target) else 0.0
-    return Odds(
-        replace(intent, weapon=contest.line.label, shots=contest.shots), wins, wins, contest.mean_injury(), down
-    )
 
 
 def ways(fight: Fight, fighter: Fighter, target: Fighter) -> Iterator[Intent]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from rules.core.distance import between
 from rules.core.state import Intent
 from rules.heroic_combat.actions import may_declare
 from rules.heroic_combat.sheet import Line
@@ -12,7 +13,7 @@ from rules.heroic_combat.turns import DECLARATIONS
 _FAIR_RANGE = RANGES[1][0]  # an archer closes to this before shooting
 
 
-def wishes(fight: Fight, fighter: Fighter) -> Iterator[Intent]:
+def choices(fight: Fight, fighter: Fighter) -> Iterator[Intent]:
     if fighter.id in fight.round_state.sprung:
         yield Intent("attack", fight.round_state.mover)
     elif may_declare(fighter):
@@ -35,7 +36,7 @@ def _tactic(fight: Fight, fighter: Fighter) -> str:
 
 def _threatens(enemy: Fighter, fighter: Fighter) -> bool:
     charge = move_of(enemy) * TACTICS[NEUTRAL].pace + REACH
-    return grip(enemy).missile is not None or abs(enemy.position - fighter.position) <= charge
+    return grip(enemy).missile is not None or between(enemy, fighter) <= charge
 
 
 def _turn(fight: Fight, fighter: Fighter, prey: Fighter) -> Iterator[Intent]:

@@ -4,7 +4,8 @@ from functools import lru_cache
 
 from msgspec import Struct
 
-from rules.core.events import Damaged, Rolled, RolledUnder, Working
+from rules.core import modifiers
+from rules.core.events import Damaged, Rolled, RolledUnder, Terms, Working, total
 from rules.heroic_combat.notation import Damage
 from rules.heroic_combat.state import Fight, Fighter
 from rules.heroic_combat.tables import CERTAIN_DEATH, DAMAGE_TYPES, VITALS
@@ -20,22 +21,26 @@ class Impact(Struct, frozen=True):
     flexible: bool
     vitals: bool  # whether each hit rolls for them
     edge_protection: bool
+    bonus: Terms = ()  # what the attacker adds to each hit
+    dr_changes: Terms = ()  # the conditions that are counted in `dr`
 
 
-def impact(fight: Fight, damage: Damage, target: Fighter) -> Impact:
-    dr = target.sheet.dr_against(damage.type)
+def impact(fight: Fight, damage: Damage, attacker: Fighter, target: Fighter) -> Impact:
+    armour = modifiers.armour(fight, target, "DR", target.sheet.dr_against(damage.type))
+    dr = total(armour)
     if damage.divisor != 1:
         dr = dr * 100 // round(damage.divisor * 100)  # in hundredths, since 3 // 0.1 is 29
     vitals = DAMAGE_TYPES[damage.type].vitals and fight.setting("vitals") == "on"
     edge_protection = damage.type == "cutting" and fight.setting("edge-protection") == "on"
-    return Impact(damage, dr, target.sheet.flexible, vitals, edge_protection)
+    bonus = modifiers.terms(fight, attacker, "damage")
+    return Impact(damage, dr, target.sheet.flexible, vitals, edge_protection, bonus, armour[1:])
 
 
 @lru_cache(maxsize=4096)
 def wound(hit: Impact, faces: int, vital: bool) -> tuple[int, Working]:
     """The injury of one hit whose dice show `faces`, and its working."""
     damage, kind = hit.damage, DAMAGE_TYPES[hit.damage.type]
-    basic = max(0, (faces + damage.adds) * damage.times)
+    basic = max(0, (faces + damage.adds) * damage.times + total(hit.bonus))
     working: Working = ()
     if not damage.dice:
         working = (("=", "", damage.adds),)
@@ -43,8 +48,7 @@ def wound(hit: Impact, faces: int, vital: bool) -> tuple[int, Working]:
         working = (("+", "", damage.adds),) if damage.adds > 0 else (("-", "", -damage.adds),)
     if damage.times != 1:
         working += (("x", "", damage.times),)
-    if hit.dr:
-        working += (("-", "DR", hit.dr),)
+    working += modifiers.added(hit.bonus) + modifiers.taken_off(_dr_terms(hit))
     if basic <= hit.dr:
         trauma = basic // kind.trauma if hit.flexible else 0
         return trauma, (*working, ("=", "blunt trauma", trauma)) if trauma else working
@@ -56,6 +60,16 @@ def wound(hit: Impact, faces: int, vital: bool) -> tuple[int, Working]:
     if multiplier != 1 or why:
         working += (("x", why, multiplier),)
     return max(1, int((basic - hit.dr) * multiplier)), working
+
+
+def _dr_terms(hit: Impact) -> Terms:
+    """The DR that the hit meets, with each condition that changed it named."""
+    if not hit.dr_changes:
+        return (("DR", hit.dr),) if hit.dr else ()
+    if hit.damage.divisor == 1:
+        return (("DR", hit.dr - total(hit.dr_changes)), *hit.dr_changes)
+    changes = ", ".join(f"{name} {change:+}" for name, change in hit.dr_changes)
+    return ((f"DR ({changes})", hit.dr),)
 
 
 def roll_hits(fight: Fight, hit: Impact, hits: int, target: Fighter) -> None:

@@ -1,5 +1,6 @@
 """The defender's side of the Quick Contest, and the standing orders that choose it."""
 
+from rules.core import modifiers
 from rules.core.events import Terms, total
 from rules.core.names import match
 from rules.core.refusal import Refusal
@@ -13,7 +14,7 @@ SHIELD = "Shield"
 
 def terms(fight: Fight, fighter: Fighter, missile: bool) -> Terms:
     """The defence that was ordered if it can be made, and else the best."""
-    sheet, hands, tactic = fighter.sheet, grip(fighter), TACTICS[fighter.stance.tactic]
+    sheet, hands = fighter.sheet, grip(fighter)
     dodge = slowed(fighter, sheet.dodge)
     best: Terms = (("Dodge", 2 * (dodge - 3)),)
     if fighter.defence != "dodge":
@@ -28,13 +29,23 @@ def terms(fight: Fight, fighter: Fighter, missile: bool) -> Terms:
             best = block if total(block) >= best[0][1] else best
             ordered = block if parries and fighter.stance.blocks else ordered
         best = ordered or best
-    return (*best, (tactic.name, tactic.defence + (tactic.cover if missile else 0)))
+    return best + modifiers.terms(fight, fighter, "defence", missile)
+
+
+def stance_terms(fighter: Fighter, missile: bool) -> Terms:
+    """What the fighter's tactic does to their defence."""
+    tactic = TACTICS[fighter.stance.tactic]
+    cover = tactic.cover if missile else 0
+    return ((tactic.name, tactic.defence + cover),)
 
 
 def guards(fighter: Fighter) -> list[str]:
     """What /parry may name."""
     parry = grip(fighter).parry
-    return [*([parry.weapon] if parry else ()), *([SHIELD] if fighter.sheet.shield else ())]
+    names = [parry.weapon] if parry else []
+    if fighter.sheet.shield:
+        names.append(SHIELD)
+    return names
 
 
 def order_parry(fight: Fight, fighter: Fighter, intent: Intent) -> Plan:

@@ -1,39 +1,33 @@
 """Heroic Combat, as the common rules see it."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 
-from rules.core.book import Book, Topic, data_file
+from rules.core.book import Topic
+from rules.core.events import Terms
+from rules.core.modifiers import Kind
 from rules.core.refusal import Refusal
 from rules.core.state import Intent, Pool
-from rules.core.system import Box, Document, Odds, Plan, ReadyMade, Step, System
+from rules.core.system import Box, Document, Odds, Step, System
 from rules.heroic_combat import (
-    actions,
     attack,
     autopilot,
     closing,
     damage,
     defence,
     gcs,
+    odds,
     stat_block,
     topics,
     turns,
+    validation,
     writing,
 )
+from rules.heroic_combat.actions import ALL_ACTIONS
 from rules.heroic_combat.sheet import Sheet
 from rules.heroic_combat.sheet_check import checked
 from rules.heroic_combat.state import Blow, Fight, Fighter, Round, Stance, grip, has_turn_left, yards_left
-from rules.heroic_combat.tables import NEUTRAL, REACH, SHORT_ACTIONS, TACTICS
+from rules.heroic_combat.tables import NEUTRAL, REACH, SHORT_ACTIONS
 
-_PLANS: dict[str, Callable[[Fight, Fighter, Intent], Plan]] = {
-    "tactic": actions.declare,
-    "attack": attack.plan,
-    "move": actions.move,
-    "ready": actions.ready,
-    "aim": actions.aim,
-    "act": actions.act,
-    "parry": defence.order_parry,
-    "dodge": defence.order_dodge,
-}
 _BOX = "stat-block"
 
 
@@ -41,23 +35,12 @@ class HeroicCombat(System[Sheet, Stance, Round, Blow]):
     key = "heroic-combat"
     title = "Heroic Combat"
     credit = "Heroic Combat belongs to its author, and GURPS to Steve Jackson Games."
-    book = data_file("rules.heroic_combat", "book.toml", Book)
-    ready_made = data_file("rules.heroic_combat", "ready_made.toml", ReadyMade)
     sheet_type, stance_type, table_type, blow_type = Sheet, Stance, Round, Blow
 
     pools = ("hp", "fp")
     reach = REACH
     unit = "yd"
-    verbs = {
-        "tactic": frozenset(),
-        "attack": frozenset({"target", "weapon", "shots", "modifier"}),
-        "move": frozenset({"distance", "target"}),
-        "ready": frozenset({"weapon"}),
-        "aim": frozenset({"target"}),
-        "act": frozenset({"target"}),
-        "parry": frozenset({"weapon"}),
-        "dodge": frozenset(),
-    }
+    actions = ALL_ACTIONS
     missing = {
         "feint": "The defence is rolled with the attack; /parry and /dodge choose which one a fighter uses.",
         "take": "The defence is rolled with the attack, so nobody is asked and there is nothing to answer.",
@@ -92,6 +75,11 @@ class HeroicCombat(System[Sheet, Stance, Round, Blow]):
     def figures(self, sheet: Sheet) -> list[tuple[str, str]]:
         return writing.figures(sheet)
 
+    def own_terms(self, fight: Fight, fighter: Fighter, kind: Kind, missile: bool) -> Terms:
+        if kind == "attack":
+            return attack.stance_terms(fighter, missile)
+        return defence.stance_terms(fighter, missile) if kind == "defence" else ()
+
     def new_stance(self, sheet: Sheet, carried: Stance | None) -> Stance:
         return Stance(held=sheet.first_weapon, blocks=carried is not None and carried.blocks)
 
@@ -117,17 +105,7 @@ class HeroicCombat(System[Sheet, Stance, Round, Blow]):
             fight.round_state.fleeing += (fighter.id,)
 
     def check_state(self, fight: Fight) -> None:
-        if fight.encounter.pending:
-            raise Refusal("In Heroic Combat no attack waits for its defence, and this file has one that does.")
-        for fighter in fight.fighters.values():
-            sheet, stance = fighter.sheet, fighter.stance
-            if checked(sheet)[0] != sheet or fighter.pools["hp"].max < 1:
-                raise Refusal(f"{fighter.name}'s sheet is not as Passado writes it.")
-            counts_hold = stance.moved >= 0 and 0 <= stance.short_actions <= SHORT_ACTIONS
-            if not (counts_hold and stance.held in sheet.grips and stance.tactic in TACTICS):
-                raise Refusal(f"{fighter.name}'s stance doesn't fit their sheet.")
-        if not turns.is_sound(fight):
-            raise Refusal("The order of turns in this file is not one that play could have made.")
+        validation.check(fight)
 
     def open_round(self, fight: Fight) -> None:
         turns.open_round(fight)
@@ -150,31 +128,14 @@ class HeroicCombat(System[Sheet, Stance, Round, Blow]):
     def advance(self, fight: Fight) -> None:
         turns.advance(fight)
 
-    def plan(self, fight: Fight, fighter: Fighter, intent: Intent) -> Plan:
-        if intent.verb not in _PLANS:
-            raise Refusal(f"{self.title} has no /{intent.verb}.")
-        return _PLANS[intent.verb](fight, fighter, intent)
-
     def attacks(self, fight: Fight, fighter: Fighter, target: Fighter) -> Iterable[Intent]:
         return attack.ways(fight, fighter, target)
 
-    def options(self, fight: Fight, fighter: Fighter) -> Iterable[Intent]:
-        return actions.options(fight, fighter)
-
-    def words(self, fighter: Fighter, verb: str, option: str) -> Iterable[str]:
-        if option == "choice":
-            return list(turns.DECLARATIONS if verb == "tactic" else actions.OTHERS)
-        if option != "weapon":
-            return ()
-        if verb == "parry":
-            return defence.guards(fighter)
-        return actions.readiable(fighter) if verb == "ready" else [line.label for line in fighter.sheet.lines]
-
     def choose(self, fight: Fight, fighter: Fighter) -> Iterable[Intent]:
-        return autopilot.wishes(fight, fighter)
+        return autopilot.choices(fight, fighter)
 
     def odds(self, fight: Fight, fighter: Fighter, intent: Intent) -> Odds:
-        return attack.odds(fight, fighter, intent)
+        return odds.odds(fight, fighter, intent)
 
     def notes(self, fight: Fight, fighter: Fighter) -> list[str]:
         if not fight.standing(fighter):
@@ -184,10 +145,10 @@ class HeroicCombat(System[Sheet, Stance, Round, Blow]):
         acting = in_round and round_state.acting == fighter.side and has_turn_left(fighter)
         notes = [
             stance.tactic if chosen else "",
-            " + ".join(filter(None, (stance.held, "shield" * grip(fighter).shield))),
+            " + ".join(filter(None, (stance.held, "shield" if grip(fighter).shield else ""))),
             f"{yards_left(fighter)} yd left" if acting else "",
             f"{stance.short_actions} of {SHORT_ACTIONS} short actions" if stance.short_actions else "",
-            "aimed" * stance.aimed,
-            "waiting" * stance.waiting,
+            "aimed" if stance.aimed else "",
+            "waiting" if stance.waiting else "",
         ]
         return list(filter(None, notes))

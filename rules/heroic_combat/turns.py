@@ -50,7 +50,8 @@ def _initiative(fight: Fight) -> tuple[str, ...]:
         rolling = {side: replace(refs[side], hidden=refs[side].hidden or seen[rolls[side]] < 2) for side in tied}
         label = "Initiative again"
     order = tuple(sorted(rolls, key=rolls.__getitem__, reverse=True))
-    if len(known := [side for side in order if not refs[side].hidden]) > 1:
+    known = [side for side in order if not refs[side].hidden]
+    if len(known) > 1:
         fight.did(None, "order", thing=listed(known, "then"))
     return order
 
@@ -86,7 +87,8 @@ def step(fight: Fight) -> Step:
     if round_state.declaring:
         undeclared = _undeclared(fight)
         for place, side in enumerate(reversed(_sides(fight))):
-            if asked := [fighter for fighter in undeclared if fighter.side == side]:
+            asked = [fighter for fighter in undeclared if fighter.side == side]
+            if asked:
                 return Step(f"{number}d{place}", asked, "to declare a tactic", _CHOICES)
     if round_state.sprung:
         waiters = [fighter for fighter in fight.fighters.values() if fighter.id in round_state.sprung]

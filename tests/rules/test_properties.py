@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from rules.analysis import choices, simulation
 from rules.analysis.topics import names, topics_of
 from rules.core.dice import Dice
-from rules.core.events import Attacked, Did, Recalled, Resolved
+from rules.core.events import GROUP_MARK, Attacked, Did, Recalled, Resolved
 from rules.core.refusal import Refusal
 from rules.core.state import PASS
 from rules.engine import commands as c
@@ -52,7 +52,7 @@ def test_what_is_offered_is_never_refused_and_is_told_in_known_words(key, seed):
     for table in play(key, seed):
         opened = table.told(Attacked | Recalled)
         assert len(opened) == len(table.told(Resolved))
-        assert all(event.deed in system.phrases for event in table.told(Did))
+        assert all(event.deed in system.phrases for event in table.told(Did) if event != GROUP_MARK)
         assert all(pool.current <= pool.max for each in table.fight.fighters.values() for pool in each.pools.values())
         assert all(table.fight.standing(fighter) for fighter in legality.waited_for(table.fight))
 

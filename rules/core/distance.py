@@ -1,0 +1,61 @@
+"""Where fighters stand: all on one line, each at a whole number of the game's units."""
+
+from collections.abc import Iterable
+from typing import TypeVar
+
+from rules.core.state import AnyEncounter, AnyFighter
+
+F = TypeVar("F", bound=AnyFighter)
+
+
+def between(one: AnyFighter, other: AnyFighter) -> int:
+    return abs(one.position - other.position)
+
+
+def to_spot(fighter: AnyFighter, position: int) -> int:
+    return abs(fighter.position - position)
+
+
+def nearest(fighter: AnyFighter, others: Iterable[F]) -> F | None:
+    here = fighter.position
+    return min(others, key=lambda other: abs(other.position - here), default=None)
+
+
+def nearest_first(fighter: AnyFighter, others: Iterable[F]) -> list[F]:
+    here = fighter.position
+    return sorted(others, key=lambda other: abs(other.position - here))
+
+
+def one_for_each_spot(fighters: Iterable[F]) -> list[F]:
+    """Of those who stand together, the first."""
+    spots: dict[int, F] = {}
+    for fighter in fighters:
+        spots.setdefault(fighter.position, fighter)
+    return list(spots.values())
+
+
+def beside(fighter: AnyFighter, other: AnyFighter, gap: int) -> int:
+    """The spot at that gap from the fighter, on the side where the other stands."""
+    if other.position > fighter.position:
+        return fighter.position + gap
+    return fighter.position - gap
+
+
+def passes(fighter: AnyFighter, end: int, spot: int) -> bool:
+    """Whether a move that ends there crosses the spot, or ends on it."""
+    return min(fighter.position, end) <= spot <= max(fighter.position, end)
+
+
+def starting_spot(encounter: AnyEncounter, side: str) -> int:
+    return 0 if side == encounter.sides[0] else encounter.distance
+
+
+def destination(encounter: AnyEncounter, fighter: AnyFighter, length: int, mark: AnyFighter | None, reach: int) -> int:
+    """Where a move towards the mark ends, stopping at that reach. A negative length is away."""
+    if mark is not None and mark.position != fighter.position:
+        upwards = mark.position > fighter.position
+    else:
+        upwards = fighter.side == encounter.sides[0]
+    if mark is not None and length > 0:
+        length = min(length, max(0, between(fighter, mark) - reach))
+    return fighter.position + length if upwards else fighter.position - length

@@ -1,0 +1,63 @@
+"""What a game says about its sheets: how they are checked, read from its own formats and edited in a form."""
+
+from collections.abc import Mapping
+from functools import cached_property
+from typing import Any, Generic
+
+from msgspec import Struct
+
+from rules.core.book import own_file
+from rules.core.state import S
+
+Document = dict[str, Any]
+"""A sheet's keys and values, as in a TOML or JSON file."""
+
+
+class Box(Struct, frozen=True):
+    """One text box of the form that creates or edits a character."""
+
+    key: str
+    label: str
+    text: str
+    hint: str = ""
+
+
+class Practice(Struct, frozen=True):
+    """The fight at the practice table, from ready-made names."""
+
+    name: str
+    distance: int
+    player: str
+    enemies: tuple[str, ...]
+
+
+class ReadyMade(Struct, frozen=True, forbid_unknown_fields=True):
+    practice: Practice
+    characters: tuple[Document, ...]  # offered to players first; either kind serves for both
+    templates: tuple[Document, ...]
+
+
+class SheetFormats(Generic[S]):
+    skills: tuple[str, ...] = ()  # those that /fighter set may add to a sheet
+    form_hints: Mapping[str, str] = {}  # an example for each box of the character form
+    blank: Document  # what the form starts from, but for the name
+
+    @cached_property
+    def ready_made(self) -> ReadyMade:
+        """The ready_made.toml in the game's folder."""
+        return own_file(self, "ready_made.toml", ReadyMade)
+
+    def check_sheet(self, sheet: S) -> tuple[S, list[str]]:
+        """The sheet with its words in their usual form, and notes for the reply. Raises SheetFault."""
+        return sheet, []
+
+    def read_foreign(self, content: str | Document, filename: str) -> tuple[Document, list[str]] | None:
+        """A sheet and notes from text or JSON in a format of the game's own. None if it is not in one."""
+        return None
+
+    def form(self, sheet: S | None) -> tuple[Box, ...] | None:
+        """At most five boxes, if the game has a better form than the common one. `read_form` reads them."""
+        return None
+
+    def read_form(self, boxes: Mapping[str, str]) -> tuple[Document, list[str]] | None:
+        return None

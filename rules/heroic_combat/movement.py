@@ -1,0 +1,122 @@
+"""Moving, being halted by an enemy who waits, and pursuing one who flees."""
+
+from collections.abc import Iterator
+
+from rules.core import distance as distances
+from rules.core.refusal import Refusal
+from rules.core.state import Intent
+from rules.core.system import Plan
+from rules.heroic_combat import turns
+from rules.heroic_combat.state import Fight, Fighter, move_of, yards, yards_left
+from rules.heroic_combat.tables import REACH, TACTICS
+
+
+def move(fight: Fight, fighter: Fighter, intent: Intent) -> Plan:
+    turns.require_turn(fight, fighter)
+    distance, left, stance = intent.distance or 0, yards_left(fighter), fighter.stance
+    if abs(distance) > left:
+        allowance = f"Move {move_of(fighter)} × {TACTICS[stance.tactic].pace} for {stance.tactic}"
+        more = " more" if stance.moved else ""
+        raise Refusal(f"{fighter.name} can move {yards(left)}{more} in this turn: {allowance}.")
+    mark = fight.heading(fighter, intent.target)
+
+    def go() -> None:
+        round_state = fight.round_state
+        end, waiters = _interception(fight, fighter, fight.destination(fighter, distance, mark))
+        stance.moved += distances.to_spot(fighter, end)
+        round_state.fleeing = ()
+        fight.place(fighter, end, mark)
+        for waiter in waiters:
+            fight.did(waiter, "springs", fighter)
+        if waiters:
+            round_state.sprung = tuple(each.id for each in waiters)
+            round_state.mover = fighter.id
+            round_state.turns += 1
+
+    return go
+
+
+def _interception(fight: Fight, mover: Fighter, end: int) -> tuple[int, list[Fighter]]:
+    """Where a move is halted, on first coming into the reach of enemies who wait, and who they are."""
+    halts = []
+    for other in fight.fighters.values():
+        if other.stance.waiting and other.side != mover.side and fight.standing(other) and not mover.hidden:
+            reach = turns.wait_reach(other)
+            edge = distances.beside(other, mover, reach)
+            if fight.gap(mover, other) > reach and distances.passes(mover, end, edge):
+                halts.append((edge, other))
+    end = min((edge for edge, _ in halts), key=lambda edge: distances.to_spot(mover, edge), default=end)
+    return end, [waiter for edge, waiter in halts if edge == end]
+
+
+def moves(fight: Fight, fighter: Fighter) -> Iterator[Intent]:
+    left = yards_left(fighter)
+    if not left:
+        return
+    enemies = fight.enemies_by_distance(fighter)
+    nearest = max(0, fight.gap(fighter, enemies[0]) - REACH) if enemies else left
+    closing = min(left, nearest)
+    if closing:
+        for distance in dict.fromkeys((closing, (closing + 1) // 2)):
+            yield Intent("move", distance=distance)
+    # Enemies who stand elsewhere than the nearest can be reached only by naming them.
+    further = (enemy for enemy in enemies if fight.gap(fighter, enemy) - REACH > nearest)
+    for enemy in distances.one_for_each_spot(further)[:3]:
+        yield Intent("move", enemy.id, distance=min(left, fight.gap(fighter, enemy) - REACH))
+    for distance in dict.fromkeys(((left + 1) // 2, left)):
+        yield Intent("move", distance=-distance)
+
+
+def _fugitives(fight: Fight, pursuer: Fighter) -> list[Fighter]:
+    fleeing = (each for each in fight.fighters.values() if each.id in fight.round_state.fleeing)
+    return [
+        each
+        for each in fleeing
+        if each.side != pursuer.side and not each.hidden and fight.system.gone.intersection(each.conditions) == {"fled"}
+    ]
+
+
+def _quarry(fight: Fight, fighter: Fighter, target: int | None) -> Fighter:
+    fugitives = _fugitives(fight, fighter)
+    named = fight.fighters.get(target or 0)
+    if named is None:
+        if len(fugitives) == 1 and target is None:
+            return fugitives[0]
+        raise Refusal(
+            "Say whom to pursue with target:." if fugitives else "No enemy has just fled, so none can be pursued."
+        )
+    if any(each is named for each in fugitives):
+        return named
+    if "fled" not in named.conditions or "dead" in named.conditions:
+        raise Refusal(f"{named.name} is not fleeing. Only an enemy who has just fled can be pursued.")
+    if named.side == fighter.side:
+        raise Refusal(f"{named.name} is on {fighter.name}'s own side. Only an enemy can pursue them.")
+    raise Refusal(f"{named.name} is long gone. A pursuit starts right after the flight, before anyone's next turn.")
+
+
+def _catches(pursuer: Fighter, quarry: Fighter) -> bool:
+    return move_of(pursuer) > move_of(quarry)
+
+
+def pursue(fight: Fight, fighter: Fighter, intent: Intent) -> Plan:
+    quarry = _quarry(fight, fighter, intent.target)
+
+    def chase() -> None:
+        caught = _catches(fighter, quarry)
+        if caught:
+            fight.reveal(fighter)
+        moves = f"Move {move_of(fighter)} against {move_of(quarry)}"
+        fight.did(fighter, "catches" if caught else "too-slow", quarry, moves)
+        if caught:
+            fight.round_state.fleeing = tuple(each for each in fight.round_state.fleeing if each != quarry.id)
+            fight.relieve(quarry, "fled")
+            if fight.gap(fighter, quarry) > REACH:
+                fight.place(quarry, distances.beside(fighter, quarry, REACH), fighter)
+
+    return chase
+
+
+def pursuits(fight: Fight, fighter: Fighter) -> Iterator[Intent]:
+    for quarry in _fugitives(fight, fighter):
+        if _catches(fighter, quarry):
+            yield Intent("act", quarry.id, choice="pursue")
