@@ -5,7 +5,7 @@ from typing import Any
 
 import msgspec
 
-from bot.fights.referee import Press
+from bot.fights.referee import ButtonPress
 from bot.gateway.dispatcher import Request
 from bot.views import ids
 from cogs.support.base import Interaction
@@ -34,9 +34,9 @@ async def route(interaction: Interaction, handlers: Mapping[type[ids.Id], Handle
         except msgspec.ValidationError:
             raise Refusal("Passado can't read that button. Use the newest message, or /encounter status.") from None
         if isinstance(pressed, ids.Ticketed):
-            request.press = Press(wire, pressed.opened, pressed.ticket)
+            request.press = ButtonPress(wire, pressed.opened, pressed.ticket)
         elif isinstance(pressed, ids.InTurn):
-            request.press = Press(wire, pressed.opened)
+            request.press = ButtonPress(wire, pressed.opened)
         return await handlers[kind](request, pressed)
 
     await interaction.client.dispatcher.receive(interaction, handle)
