@@ -3,9 +3,10 @@
 import importlib
 import sys
 from collections.abc import Sequence
-from functools import partial, reduce
+from functools import partial
 from importlib.abc import Loader, MetaPathFinder
 from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
+from operator import attrgetter
 from types import ModuleType
 from typing import Any
 
@@ -74,6 +75,7 @@ MOVED = {
     "bot.desk:Desk": "bot.gateway.dispatcher:Dispatcher",
     "bot.desk:Visit": "bot.gateway.dispatcher:Request",
     "bot.marks:Marks": "bot.fights.turn_state:TurnState",
+    "bot.referee:Press": "bot.fights.referee:ButtonPress",
     "bot.views.lens:Lens": "bot.views.audience:Audience",
     "cogs.foresight:Foresight": "cogs.odds:Odds",
     "rules.dawn_of_legends.actions:OTHERS": "rules.dawn_of_legends.actions:ALL_ACTIONS.act_plans",
@@ -82,52 +84,52 @@ MOVED = {
     "rules.events:Outcome": "rules.core.events:AttackResult",
     "rules.registry:playing": "rules.registry:editable_copy",
     "rules.registry:reading": "rules.registry:read_only",
+    "rules.dawn_of_legends.actions:act": "rules.dawn_of_legends.actions:ALL_ACTIONS.plan",
+    "rules.dawn_of_legends.actions:options": "rules.dawn_of_legends.actions:ALL_ACTIONS.offered",
+    "rules.dawn_of_legends.tactics:wishes": "rules.dawn_of_legends.autopilot:choices",
+    "rules.first_legends.actions:act": "rules.first_legends.actions:ALL_ACTIONS.plan",
+    "rules.first_legends.actions:options": "rules.first_legends.actions:ALL_ACTIONS.offered",
+    "rules.first_legends.tactics:wishes": "rules.first_legends.autopilot:choices",
+    "rules.heroic_combat.actions:act": "rules.heroic_combat.actions:ALL_ACTIONS.plan",
+    "rules.heroic_combat.actions:options": "rules.heroic_combat.actions:ALL_ACTIONS.offered",
+    "rules.heroic_combat.autopilot:wishes": "rules.heroic_combat.autopilot:choices",
+    "rules.first_legends.attack:odds": "rules.first_legends.odds:odds",
+    "rules.first_legends.attack:strike_declared": "rules.first_legends.attack:strike",
+    "rules.first_legends.defence:Prospect": "rules.first_legends.prospects:Prospect",
+    "rules.heroic_combat.actions:move": "rules.heroic_combat.movement:move",
+    "rules.heroic_combat.attack:odds": "rules.heroic_combat.odds:odds",
 }
 _OLD_MODULES = {old.partition(":")[0] for old in MOVED}
 
 
-def _home(module: str, name: str) -> tuple[Any, str]:
-    """What holds an old module's name today, and under which name."""
-    if f"{module}:{name}" in MOVED:
-        new_module, _, path = MOVED[f"{module}:{name}"].partition(":")
-        *owners, new_name = path.split(".")
-        return reduce(getattr, owners, importlib.import_module(new_module)), new_name
-    if module in MOVED and not name.startswith("__"):
-        return importlib.import_module(MOVED[module]), name
-    raise AttributeError(f"module {module!r} has no attribute {name!r}")
-
-
 def _look_up(module: str, name: str) -> Any:
-    return getattr(*_home(module, name))
+    """What an old module's name stands for today."""
+    if f"{module}:{name}" not in MOVED:
+        raise AttributeError(f"module {module!r} has no attribute {name!r}")
+    new_module, _, path = MOVED[f"{module}:{name}"].partition(":")
+    return attrgetter(path)(importlib.import_module(new_module))
 
 
-class _OldModule(ModuleType):
-    """Stands in for a module that has moved. Reading a name, or setting one, goes to its new home."""
-
-    def __getattr__(self, name: str) -> Any:
-        return _look_up(self.__name__, name)
-
-    def __setattr__(self, name: str, value: object) -> None:
-        if name.startswith("__"):
-            super().__setattr__(name, value)
-        else:
-            setattr(*_home(self.__name__, name), value)
+def _keep_old_names(module: ModuleType, old: str) -> None:
+    vars(module)["__getattr__"] = partial(_look_up, old)
 
 
-class _OldModuleLoader(Loader):
-    def create_module(self, spec: ModuleSpec) -> ModuleType:
-        return _OldModule(spec.name)
+class _MovedModule(Loader):
+    """Answers the import of a module that has moved with the module in its new place."""
 
     def exec_module(self, module: ModuleType) -> None:
-        """There is nothing to run."""
+        old = module.__name__
+        if old in MOVED:
+            module = sys.modules[old] = importlib.import_module(MOVED[old])
+        _keep_old_names(module, old)
 
 
-class _LoaderWithOldNames(SourceFileLoader):
-    """Loads a module that has stayed in place, and lets it answer to the names that have left it."""
+class _ModuleInPlace(SourceFileLoader):
+    """Loads a module that has stayed, and lets it answer to the names that have left it."""
 
     def exec_module(self, module: ModuleType) -> None:
         super().exec_module(module)
-        vars(module)["__getattr__"] = partial(_look_up, module.__name__)
+        _keep_old_names(module, module.__name__)
 
 
 class _Finder(MetaPathFinder):
@@ -136,8 +138,8 @@ class _Finder(MetaPathFinder):
             return None
         spec = PathFinder.find_spec(name, path)
         if spec is None or spec.origin is None:
-            return ModuleSpec(name, _OldModuleLoader())
-        spec.loader = _LoaderWithOldNames(name, spec.origin)
+            return ModuleSpec(name, _MovedModule())
+        spec.loader = _ModuleInPlace(name, spec.origin)
         return spec
 
 

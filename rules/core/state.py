@@ -1,7 +1,7 @@
 """A fight as it is stored.
 
 An encounter that `decide` has returned is never changed: the next command works on a `copy`. To keep that copy
-cheap, only encounters, fighters, stances and the round's state are assigned to; every value that they hold is immutable.
+cheap, only encounters, fighters, stances and the round's state are assigned to; all that they hold is immutable.
 """
 
 from collections.abc import Mapping

@@ -84,7 +84,8 @@ def _soak_terms(fight: Fight, target: Fighter, place: Location, label: str, stop
 
 
 def _location(fight: Fight, blow: Blow) -> Location:
-    if name := struck(blow.location, fight.setting("locations")):
+    name = struck(blow.location, fight.setting("locations"))
+    if name:
         return LOCATIONS[name]
     roll = fight.dice.roll(3, 6, "the location")
     place = LOCATION_AT[roll.total]

@@ -185,6 +185,7 @@ def _names(fight: AnyFight, name: str, count: int, shorten: bool) -> list[str]:
     names: list[str] = []
     while len(names) < count:
         last += 1
-        if fold(numbered := checked_name(f"{stem} {last}")) not in taken:
+        numbered = checked_name(f"{stem} {last}")
+        if fold(numbered) not in taken:
             names.append(numbered)
     return names

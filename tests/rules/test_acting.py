@@ -126,3 +126,17 @@ def test_the_autopilot_stops_for_a_defence_and_bookkeeping_does_not_start_it():
     assert not table.told(Attacked)
     assert (len(table.do("/next dice:1").told(Attacked)), table.waiting, table.encounter.round) == (1, ["Knight"], 1)
     assert table.do("/take", by=ANN).told(Attacked)[0].who.name == "Bandit 2"
+
+
+def test_a_kept_roll_that_one_answer_can_use_is_accepted_though_another_could_not():
+    table = Table("dawn-of-legends").add("Swordmaster", side="party").add("Bear", defence="ask")
+    # 25 is too much for a Block's 3d6, but it is sound as the damage if the blow is taken.
+    table.do('/next dice:"18 3"', '/attack target:Bear dice:"12 25"', "/take")
+    assert table.pool("Bear") == 60 - (25 - 3)
+
+
+def test_prey_is_the_weakest_who_is_not_about_to_fall_anyway():
+    table = Table("first-legends").add("Bear", side="party").add("Bandit", count=3)
+    table.do('/fighter damage name:"Bandit 2" amount:3', "/next", '/attack target:"Bandit 1" dice:1')
+    assert table.pool("Bandit 1") <= 0 and table.fight.standing(table["Bandit 1"])
+    assert table.fight.prey(table["Bear"]).name == "Bandit 2"
