@@ -23,6 +23,10 @@ def never(fight: object, fighter: object) -> Iterable[Intent]:
     return ()
 
 
+def _not_urged(fight: object, fighter: object) -> bool:
+    return False
+
+
 class Action(Struct, frozen=True):
     name: str
     plan: Planner
@@ -32,6 +36,7 @@ class Action(Struct, frozen=True):
     words: Mapping[str, Words] = {}  # for each option that is a word, what the fighter might give
     offers: Offers | None = None  # the ways in which menus list it, legal now or not; if None, the plain one
     cost: str | Callable[[Any, Any, Intent], str] = ""  # what it gives up, in a few words
+    urged: Callable[[Any, Any], bool] = _not_urged  # whether it is the obvious next step, and so gets a button
     label: str = ""  # the game's own word for the command
     aliases: tuple[str, ...] = ()  # what else people type after /act action:
     rolled: bool = False  # a defence for which the defender rolls

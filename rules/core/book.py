@@ -8,6 +8,8 @@ from typing import TypeVar
 import msgspec
 from msgspec import Struct
 
+from rules.core.effects import Effect
+
 X = TypeVar("X")
 
 
@@ -17,6 +19,7 @@ class Topic(Struct, frozen=True, forbid_unknown_fields=True):
     name: str
     text: str
     kind: str = "rule"
+    aliases: tuple[str, ...] = ()  # other words by which people look for it
 
 
 class Setting(Struct, frozen=True, forbid_unknown_fields=True):
@@ -29,17 +32,6 @@ class Setting(Struct, frozen=True, forbid_unknown_fields=True):
     duration: bool = False
 
 
-class Effect(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
-    """A condition's figures. `modifiers` says what each one changes."""
-
-    attack: int = 0
-    defence: int = 0
-    cover: int = 0
-    damage: int = 0
-    armour: int = 0
-    checks: int = 0
-
-
 class Condition(Struct, frozen=True, forbid_unknown_fields=True):
     name: str
     text: str
@@ -48,12 +40,17 @@ class Condition(Struct, frozen=True, forbid_unknown_fields=True):
     fleeting: bool = False  # is not carried into the next fight
     aliases: tuple[str, ...] = ()
     effect: Effect = Effect()
+    melee_only: bool = False  # its attack figure leaves missiles alone
+    ends_when_hurt: bool = False
+    scenic: bool = False  # may be given to the whole scene
 
 
 class Book(Struct, frozen=True, forbid_unknown_fields=True):
-    """A phrase words a Did event, and may hold {who}, {whom}, {thing} and {amount}."""
+    """A phrase words a Did event, and may hold {who}, {whom}, {thing}, {amount} and {round}."""
 
     phrases: dict[str, str] = {}
+    plurals: dict[str, str] = {}  # the phrase for several fighters at once
+    minor: tuple[str, ...] = ()  # deeds that only the full working tells
     settings: tuple[Setting, ...] = ()
     conditions: tuple[Condition, ...] = ()
     topics: tuple[Topic, ...] = ()
@@ -72,6 +69,8 @@ def own_file(system: object, name: str, shape: type[X]) -> X:
 def merged(books: Sequence[Book]) -> Book:
     return Book(
         phrases={deed: phrase for book in books for deed, phrase in book.phrases.items()},
+        plurals={deed: phrase for book in books for deed, phrase in book.plurals.items()},
+        minor=tuple(deed for book in books for deed in book.minor),
         settings=tuple(setting for book in books for setting in book.settings),
         conditions=tuple(condition for book in books for condition in book.conditions),
         topics=tuple(topic for book in books for topic in book.topics),

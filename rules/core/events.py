@@ -93,9 +93,12 @@ class PoolChanged(Fact, frozen=True, tag="poolchanged"):
 
 
 class ConditionChanged(Fact, frozen=True, tag="conditionchanged"):
+    """With no `who`, it is a condition of the whole scene."""
+
     condition: str
     on: bool
     rounds: int | None = None
+    figures: str = ""  # as in "attack +2, drain 1d6"
 
 
 class Moved(Fact, frozen=True, tag="moved"):

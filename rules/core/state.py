@@ -6,11 +6,13 @@ cheap, only encounters, fighters, stances and the round's state are assigned to;
 
 from collections.abc import Mapping
 from copy import copy
-from typing import Any, Generic, Literal, Self, TypeVar
+from typing import Annotated, Any, Generic, Literal, Self, TypeVar
 
-from msgspec import Struct
+from msgspec import Meta, Struct
 from msgspec.structs import replace
 
+from rules.core import limits
+from rules.core.effects import Ability, Count, Effect, Name
 from rules.core.events import Recalled
 
 
@@ -18,6 +20,8 @@ class Sheet(Struct, frozen=True, kw_only=True, omit_defaults=True, rename="kebab
     """A system's subclass has the keys that users write. What follows from them goes in cached properties."""
 
     name: str
+    ammunition: dict[Name, Count] = {}  # by weapon; one that is not listed never runs out
+    abilities: Annotated[tuple[Ability, ...], Meta(max_length=limits.ABILITIES)] = ()
 
 
 S = TypeVar("S", bound=Sheet)
@@ -41,10 +45,11 @@ class Intent(Struct, frozen=True, omit_defaults=True):
     maneuver: str | None = None
     location: str | None = None
     shots: int | None = None
-    choice: str | None = None  # the action of /act, or the tactic
+    choice: str | None = None  # the action of /act, the tactic, or the ability
     distance: int | None = None
     modifier: int = 0
     answers: int | None = None  # the waiting attack that a defence is for
+    targets: tuple[int, ...] = ()  # all whom an ability is used on, if there are several
 
 
 PASS = Intent("pass")
@@ -53,6 +58,15 @@ PASS = Intent("pass")
 class Pool(Struct, frozen=True):
     current: int
     max: int
+
+
+class Orders(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
+    """How a fighter behaves when nobody plays them."""
+
+    targets: Name = "spread"  # or weakest, nearest, or a fighter's name
+    morale: Literal["rules", "never", "flee", "surrender"] = "rules"
+    from_round: Count = 0
+    when_late: Literal["skip", "autopilot"] = "skip"
 
 
 class Fighter(Struct, Generic[S, T], kw_only=True):
@@ -67,6 +81,12 @@ class Fighter(Struct, Generic[S, T], kw_only=True):
     autopilot: bool = False
     hidden: bool = False
     last_attack: Intent | None = None
+    effects: Mapping[str, Effect] = {}  # the figures of those conditions that were given some
+    used: Mapping[str, Count] = {}  # uses spent, by ability
+    fired: Mapping[str, Count] = {}  # ammunition spent, by its key in the sheet
+    orders: Orders = Orders()
+    queued: Intent | None = None  # to be played when their turn comes
+    member: int | None = None  # their number in the fight's party
     sheet: S
     stance: T
 
@@ -91,6 +111,19 @@ class Applicant(Struct, Generic[S], frozen=True):
     sheet: S
 
 
+class Asked(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
+    """A check that the GM has asked for, which each of `fighters` has yet to roll."""
+
+    id: int
+    fighters: Annotated[tuple[int, ...], Meta(max_length=limits.FIGHTERS)]
+    skill: str
+    difficulty: str | None = None
+    modifier: int = 0
+    against: int | None = None
+    against_skill: str | None = None
+    secret: bool = False
+
+
 class Encounter(Struct, Generic[S, T, R, B], kw_only=True):
     system: str
     name: str
@@ -106,6 +139,12 @@ class Encounter(Struct, Generic[S, T, R, B], kw_only=True):
     numbers: Mapping[str, int] = {}  # the highest number yet given to each name
     pending: tuple[Pending[B], ...] = ()
     applicants: tuple[Applicant[S], ...] = ()
+    asked: Annotated[tuple[Asked, ...], Meta(max_length=10)] = ()
+    conditions: Mapping[str, int | None] = {}  # of the whole scene, with the closes of a round that each has left
+    effects: Mapping[str, Effect] = {}
+    home: str | None = None  # the side that starts at 0; empty until a fighter is in view, and None for the first side
+    paused: int = 0  # the id of a call for the GM to apply an ability; the autopilot waits while there is one
+    party: int | None = None
     table: R  # the round's state, under its stored key; play reads it as Fight.round_state
     fighters: dict[int, Fighter[S, T]] = {}  # in order of joining, which is the order of their ids
 

@@ -27,6 +27,14 @@ class System(Rules[S, T, R, B], SheetFormats[S], Presentation[S, T, R, B]):
         return COMMON.phrases | self.book.phrases
 
     @cached_property
+    def plurals(self) -> dict[str, str]:
+        return COMMON.plurals | self.book.plurals
+
+    @cached_property
+    def minor(self) -> frozenset[str]:
+        return frozenset((*COMMON.minor, *self.book.minor))
+
+    @cached_property
     def verb_names(self) -> Mapping[str, str]:
         """The game's own word for a command, where it has one."""
         return {action.name: action.label for action in self.actions if action.label}

@@ -28,6 +28,7 @@ class Step(Struct, frozen=True):
     task: str = "to act"  # completes "Waiting for Gawain …"
     choices: tuple[Intent, ...] = ()  # if the step is one pick from a few, these become its buttons
     whole_round: bool = False  # skipping it closes the round
+    holding: Sequence[AnyFighter] = ()  # those who have let their turn go by, and may still take it
 
 
 class Defence(Struct, frozen=True):
@@ -60,6 +61,7 @@ class Rules(ABC, Generic[S, T, R, B]):
     reach: int
     actions = ActionTable()
     missing: Mapping[str, str] = {}  # what to say of a command that the game lacks
+    tiring_pools: tuple[str, ...] = ()  # those whose loss is effort, not hurt
     surprise_check = False  # whether /encounter surprise takes check:true
 
     @cached_property
@@ -124,6 +126,20 @@ class Rules(ABC, Generic[S, T, R, B]):
     def settle(self, fight: Fight[S, T, R, B], fighter: Fighter[S, T], pool: str, change: int) -> None:
         """Apply at once what follows from a pool that the GM changed."""
 
+    def injure(self, fight: Fight[S, T, R, B], fighter: Fighter[S, T], amount: int) -> None:
+        """Take an ability's damage off the first pool, with what follows from it."""
+        fight.change_pool(fighter, self.pools[0], -amount)
+        self.settle(fight, fighter, self.pools[0], -amount)
+
+    def torso_armour(self, sheet: S) -> int:
+        return 0
+
+    def settle_falls(self, fight: Fight[S, T, R, B]) -> None:
+        """Apply the falls that the open round's close would bring, when the fight ends before it."""
+
+    def rest(self, fight: Fight[S, T, R, B], fighter: Fighter[S, T], minutes: int) -> None:
+        """Recovery between fights, for one who is not dead."""
+
     def condition_changed(self, fight: Fight[S, T, R, B], fighter: Fighter[S, T], condition: str, on: bool) -> None:
         """The GM gave or cleared a condition, or its time ran out."""
 
@@ -156,6 +172,14 @@ class Rules(ABC, Generic[S, T, R, B]):
         for fighter in skipped:
             self.end_turn(fight, fighter)
         return skipped
+
+    def give_turn(self, fight: Fight[S, T, R, B], fighter: Fighter[S, T]) -> None:
+        """The GM gives a standing fighter the turn now, in an open round. Those passed over keep theirs."""
+        raise Refusal(f"In {self.title} the order of turns can't be changed.")
+
+    def set_initiative(self, fight: Fight[S, T, R, B], fighter: Fighter[S, T], value: int) -> None:
+        """The GM changes a fighter's initiative, until it is next rolled."""
+        raise Refusal(f"{self.title} has no initiative.")
 
     def advance(self, fight: Fight[S, T, R, B]) -> None:
         """Called in an open round after every change, a removal included: pass spent turns, resolve what is due."""

@@ -1,12 +1,13 @@
 """What a game says about its sheets: how they are checked, read from its own formats and edited in a form."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from functools import cached_property
 from typing import Any, Generic
 
 from msgspec import Struct
 
 from rules.core.book import own_file
+from rules.core.names import fold
 from rules.core.state import S
 
 Document = dict[str, Any]
@@ -29,6 +30,7 @@ class Practice(Struct, frozen=True):
     distance: int
     player: str
     enemies: tuple[str, ...]
+    allies: tuple[str, ...] = ()  # on the player's side, on autopilot
 
 
 class ReadyMade(Struct, frozen=True, forbid_unknown_fields=True):
@@ -40,12 +42,21 @@ class ReadyMade(Struct, frozen=True, forbid_unknown_fields=True):
 class SheetFormats(Generic[S]):
     skills: tuple[str, ...] = ()  # those that /fighter set may add to a sheet
     form_hints: Mapping[str, str] = {}  # an example for each box of the character form
+    aliases: Mapping[str, str] = {}  # other names for keys, pools and skills, folded, each with the usual one
     blank: Document  # what the form starts from, but for the name
 
     @cached_property
     def ready_made(self) -> ReadyMade:
         """The ready_made.toml in the game's folder."""
         return own_file(self, "ready_made.toml", ReadyMade)
+
+    def usual(self, typed: str) -> str:
+        """The usual name of a key, pool or skill that was typed under another."""
+        return self.aliases.get(fold(typed), typed)
+
+    def missile_names(self, sheet: S) -> Iterable[str]:
+        """The sheet's weapons that can be shot or thrown, by the names under which ammunition is listed."""
+        return ()
 
     def check_sheet(self, sheet: S) -> tuple[S, list[str]]:
         """The sheet with its words in their usual form, and notes for the reply. Raises SheetFault."""

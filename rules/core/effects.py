@@ -1,0 +1,72 @@
+"""A condition's figures and a sheet's abilities, as they are written and stored."""
+
+from typing import Annotated
+
+from msgspec import Meta, Struct
+
+from rules.core import limits
+
+Modifier = Annotated[int, Meta(ge=-limits.MODIFIER, le=limits.MODIFIER)]
+Name = Annotated[str, Meta(min_length=1, max_length=limits.NAME)]
+Count = Annotated[int, Meta(ge=0, le=limits.FIGURE)]
+Amount = Annotated[str, Meta(max_length=40)]
+"""A number or dice, as in 1d6+1. Empty for none."""
+
+FIGURES = ("attack", "defence", "cover", "damage", "armour", "checks")
+
+
+class Effect(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
+    """What a condition does to its bearer."""
+
+    attack: Modifier = 0
+    defence: Modifier = 0
+    cover: Modifier = 0  # comes off missile attacks on them
+    damage: Modifier = 0
+    armour: Modifier = 0
+    checks: Modifier = 0
+    drain: Amount = ""  # lost at each close of a round; a negative one heals
+    helpless: bool = False
+
+    def __str__(self) -> str:
+        """As in "attack +2, drain 1d6"."""
+        parts = [f"{name} {getattr(self, name):+}" for name in FIGURES if getattr(self, name)]
+        if self.drain:
+            parts.append(f"drain {self.drain}")
+        if self.helpless:
+            parts.append("helpless")
+        return ", ".join(parts).replace("-", "−")
+
+
+NO_EFFECT = Effect()
+
+
+class Bestowed(Effect, frozen=True, kw_only=True):
+    """The condition that an ability gives."""
+
+    name: Name
+    rounds: Annotated[int, Meta(ge=1, le=limits.FIGURE)] | None = None
+
+    @property
+    def effect(self) -> Effect:
+        return Effect(**{field: getattr(self, field) for field in Effect.__struct_fields__})
+
+
+class Ability(Struct, frozen=True, omit_defaults=True, rename="kebab", forbid_unknown_fields=True):
+    """A spell, a potion or the like."""
+
+    name: Name
+    uses: Count | None = None
+    renews: bool = False  # a night's rest brings its uses back
+    check: Name | None = None
+    cost: dict[Name, Annotated[int, Meta(ge=1, le=limits.FIGURE)]] = {}  # by pool
+    heal: Amount = ""
+    damage: Amount = ""
+    ignores_armour: bool = False
+    condition: Bestowed | None = None
+    targets: Annotated[int, Meta(ge=1, le=limits.FIGHTERS)] = 1
+    range: Count | None = None  # melee reach, if not given
+    spell: bool = False
+
+    @property
+    def has_effect(self) -> bool:
+        return bool(self.heal or self.damage or self.condition)
