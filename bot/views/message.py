@@ -1,6 +1,6 @@
 """A message as the views make it, and the one place where it is fitted to Discord's limits."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from enum import IntEnum
 from typing import Literal
 
@@ -47,9 +47,18 @@ class Menu(Struct, frozen=True):
     placeholder: str
     id: str
     choices: Sequence[Choice]
+    most: int = 1  # how many may be chosen
 
 
 Row = Sequence[Button] | Menu
+
+
+class Picture(Struct, frozen=True):
+    """Drawn after its message has been sent, and then added to the last embed."""
+
+    name: str
+    alt: str
+    draw: Callable[[], bytes]
 
 
 class Message(Struct, frozen=True):
@@ -59,6 +68,9 @@ class Message(Struct, frozen=True):
     pings: tuple[int, ...] = ()
     files: Sequence[tuple[str, bytes]] = ()
     private: bool = True
+    alts: Mapping[str, str] = {}  # alt text, by the name of a file
+    picture: Picture | None = None
+    aside: "Message | None" = None  # follows in private, for the caller alone
 
 
 def size(text: str) -> int:

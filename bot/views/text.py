@@ -1,14 +1,23 @@
 """Small pieces of wording, and the one place where users' text is escaped."""
 
 import re
+import textwrap
 from collections.abc import Iterable
 from functools import lru_cache
+from itertools import groupby
+
+from rules.core.refusal import listed
 
 _MARKUP = re.compile(r"[\\*_~`|\[\]]|(?<!\S)[>#]")
 _LIST_MARK = re.compile(r"(?m)^(\d*)(?=[-+.]\s|-#)")
 _LIVE = re.compile(r"(@|<(?=\S)|:(?=/|\w+:))")  # mentions, timestamps, links and emoji codes
 _FRACTIONS = {0.5: "½", 1.5: "1½", 2.5: "2½"}
+_COMMAND = re.compile(r"(?<![^\s(])/(?=\w)")
+_BREAKS = re.compile(r"[\n\r\v\f\x1c-\x1e\x85\u2028\u2029]+")
+_NUMBERED = re.compile(r"(.+) ([1-9][0-9]{0,5})")
+_UNSEEN = re.compile(r"[*_`~\\]")
 BAR = 10
+PHONE = 42  # characters on a line of an embed, on a screen 390 px wide
 
 
 def escaped(text: str) -> str:
@@ -16,7 +25,10 @@ def escaped(text: str) -> str:
     return _LIVE.sub("\\1\u200b", _LIST_MARK.sub("\\1\u200b", _MARKUP.sub(r"\\\g<0>", text)))
 
 
-plain = lru_cache(maxsize=2048)(escaped)  # for names and labels, which come again and again
+@lru_cache(maxsize=2048)
+def plain(text: str) -> str:
+    """Escapes a name or a label. It stays on one line, and never becomes the mention of a command."""
+    return _COMMAND.sub("/\u200b", escaped(_BREAKS.sub(" ", text)))
 
 
 def bold(text: str) -> str:
@@ -52,15 +64,15 @@ def indented(text: str) -> str:
     return "".join(f"\n> {line}" for line in text.splitlines()) + "\n" if text else ""
 
 
-def bar(current: int, most: int) -> str:
+def bar(current: int, most: int, width: int = BAR) -> str:
     """Draws a pool. The bar is never full for the hurt, and never empty for the standing."""
     if current <= 0 or most <= 0:
         filled = 0
     elif current >= most:
-        filled = BAR
+        filled = width
     else:
-        filled = min(BAR - 1, max(1, BAR * current // most))
-    return f"`{'█' * filled}{'░' * (BAR - filled)}`"
+        filled = min(width - 1, max(1, width * current // most))
+    return f"`{'█' * filled}{'░' * (width - filled)}`"
 
 
 def counted(count: int, noun: str) -> str:
@@ -71,6 +83,54 @@ def dotted(parts: Iterable[str]) -> str:
     return " · ".join(filter(None, parts))
 
 
+@lru_cache(maxsize=2048)
+def numbered(name: str) -> tuple[str, int]:
+    """Splits "Bandit 3" into its stem and its number, which is 0 if it has none."""
+    found = _NUMBERED.fullmatch(name)
+    return (found[1], int(found[2])) if found else (name, 0)
+
+
+def names(group: Iterable[str], most: int = 6) -> str:
+    """Lists fighters as in "Bandit 1–4, 7 and Gawain", with at most that many kinds. The text is not escaped."""
+    members = list(group)
+    if len(members) <= 2:
+        return " and ".join(members)
+    kinds: dict[tuple[str, bool], list[int]] = {}
+    for stem, number in map(numbered, members):
+        kinds.setdefault((stem, bool(number)), []).append(number)
+    texts = [_kind(stem, sorted(numbers)) for (stem, _), numbers in kinds.items()]
+    if len(texts) <= most + 1:
+        return listed(texts, most=most + 1)
+    rest = sum(map(len, list(kinds.values())[most:]))
+    return f"{', '.join(texts[:most])} and {rest} more"
+
+
+def runs(order: Iterable[str]) -> str:
+    """Lists fighters in the order given, as in "Bandit 4, 2 › Gawain › Bandit 1". The text is not escaped."""
+    texts = []
+    for (stem, _), run in groupby(map(numbered, order), lambda name: (name[0], bool(name[1]))):
+        texts.append(_kind(stem, [number for _, number in run]))
+    return " › ".join(texts)
+
+
+def _kind(stem: str, numbers: list[int]) -> str:
+    if not numbers[0]:
+        return stem
+    texts = []
+    for _, run in groupby(enumerate(numbers), lambda pair: pair[1] - pair[0]):
+        span = [str(number) for _, number in run]
+        texts += [f"{span[0]}–{span[-1]}"] if len(span) > 2 else span
+    return f"{stem} {', '.join(texts)}"
+
+
+def phone_lines(markdown: str) -> int:
+    """How many lines the text takes on a phone."""
+    count = 0
+    for line in _UNSEEN.sub("", markdown).splitlines():
+        count += 1 if len(line) <= PHONE else len(textwrap.wrap(line, PHONE))
+    return count
+
+
 def unmarked(markdown: str) -> str:
     """Removes the views' markup, for a file or a terminal."""
-    return re.sub(r"(?m)\\(.)|[*`\u200b]|__|^>", lambda found: found[1] or "", markdown)
+    return re.sub(r"(?m)\\(.)|[*`\u200b]|__|~~|^>", lambda found: found[1] or "", markdown)
