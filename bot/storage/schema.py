@@ -42,9 +42,11 @@ sheets = Table(
     Column("owner", BigInteger, primary_key=True, autoincrement=False),
     Column("shelf", Text, primary_key=True),  # "characters", or the system whose templates these are
     Column("key", Text, primary_key=True),  # the folded name
+    Column("system", Text, primary_key=True),
     Column("name", Text, nullable=False),
-    Column("system", Text, nullable=False),
     Column("document", Text, nullable=False),
+    Column("used", Double, nullable=False),  # when it was last saved or played
+    Column("formerly", Text, nullable=False),  # its last few keys, a line each
 )
 
 defaults = Table(
@@ -54,4 +56,59 @@ defaults = Table(
     Column("system", Text, primary_key=True),  # empty for a setting that all systems have
     Column("option", Text, primary_key=True),
     Column("value", Text, nullable=False),
+)
+
+house_conditions = Table(
+    "house_conditions",
+    metadata,
+    Column("owner", BigInteger, primary_key=True, autoincrement=False),
+    Column("system", Text, primary_key=True),
+    Column("key", Text, primary_key=True),
+    Column("name", Text, nullable=False),
+    Column("document", Text, nullable=False),
+)
+
+scenes = Table(
+    "scenes",
+    metadata,
+    Column("owner", BigInteger, primary_key=True, autoincrement=False),
+    Column("key", Text, primary_key=True),
+    Column("name", Text, nullable=False),
+    Column("system", Text, nullable=False),
+    Column("document", Text, nullable=False),
+)
+
+parties = Table(
+    "parties",
+    metadata,
+    Column("id", BigInteger, primary_key=True, autoincrement=False),  # a hash of server, owner and name
+    Column("version", Integer, nullable=False),
+    Column("server", BigInteger, nullable=False, index=True),  # for a direct message, its channel
+    Column("owner", BigInteger, nullable=False),
+    Column("name", Text, nullable=False),
+    Column("system", Text, nullable=False),
+    Column("gms", Text, nullable=False),  # ids, each between spaces
+    Column("players", Text, nullable=False),  # the same
+    Column("deleted", Boolean, nullable=False),  # the row stays, so that deleting can be undone
+    Column("at", Double, nullable=False),  # when it last changed
+    Column("document", Text, nullable=False),
+    Column("history", Text, nullable=False),  # what undo brings back
+)
+
+# Where each open fight is, so that it can be ended when its channel or server is gone.
+places = Table(
+    "places",
+    metadata,
+    Column("channel", BigInteger, primary_key=True, autoincrement=False),
+    Column("parent", BigInteger),  # a thread's channel
+    Column("guild", BigInteger, nullable=False, index=True),
+    Column("application", BigInteger, nullable=False),
+)
+
+# The turns that shards of several processes have taken to log in.
+logins = Table(
+    "logins",
+    metadata,
+    Column("turn", BigInteger, primary_key=True, autoincrement=False),
+    Column("at", Double, nullable=False),
 )

@@ -1,66 +1,155 @@
-"""What belongs to a person and outlasts any fight: characters, templates and default settings."""
+"""What belongs to a person and outlasts any fight: characters, templates, house conditions and default settings."""
+
+import time
+from collections.abc import Iterable
 
 import msgspec
 from msgspec import Struct
-from sqlalchemy import bindparam, select
+from sqlalchemy import ColumnElement, bindparam, select
 
 from bot.storage.database import Database, Work
-from bot.storage.schema import defaults, sheets
+from bot.storage.schema import defaults, house_conditions, sheets
 from rules.core.book import COMMON
 from rules.core.names import fold
 from rules.core.refusal import Refusal
+from rules.core.state import Effect, Orders
 from rules.core.system import AnySystem
 from rules.registry import SYSTEMS
 from rules.sheets.character import Character
 
 FORMAT = 1
 MOST = 100  # sheets on one shelf
+MOST_CONDITIONS = 100  # house conditions of one GM for one game
 CHARACTERS = "characters"  # a person's templates have a shelf for each system, named by its key
+TEMPLATES = "templates"  # stands for all of those shelves, or for the one of the sheet's game
+_FORMER_NAMES = 5
 
-_on_shelf = (sheets.c.owner == bindparam("whose")) & (sheets.c.shelf == bindparam("where"))
-_that_one = _on_shelf & (sheets.c.key == bindparam("which"))
-_NAMES = select(sheets.c.name, sheets.c.system).where(_on_shelf).order_by(sheets.c.key)
-_GET = select(sheets.c.system, sheets.c.document).where(_that_one)
-_DELETE = sheets.delete().where(_that_one)
+_PLAYED = (
+    sheets.update()
+    .where(
+        sheets.c.owner == bindparam("whose"),
+        sheets.c.shelf == CHARACTERS,
+        sheets.c.system == bindparam("game"),
+        sheets.c.key == bindparam("which"),
+    )
+    .values(used=bindparam("now"))
+)
+
+
+class Saved(Struct, frozen=True):
+    """A sheet as a list shows it."""
+
+    name: str
+    system: str
+    used: float = 0  # when it was last saved or played
+    formerly: tuple[str, ...] = ()  # the folded names that it had before it was renamed
 
 
 class _Stored(Struct):
     format: int
     sheet: msgspec.Raw
+    orders: Orders = Orders()
+
+
+def _on_shelf(owner: int, shelf: str) -> ColumnElement[bool]:
+    on_it = sheets.c.shelf != CHARACTERS if shelf == TEMPLATES else sheets.c.shelf == shelf
+    return (sheets.c.owner == owner) & on_it
+
+
+def _that_one(owner: int, shelf: str, name: str, system: str | None) -> ColumnElement[bool]:
+    named = _on_shelf(owner, shelf) & (sheets.c.key == fold(name))
+    return named if system is None else named & (sheets.c.system == system)
 
 
 class Shelves:
     def __init__(self, database: Database) -> None:
         self._database = database
 
-    async def names(self, owner: int, shelf: str) -> dict[str, str]:
-        """Each name, with its system's key."""
-        return {row.name: row.system for row in await self._database.read(_NAMES, whose=owner, where=shelf)}
+    async def saved(self, owner: int, shelf: str) -> list[Saved]:
+        """Lists the shelf by name. Two games may each have a sheet of one name."""
+        columns = select(sheets.c.name, sheets.c.system, sheets.c.used, sheets.c.formerly)
+        query = columns.where(_on_shelf(owner, shelf)).order_by(sheets.c.key, sheets.c.system)
+        rows = await self._database.read(query)
+        return [Saved(row.name, row.system, row.used, tuple(row.formerly.splitlines())) for row in rows]
 
-    async def get(self, owner: int, shelf: str, name: str) -> Character:
-        for row in await self._database.read(_GET, whose=owner, where=shelf, which=fold(name)):
-            system, stored = SYSTEMS[row.system], msgspec.json.decode(row.document, type=_Stored)
-            return Character(system, msgspec.json.decode(stored.sheet, type=system.sheet_type))
+    async def names(self, owner: int, shelf: str) -> dict[str, str]:
+        """Returns each name with the key of a system that has it."""
+        return {each.name: each.system for each in await self.saved(owner, shelf)}
+
+    async def get(self, owner: int, shelf: str, name: str, system: str | None = None) -> Character:
+        query = select(sheets.c.system, sheets.c.document).where(_that_one(owner, shelf, name, system))
+        for row in await self._database.read(query):
+            game, stored = SYSTEMS[row.system], msgspec.json.decode(row.document, type=_Stored)
+            return Character(game, msgspec.json.decode(stored.sheet, type=game.sheet_type))
         raise Refusal(f"{name} has just been deleted.")
 
+    async def edited(self, owner: int, system: str, name: str) -> Character | None:
+        """Returns the saved character who has that name, or had it until a renaming."""
+        theirs = [each for each in await self.saved(owner, CHARACTERS) if each.system == system]
+        found = [each for each in theirs if fold(each.name) == fold(name)]
+        found += [each for each in theirs if fold(name) in each.formerly]
+        return await self.get(owner, CHARACTERS, found[0].name, system) if found else None
+
     async def put(self, owner: int, shelf: str, character: Character, in_place_of: str | None = None) -> bool:
-        """Saves the sheet, and returns whether it replaced one of that name."""
-        name = character.sheet.name
-        keys = {fold(each) for each in await self.names(owner, shelf)}
-        if len(keys) >= MOST and fold(name) not in keys and in_place_of is None:
+        """Saves the sheet, and returns whether it replaced one of that name in that game."""
+        name, system = character.sheet.name, character.system.key
+        shelf = system if shelf == TEMPLATES else shelf
+        saved = await self.saved(owner, shelf)
+        of_game = {fold(each.name): each for each in saved if each.system == system}
+        old = of_game.get(fold(in_place_of or name))
+        if len(saved) >= MOST and old is None:
             kind = "characters" if shelf == CHARACTERS else "templates for a system"
             raise Refusal(f"A person keeps at most {MOST} {kind}. Delete one first.")
-        document = msgspec.json.encode({"format": FORMAT, "sheet": character.sheet}).decode()
-        row = {"owner": owner, "shelf": shelf, "key": fold(name), "name": name, "system": character.system.key}
-        work = [(self._database.upsert(sheets), [row | {"document": document}])]
-        if in_place_of is not None and fold(in_place_of) != fold(name):
-            work.append((_DELETE, [{"whose": owner, "where": shelf, "which": fold(in_place_of)}]))
-        await self._database.write(work)
-        return fold(name) in keys
+        formerly = list(old.formerly) if old else []
+        work: Work = []
+        if old and fold(old.name) != fold(name):
+            formerly.append(fold(old.name))
+            work = [(sheets.delete().where(_that_one(owner, shelf, old.name, system)), [{}])]
+        document = {"format": FORMAT, "sheet": character.sheet}
+        row = {
+            "owner": owner,
+            "shelf": shelf,
+            "key": fold(name),
+            "system": system,
+            "name": name,
+            "document": msgspec.json.encode(document).decode(),
+            "used": time.time(),
+            "formerly": "\n".join(formerly[-_FORMER_NAMES:]),
+        }
+        await self._database.write([*work, (self._database.upsert(sheets), [row])])
+        return fold(name) in of_game
 
-    async def delete(self, owner: int, shelf: str, name: str) -> None:
-        await self._database.write([(_DELETE, [{"whose": owner, "where": shelf, "which": fold(name)}])])
+    async def delete(self, owner: int, shelf: str, name: str, system: str | None = None) -> None:
+        await self._database.write([(sheets.delete().where(_that_one(owner, shelf, name, system)), [{}])])
         await self._database.scrub()
+
+    def played(self, system: str, characters: Iterable[tuple[int, str]]) -> Work:
+        """Returns the work that marks characters, given by owner and name, as the ones last played."""
+        now = time.time()
+        rows = [{"whose": owner, "game": system, "which": fold(name), "now": now} for owner, name in characters]
+        return [(_PLAYED, rows)] if rows else []
+
+    async def conditions(self, owner: int, system: AnySystem) -> dict[str, Effect]:
+        """Returns a GM's house conditions for one game, by name."""
+        table = house_conditions
+        query = select(table).where(table.c.owner == owner, table.c.system == system.key).order_by(table.c.key)
+        return {row.name: msgspec.json.decode(row.document, type=Effect) for row in await self._database.read(query)}
+
+    async def new_condition(self, owner: int, system: AnySystem, name: str, effect: Effect | None) -> Work:
+        """Returns the work that saves a house condition, or with None drops it, to be committed with the action."""
+        table, key = house_conditions, fold(name)
+        if effect is None:
+            chosen = table.delete().where(table.c.owner == owner, table.c.system == system.key, table.c.key == key)
+            return [(chosen, [{}])]
+        kept = {fold(each) for each in await self.conditions(owner, system)}
+        if len(kept) >= MOST_CONDITIONS and key not in kept:
+            raise Refusal(
+                f"A GM keeps at most {MOST_CONDITIONS} house conditions for a game. "
+                "Saving one of them with no figures drops it."
+            )
+        document = msgspec.json.encode(effect).decode()
+        row = {"owner": owner, "system": system.key, "key": key, "name": name, "document": document}
+        return [(self._database.upsert(table), [row])]
 
     async def defaults(self, owner: int, system: AnySystem) -> dict[str, str]:
         mine = select(defaults).where(defaults.c.owner == owner, defaults.c.system.in_(["", system.key]))
