@@ -40,9 +40,6 @@ class ButtonPress(Struct, frozen=True):
     ticket: int | None = None
 
 
-Press = ButtonPress
-
-
 class Call(Struct, frozen=True):
     """Who asks for a change, in which channel, and with which interaction."""
 

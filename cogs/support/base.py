@@ -1,7 +1,7 @@
 """What the cogs share: the way in, attachments, and one description for each common option."""
 
 import inspect
-from collections.abc import Awaitable, Callable, Coroutine, Iterable, Mapping
+from collections.abc import Awaitable, Callable, Coroutine, Iterable
 from typing import Any, TypeVar
 
 import discord
@@ -22,7 +22,6 @@ from rules.sheets.text import require_size
 Interaction = discord.Interaction[Passado]
 Source = Callable[[Interaction, str], Awaitable[Iterable[str]]]
 """Gives the words that an option might be, given what has been typed."""
-Handler = Callable[..., Awaitable[object]]
 F = TypeVar("F", bound=Callable[..., Coroutine[Any, Any, None]])
 
 _DESCRIPTIONS = {
@@ -72,16 +71,6 @@ def _completer(source: Source) -> Callable[[Interaction, str], Coroutine[Any, An
     # discord.py takes a function whose qualified name has a dot in it for a method.
     complete.__qualname__ = complete.__name__
     return complete
-
-
-async def route(interaction: Interaction, handlers: Mapping[str, Handler]) -> None:
-    """Hands a press or a submitted form to the handler that its id names, with the id's other parts.
-
-    Unlike discord.py's stored views and modals, this needs no memory, so it works after a restart.
-    """
-    kind, *parts = (interaction.custom_id or "").split(":")
-    if kind in handlers:
-        await interaction.client.dispatcher.receive(interaction, lambda request: handlers[kind](request, *parts))
 
 
 def picked(request: Request) -> str:

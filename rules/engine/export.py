@@ -8,7 +8,6 @@ from typing import Any
 import msgspec
 from msgspec.structs import asdict
 
-from rules.analysis import simulation
 from rules.core import limits
 from rules.core.dice import Dice
 from rules.core.events import Did, Entry
@@ -19,6 +18,7 @@ from rules.core.settings import checked_value
 from rules.core.state import ATTACKS, DRAW, AnyEncounter, AnyFighter, Applicant, Encounter, Fighter
 from rules.core.system import AnySystem
 from rules.engine import edits, export_shape, legality
+from rules.engine.unattended import play_round, unattended
 from rules.registry import SYSTEMS, read_only
 from rules.sheets.character import from_document
 from rules.sheets.shape import known_word
@@ -209,9 +209,9 @@ def _require_playable(fight: AnyFight) -> None:
             if fighter.last_attack:
                 legality.require_usable(fight, fighter.last_attack)
                 legality.legal(fight, fighter, fighter.last_attack)
-        trial = Fight(fight.system, simulation.unattended(fight, see_hidden=True))
+        trial = Fight(fight.system, unattended(fight, see_hidden=True), Dice(random.Random(0)))
         if trial.all_standing():
-            simulation.play_out(trial, Dice(random.Random(0)), simulation.Tally(), most_rounds=1)
+            play_round(trial)
     except Refusal:
         raise
     except Exception as error:
