@@ -3,12 +3,16 @@
 None of it is part of the fight, so an undo doesn't bring it back and an export doesn't hold it.
 """
 
+from collections.abc import Iterable, Sequence
+
 from msgspec import Struct
 from msgspec.structs import replace
 
+from rules.core.events import Did, Entry
 from rules.core.fight import AnyFight
+from rules.core.refusal import Refusal
 from rules.core.settings import seconds
-from rules.core.state import AnyFighter
+from rules.core.state import AnyEncounter, AnyFighter
 from rules.engine import legality
 
 
@@ -25,6 +29,9 @@ class TurnState(Struct, frozen=True, omit_defaults=True):
     timeout: int = 0  # seconds; 0 if there is none, or nobody is waited for
     since: float = 0
     reminded: bool = False
+    opened_by: int = 0  # whose command opened the turn
+    paused: int = 0  # the last call for the GM to apply an ability
+    strangers: tuple[int, ...] = ()  # people whom only an imported file names, and who are not pinged until they act
 
     @property
     def due(self) -> float | None:
@@ -39,38 +46,89 @@ def answerable(fight: AnyFight, fighter: AnyFighter) -> int:
     return fighter.owner or fight.encounter.gms[0]
 
 
+def opening(old: TurnState, last: AnyEncounter | None, new: AnyEncounter, entries: Sequence[Entry]) -> TurnState:
+    """The state of a fight that has just been opened. `old` and `last` are of the channel's previous fight."""
+    if any(isinstance(event, Did) and event.deed == "imported" for event in entries[-1]):
+        known = _people(last).difference(old.strangers) if last else set()
+        strangers = _people(new) - known
+    else:
+        strangers = _people(new).intersection(old.strangers)
+    count = len(entries)
+    return TurnState(steps=count, tip=count, floor=count, strangers=tuple(sorted(strangers)))
+
+
+def _people(encounter: AnyEncounter) -> set[int]:
+    owners = {fighter.owner for fighter in encounter.fighters.values() if fighter.owner}
+    return owners.union(encounter.gms, (applicant.owner for applicant in encounter.applicants))
+
+
+def require_same_turn(state: TurnState, opened_on_arrival: int | None, caller: int) -> None:
+    """Refuses a typed /next that crossed with someone else's command, and so was meant for the turn before."""
+    if opened_on_arrival not in (None, state.opened) and state.opened_by != caller:
+        raise Refusal("Someone else moved the fight on at the same moment. Send /next again to end the new turn too.")
+
+
+def to_remind(state: TurnState, fight: AnyFight) -> tuple[int, ...]:
+    """Whom the reminder at half time pings."""
+    people = (answerable(fight, fighter) for fighter in legality.waited_for(fight) if not fighter.hidden)
+    return _pingable(people, state.strangers)
+
+
+def _pingable(people: Iterable[int], strangers: tuple[int, ...]) -> tuple[int, ...]:
+    return tuple(person for person in dict.fromkeys(people) if person not in strangers)
+
+
 def moved_on(
-    old: TurnState, fight: AnyFight, version: int, now: float, press: int | None, rewound: bool
+    old: TurnState, fight: AnyFight, version: int, now: float, press: int | None, rewound: bool, caller: int = 0
 ) -> tuple[TurnState, tuple[int, ...]]:
     """The state after a change, and who has newly come to be waited for. An undo or redo opens the turn anew."""
     encounter, step = fight.encounter, legality.step(fight)
     turn = f"{encounter.round}:{encounter.in_round:d}:{step.key}"
-    same_turn = turn == old.turn and not rewound
     pinged = old.pinged if turn == old.turn else ()
 
-    tickets = {pending.id: old.tickets.get(pending.id, version) for pending in encounter.pending}
-    called = [answerable(fight, fight.fighters[p.target]) for p in encounter.pending if p.id not in old.tickets]
-    wait_began = not same_turn or bool(tickets) != old.defending or bool(called)
-    for applicant in encounter.applicants:
-        tickets[applicant.id] = old.tickets.get(applicant.id, version)
-        if applicant.id not in old.tickets:
-            called.append(encounter.gms[0])
+    attacked = _newly_attacked(old, fight)
+    # Someone who has just answered one blow is there to see the next.
+    called = [person for person in attacked if not (old.defending and person == caller)]
+    if any(applicant.id not in old.tickets for applicant in encounter.applicants):
+        called.append(encounter.gms[0])
+    if encounter.paused not in (0, old.paused):
+        called.append(encounter.gms[0])
     if not encounter.pending:
         people = {answerable(fight, fighter) for fighter in step.waiting if not fighter.hidden}
         fresh = sorted(people.difference(pinged))
-        called, pinged = called + fresh, (*pinged, *fresh)
+        called += fresh
+        pinged += tuple(fresh)
 
-    pressed = old.pressed if press is None else (*old.pressed, press)
-    timeout = seconds(fight.setting("timeout")) if encounter.pending or step.waiting else 0
-    marks = replace(
+    waiting = [*(pending.id for pending in encounter.pending), *(applicant.id for applicant in encounter.applicants)]
+    state = replace(
         old,
         turn=turn,
-        opened=old.opened if same_turn else version,
-        tickets=tickets,
+        tickets={key: old.tickets.get(key, version) for key in waiting},
         pinged=pinged,
-        pressed=pressed if same_turn else (),
         defending=bool(encounter.pending),
+        paused=encounter.paused,
+        strangers=tuple(person for person in old.strangers if person != caller),
     )
+    new_turn = turn != old.turn or rewound
+    if new_turn:
+        state = replace(state, opened=version, opened_by=caller, pressed=())
+    elif press is not None:
+        state = replace(state, pressed=(*old.pressed, press))
+
+    timeout = seconds(fight.setting("timeout")) if encounter.pending or step.waiting else 0
+    wait_began = new_turn or attacked or state.defending != old.defending
     if timeout != old.timeout or (timeout and wait_began):
-        marks = replace(marks, timeout=timeout, since=now if timeout else 0, reminded=False)
-    return marks, tuple(dict.fromkeys(called))
+        state = replace(state, timeout=timeout, since=now if timeout else 0, reminded=False)
+    return state, _pingable(called, state.strangers)
+
+
+def _newly_attacked(old: TurnState, fight: AnyFight) -> list[int]:
+    """Those who now have a blow to answer, and had none. A further blow shares the first one's ping and clock."""
+    before, now = set(), []
+    for pending in fight.encounter.pending:
+        person = answerable(fight, fight.fighters[pending.target])
+        if pending.id in old.tickets:
+            before.add(person)
+        else:
+            now.append(person)
+    return [person for person in now if person not in before]
