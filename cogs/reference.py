@@ -29,11 +29,17 @@ async def _topics(interaction: Interaction, typed: str) -> Iterable[str]:
 
 class Reference(Cog):
     @app_commands.command(description="Roll any dice")
-    @options(expression="As in 3d6, d20, 1d+2, 2d(2) cut or 4d6kh3 for Strength", secret="Only you see the roll")
+    @options(
+        expression="As in 3d6, 1d+2, 3 * (1d4 + 1), d20<=14, 3d6 vs 15 or 4d6kh3 for Strength",
+        secret="Only you see the roll",
+    )
     async def roll(self, interaction: Interaction, expression: str, secret: bool = False) -> None:
         async def throw(request: Request) -> Message:
             parsed = expressions.parse(expression)
-            return reference.roll(parsed, expressions.throw(parsed, Dice()), secret)
+            versus = parsed.target is not None and parsed.target.comparison == expressions.VERSUS
+            system = await channel_system(interaction) if versus else None
+            rolls_over = system is not None and system.checks.rolls_over
+            return reference.roll(parsed, expressions.throw(parsed, Dice()), secret, rolls_over)
 
         await self.handle(interaction, throw)
 

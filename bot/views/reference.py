@@ -4,11 +4,11 @@ from collections.abc import Sequence
 
 from bot.fights.record import Record
 from bot.views import prompt
-from bot.views.message import ROOM, Embed, Message, size
+from bot.views.message import ROOM, Colour, Embed, Message, size
 from bot.views.text import bold, escaped, figure, plain
 from rules.analysis import choices
 from rules.core.book import Topic
-from rules.core.expression import Expression, Term, Thrown
+from rules.core.expression import Expression, Target, Thrown
 from rules.core.fight import AnyFight
 from rules.core.refusal import listed
 from rules.core.state import Intent
@@ -20,24 +20,33 @@ from rules.registry import SYSTEMS
 _MARKS = {"[R]": "our ruling", "[P]": "published elsewhere", "[H]": "house figure"}
 
 
-def roll(expression: Expression, thrown: Sequence[Thrown], secret: bool) -> Message:
-    written = "".join(f" {'+' if each.term.sign > 0 else '−'} {_written(each.term)}" for each in thrown)
-    head = [bold(expression.label)] * bool(expression.label)
-    head += [f"Armour divisor ({expression.divisor})"] * bool(expression.divisor)
-    lines = [f"{_written(each.term)}: {_faces(each, '~~{}~~')}" for each in thrown if each.faces]
+def roll(expression: Expression, thrown: Sequence[Thrown], secret: bool, rolls_over: bool = False) -> Message:
+    """`rolls_over` says what a target given with "vs" means."""
+    total = sum(each.value for each in thrown)
+    title = f"🎲 {expression.written} = {figure(total)}" if len(expression.written) < 200 else f"🎲 {figure(total)}"
+    head, colour = [], Colour.PLAIN
+    if expression.label:
+        head.append(bold(expression.label))
+    if expression.target:
+        target = expression.target.in_game(rolls_over)
+        head.append(_verdict(target, total))
+        colour = Colour.WON if target.met_by(total) else Colour.MISS
+    if expression.divisor:
+        head.append(f"Armour divisor ({expression.divisor})")
+    lines = [f"{each.term.dice}: {_faces(each, '~~{}~~')}" for each in thrown if each.faces]
     files = []
     if size("\n".join([*head, *lines])) > ROOM:
         lines = ["Every face is in the attached file; those in brackets were dropped."]
-        faces = "\n".join(f"{_written(each.term)}: {_faces(each, '({})')}" for each in thrown if each.faces)
+        faces = "\n".join(f"{each.term.dice}: {_faces(each, '({})')}" for each in thrown if each.faces)
         files.append(("faces.txt", faces.encode()))
-    total, written = figure(sum(each.value for each in thrown)), written.removeprefix(" + ").strip()
-    title = f"🎲 {written} = {total}" if len(written) < 200 else f"🎲 {total}"
-    return Message([Embed(title, "\n".join([*head, *lines]))], files=files, private=secret)
+    return Message([Embed(title, "\n".join([*head, *lines]), colour)], files=files, private=secret)
 
 
-def _written(term: Term) -> str:
-    keep = f"k{'h' if term.keep > 0 else 'l'}{abs(term.keep)}" if term.keep else ""
-    return f"{term.count}{f'd{term.sides}' if term.sides else ''}{keep}{f'×{term.times}' if term.times != 1 else ''}"
+def _verdict(target: Target, total: int) -> str:
+    verdict = "succeeds" if target.met_by(total) else "fails"
+    margin = abs(total - target.number)
+    by = f" by {margin}" if margin else ""
+    return f"Needs {target.comparison} {figure(target.number)}: **{verdict}**{by}"
 
 
 def _faces(thrown: Thrown, dropped: str) -> str:

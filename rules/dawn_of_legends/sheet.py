@@ -45,6 +45,25 @@ class Stats(Struct, frozen=True):
     move: Score = 3
 
 
+# Each characteristic's key, with its attribute of Stats.
+STATS = dict(zip(Stats.__struct_encode_fields__, Stats.__struct_fields__, strict=True))
+ALIASES = {
+    "wil": "will",
+    "tec": "tech",
+    "bod": "body",
+    "mov": "move",
+    "intelligence": "int",
+    "willpower": "will",
+    "presence": "pre",
+    "technique": "tech",
+    "reflexes": "ref",
+    "dexterity": "dex",
+    "constitution": "con",
+    "strength": "str",
+    "movement": "move",
+}
+
+
 class OwnWeapon(Struct, frozen=True, omit_defaults=True, rename="kebab"):
     """A `base` from the table with any of its figures changed, or a weapon given in full."""
 
@@ -105,6 +124,7 @@ class Sheet(state.Sheet, frozen=True, kw_only=True):
     armour: Score | Word | dict[Word, Score | Word] = 0
     two_weapons: bool = False
     weapons: Annotated[tuple[Word | OwnWeapon, ...], Meta(max_length=12)] = ()
+    given_hits: Annotated[int, Meta(ge=1, le=1_000_000)] | None = field(default=None, name="hits")
     stats: Stats = Stats()
     talents: dict[Word, Score | bool] = {}
     skills: dict[Word, Score] = {}
@@ -116,7 +136,7 @@ class Sheet(state.Sheet, frozen=True, kw_only=True):
     @cached_property
     def hits(self) -> int:
         """The maximum of Hits, which is also the maximum of Stun."""
-        return 5 * self.stats.body
+        return self.given_hits or 5 * self.stats.body
 
     @cached_property
     def recovery(self) -> int:
@@ -220,14 +240,13 @@ def _is_plain_blow(maneuver: Maneuver, arm: Arm) -> bool:
 
 
 def figures(sheet: Sheet) -> list[tuple[str, str]]:
-    stats = zip(Stats.__struct_encode_fields__, Stats.__struct_fields__, strict=True)
     derived = (
         f"DV {total(sheet.melee_dv)} ({total(sheet.ranged_dv)} against missiles), SD {sheet.protection.stun_defence}, "
         f"REC {sheet.recovery}, Resistance {sheet.resistance}, Run {sheet.run} m, Sprint {sheet.sprint} m"
     )
     worn = sheet.armour if isinstance(sheet.armour, dict) else {"": sheet.armour}
     lines = {
-        "Stats": ", ".join(f"{key.upper()} {getattr(sheet.stats, name)}" for key, name in stats),
+        "Stats": ", ".join(f"{key.upper()} {getattr(sheet.stats, name)}" for key, name in STATS.items()),
         "Derived": derived,
         "Armour": ", ".join(f"{place} {_armour_figure(piece)}".strip() for place, piece in worn.items()),
         "Weapons": ", ".join(map(_arm_figures, sheet.arms or (sheet.bare_hands,))),

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from rules.core import state
 from rules.core.names import checked_name, nearest
 from rules.core.refusal import listed
+from rules.first_legends.skills import ALIASES, CHARACTERISTICS, ENGLISH_SPELLINGS, GIFT_OF, GIFTS, LEARNED
 from rules.first_legends.tables import ARMOURS, BARE_HANDS, SKILLS, WEAPONS, Weapon
 from rules.sheets.shape import SheetFault, key_of, known_word
 
@@ -16,8 +17,9 @@ Score = Annotated[int, Meta(ge=0, le=999)]
 Modifier = Annotated[int, Meta(ge=-99, le=99)]
 Word = Annotated[str, Meta(min_length=1, max_length=40)]
 
-_ASSUMED = {"strength": 10, "coordination": 10, "rapidity": 5}
-_SINGULAR = {f"{skill}s": skill for skill in SKILLS} | {"staves": "staff", "bare hand": "bare hands"}
+_WITHOUT_PHYSICAL = {"strength": 10, "coordination": 10, "rapidity": 5}
+_AVERAGE_GIFT = 5
+_SKILL_NAMES = {alias: name for alias, name in ALIASES.items() if name in GIFT_OF}
 
 
 class NaturalWeapon(Struct, frozen=True, omit_defaults=True):
@@ -51,14 +53,27 @@ class Sheet(state.Sheet, frozen=True, kw_only=True):
     strength: Score | None = None
     coordination: Score | None = None
     rapidity: Score | None = None
-    combat: Score = 5
+    combat: Score = _AVERAGE_GIFT
+    magic: Score = _AVERAGE_GIFT
+    art: Score = _AVERAGE_GIFT
+    communication: Score = _AVERAGE_GIFT
+    perception: Score = _AVERAGE_GIFT
+    mechanics: Score = _AVERAGE_GIFT
+    nature: Score = _AVERAGE_GIFT
+    faith: Score = _AVERAGE_GIFT
     armour: Score | Word = 0
     multiplier: Annotated[float, Meta(gt=0, le=100)] = 1.0
     weapons: Annotated[tuple[Word | NaturalWeapon, ...], Meta(max_length=20)] = ()
     skills: dict[Word, Score] = {}
 
     def skill(self, name: str) -> int:
-        return self.skills.get(name, self.combat)
+        """The level of a skill. One that is not listed is at its gift, unless it has to be learned."""
+        if name in self.skills:
+            return self.skills[name]
+        if name in LEARNED:
+            return 0
+        gift: int = getattr(self, GIFT_OF.get(name, "combat"))
+        return gift
 
     @cached_property
     def most_strain(self) -> int:
@@ -89,59 +104,98 @@ class Sheet(state.Sheet, frozen=True, kw_only=True):
 
 
 def checked(sheet: Sheet) -> tuple[Sheet, list[str]]:
+    """Returns the sheet in its usual form, with notes for the reply. Raises SheetFault."""
     if sheet.strain is None and (sheet.physical is None or sheet.mental is None or not sheet.most_strain):
-        astray = next((_hint(key) for key in ("strain", "physical", "mental") if key in sheet.skills), "")
-        raise SheetFault(f"The sheet needs strain, or both physical and mental to work it out from.{astray}")
-    assumed = {key: value for key, value in _ASSUMED.items() if getattr(sheet, key) is None}
-    notes = [f"Not given, so taken as: {listed(f'{k} {v}' for k, v in assumed.items())}."] if assumed else []
-    skills: dict[str, int] = {}
-    for typed, level in sheet.skills.items():
-        skill = _SINGULAR.get(typed, typed)
-        if skill in skills:
-            raise SheetFault(f"The skill {skill} is given twice. Keep one.", typed)
-        skills[skill] = level
-        if skill not in SKILLS:
-            notes.append(f"Kept {skill}, which is no skill of the game.{_hint(skill)}")
+        astray = [name for name in sheet.skills if ALIASES.get(name, name) in ("strain", "physical", "mental")]
+        hint = _hint(astray[0]) if astray else ""
+        raise SheetFault(f"The sheet needs strain, or both physical and mental to work it out from.{hint}")
+    skills, skill_notes = _checked_skills(sheet.skills)
+    weapons = tuple(_checked_weapon(entry, skills) for entry in sheet.weapons)
     armour = known_word(sheet.armour, list(ARMOURS), "armour") if isinstance(sheet.armour, str) else sheet.armour
-    sheet = replace(sheet, skills=skills, armour=armour, **assumed)
-    return replace(sheet, weapons=tuple(_checked_weapon(sheet, entry) for entry in sheet.weapons)), notes
+    assumed, notes = _assumed_figures(sheet)
+    notes += _meet_needs(sheet, weapons, assumed)
+    return replace(sheet, skills=skills, weapons=weapons, armour=armour, **assumed), notes + skill_notes
+
+
+def _assumed_figures(sheet: Sheet) -> tuple[dict[str, int], list[str]]:
+    assumed = {}
+    for key, default in _WITHOUT_PHYSICAL.items():
+        if getattr(sheet, key) is None:
+            assumed[key] = default if sheet.physical is None else sheet.physical
+    if not assumed:
+        return assumed, []
+    source = "taken as" if sheet.physical is None else "taken from Physical"
+    return assumed, [f"Not given, so {source}: {listed(f'{key} {value}' for key, value in assumed.items())}."]
+
+
+def _meet_needs(sheet: Sheet, weapons: tuple[str | NaturalWeapon, ...], assumed: dict[str, int]) -> list[str]:
+    """Raises each assumed figure to what the weapons need, and returns notes of that. A given one must suffice."""
+    notes = {}
+    for entry in weapons:
+        if isinstance(entry, NaturalWeapon):
+            continue
+        for key, need in WEAPONS[entry].needs.items():
+            has = assumed.get(key, getattr(sheet, key))
+            if has >= need:
+                continue
+            if key not in assumed:
+                raise SheetFault(f"The {entry} needs {key.title()} {need}, and {sheet.name} has {has}.", entry)
+            assumed[key] = need
+            notes[key] = f"{key.title()} is raised to {need}, which the {entry} needs."
+    return list(notes.values())
+
+
+def _checked_skills(given: dict[str, int]) -> tuple[dict[str, int], list[str]]:
+    skills: dict[str, int] = {}
+    notes = []
+    # English names go first. An older sheet may hold a French one beside them, as a skill of its own.
+    for typed in sorted(given, key=_is_french):
+        skill = _SKILL_NAMES.get(typed, typed)
+        if skill in skills and not _is_french(typed):
+            raise SheetFault(f"The skill {skill} is given twice. Keep one.", typed)
+        if skill in skills:
+            notes.append(f"{typed} is {skill}, which the sheet gives too. Both are kept, and {skill} counts.")
+            skill = typed
+        elif skill not in GIFT_OF:
+            notes.append(f"Kept {skill}, which is no skill of the game.{_hint(skill)}")
+        skills[skill] = given[typed]
+    return skills, notes
+
+
+def _is_french(typed: str) -> bool:
+    return typed in _SKILL_NAMES and typed not in GIFT_OF and typed not in ENGLISH_SPELLINGS
 
 
 def _hint(skill: str) -> str:
-    if skill in Sheet.__struct_fields__:
+    if ALIASES.get(skill, skill) in Sheet.__struct_fields__:
         return f" To set the sheet's own {skill}, move it out of skills; in TOML, above [skills]."
-    close = nearest(skill, SKILLS, 0.7)
-    return f" Did you mean {close}?" if close else ""
+    close = nearest(skill, [*SKILLS, *_SKILL_NAMES], 0.75)
+    return f" Did you mean {_SKILL_NAMES.get(close, close)}?" if close else ""
 
 
-def _checked_weapon(sheet: Sheet, entry: str | NaturalWeapon) -> str | NaturalWeapon:
-    if isinstance(entry, NaturalWeapon):
-        skill = entry.skill
-        if isinstance(skill, str):
-            skill = known_word(_SINGULAR.get(key_of(skill), skill), [*sheet.skills, *SKILLS], "skill")
-        return replace(entry, name=checked_name(entry.name, "weapon's name"), skill=skill)
-    weapon = WEAPONS[known_word(entry, list(WEAPONS), "weapon")]
-    strength = min(need for need in (weapon.one_hand, weapon.two_hands) if need is not None)
-    for label, need, has in (
-        ("Strength", strength, sheet.strength or 0),
-        ("Coordination", weapon.coordination, sheet.coordination or 0),
-    ):
-        if has < need:
-            raise SheetFault(f"The {weapon.name} needs {label} {need}, and {sheet.name} has {has}.", entry)
-    return weapon.name
+def _checked_weapon(entry: str | NaturalWeapon, skills: dict[str, int]) -> str | NaturalWeapon:
+    if isinstance(entry, str):
+        return known_word(entry, list(WEAPONS), "weapon")
+    skill = entry.skill
+    if isinstance(skill, str):
+        if key_of(skill) not in skills:
+            skill = _SKILL_NAMES.get(key_of(skill), skill)
+        skill = known_word(skill, [*skills, *SKILLS], "skill")
+    return replace(entry, name=checked_name(entry.name, "weapon's name"), skill=skill)
 
 
 def figures(sheet: Sheet) -> list[tuple[str, str]]:
-    body = f"Strength {sheet.strength}, Coordination {sheet.coordination}, Rapidity {sheet.rapidity}"
+    body = [f"{key.title()} {getattr(sheet, key)}" for key in CHARACTERISTICS if getattr(sheet, key) is not None]
     if sheet.multiplier != 1:
-        body += f", damage × {sheet.multiplier:g}"
+        body.append(f"damage × {sheet.multiplier:g}")
     armour = f"{sheet.armour} {sheet.protection}" if isinstance(sheet.armour, str) else str(sheet.armour)
-    skills = [*(f"{name} {level}" for name, level in sheet.skills.items()), f"others {sheet.combat}"]
+    skills = [f"{name} {level}" for name, level in sheet.skills.items()]
+    skills += [f"{gift} gift {getattr(sheet, gift)}" for gift in GIFTS if getattr(sheet, gift) != _AVERAGE_GIFT]
     return [
-        ("Body", body),
+        ("Body", ", ".join(body)),
         ("Armour", armour),
         ("Weapons", ", ".join(map(_arm_figures, sheet.arms or (sheet.bare_hands,)))),
-        ("Skills", ", ".join(skills)),
+        ("Skills", ", ".join([*skills, f"others {_AVERAGE_GIFT}"])),
     ]
 
 

@@ -3,6 +3,7 @@
 from msgspec import Struct
 
 from rules.core.book import data_file
+from rules.first_legends.skills import GIFT_OF
 
 REACH = 2
 ACTIONS = 2
@@ -36,6 +37,12 @@ class Weapon(Struct, frozen=True, rename="kebab", forbid_unknown_fields=True):
         return bool(self.bases) and self.parry is None
 
     @property
+    def needs(self) -> dict[str, int]:
+        """The least Strength and Coordination with which it can be wielded at all."""
+        strength = min(need for need in (self.one_hand, self.two_hands) if need is not None)
+        return {"strength": strength, "coordination": self.coordination}
+
+    @property
     def uses(self) -> dict[str, int]:
         """The modifiers to attack and to parry, for those of the two that the weapon can do."""
         both = {"attack": self.attack, "parry": self.parry}
@@ -63,4 +70,4 @@ LOCATIONS = {location.name: location for location in _TABLES.locations}
 LOCATION_AT = {roll: each for each in _TABLES.locations for roll in range(each.first, each.last + 1)}
 ARMOURS = _TABLES.armours
 MANEUVERS = _TABLES.maneuvers
-SKILLS = (*dict.fromkeys(weapon.skill for weapon in _TABLES.weapons), "dodge", "bare hands", "surprise")
+SKILLS = tuple(GIFT_OF)

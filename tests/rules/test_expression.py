@@ -43,6 +43,12 @@ def value(typed, *draws):
         ("3 d6", 3, 18),
         ("3 d 6 + 1", 4, 19),
         ("1000d1", 1000, 1000),
+        ("3 * (1d4 + 1)", 6, 15),
+        ("(2d6 - 1) x 10", 10, 110),
+        ("2(d6+1)", 4, 14),
+        ("20 - (d6 + 2 * (d4 - 1))", 19, 8),
+        ("(1 + 2) * d6 * 2", 6, 36),
+        ("((d20))", 1, 20),
     ],
 )
 def test_the_range_of_a_roll(typed, least, most):
@@ -57,11 +63,67 @@ def test_only_the_kept_dice_count(rule, total):
 @pytest.mark.parametrize("dice", ["3d6", "3d", "1d+2", "4d6kh3", "2d(2)"])
 @pytest.mark.parametrize(
     "label",
-    ["damage", "Dodge", "dex", "kick", "khopesh", "x-ray", "d", "k", "2nd try", "vs 12", "épée", "(sneak)", "*sneak*"],
+    [
+        "damage",
+        "Dodge",
+        "dex",
+        "kick",
+        "khopesh",
+        "x-ray",
+        "d",
+        "k",
+        "2nd try",
+        "vs goblin",
+        "épée",
+        "(sneak)",
+        "*sneak*",
+    ],
 )
 def test_a_label_may_start_with_anything(dice, label):
     parsed = parse(f"{dice} {label}")
     assert (parsed.terms, parsed.label) == (parse(dice).terms, label)
+
+
+@pytest.mark.parametrize(
+    ("typed", "met", "label"),
+    [
+        ("d20<=14", range(1, 15), ""),
+        ("d20 < 14 stealth", range(1, 14), "stealth"),
+        ("d20 ≥ 14", range(14, 21), ""),
+        ("d20>10+4", range(15, 21), ""),
+        ("d20 = 7", [7], ""),
+        ("d20 vs 12", range(1, 13), ""),
+        ("d20 VS. 12 to hide", range(1, 13), "to hide"),
+        ("d20 for stealth vs 12", range(1, 13), "for stealth"),
+    ],
+)
+def test_a_target(typed, met, label):
+    parsed = parse(typed)
+    target = parsed.target.in_game(rolls_over=False)
+    assert ([face for face in range(1, 21) if target.met_by(face)], parsed.label) == (list(met), label)
+
+
+def test_only_vs_depends_on_the_game():
+    assert parse("3d6 vs 15").target.in_game(rolls_over=True).met_by(16)
+    assert not parse("3d6 <= 15").target.in_game(rolls_over=True).met_by(16)
+
+
+@pytest.mark.parametrize(
+    ("typed", "saying"),
+    [
+        ("2 * (d6 + 1", "not closed"),
+        ("d6 + 1)", "makes no sense"),
+        ("d6 * d6", "not by dice"),
+        ("d20 vs 3d6", "a target is a number"),
+        ("d20 <=", "makes no sense"),
+        ("d6 (d4 + 1)", "is missing"),
+        ("(" * 11 + "d6" + ")" * 11, "at most 10 brackets"),
+        ("1000 * (1001 * d6)", "at most 1,000,000"),
+    ],
+)
+def test_bad_brackets_and_targets_are_named(typed, saying):
+    with pytest.raises(Refusal, match=saying):
+        parse(typed)
 
 
 def test_an_armour_divisor_is_kept_apart():
@@ -76,7 +138,7 @@ def test_what_cant_be_rolled_is_refused(typed):
         parse(typed)
 
 
-@given(st.text("0123456789dDkhlx+-*(). %a", max_size=14))
+@given(st.text("0123456789dDkhlx+-*(). %a<=v", max_size=14))
 def test_any_text_is_rolled_or_refused(typed):
     try:
         parsed = parse(typed)

@@ -3,7 +3,9 @@ from pathlib import Path
 
 import pytest
 
+from rules.core import state
 from rules.core.refusal import Refusal
+from rules.first_legends.skills import GIFTS
 from rules.registry import SYSTEMS
 from rules.sheets.character import from_document, ready_made
 from tests.rules.first_legends.cast import BEAR, GAWAIN, armed, duel, hit, holding, muster, targets
@@ -26,7 +28,45 @@ def test_what_is_assumed_is_said():
     assert read(strain=9, strength=8).notes == ("Not given, so taken as: coordination 10 and rapidity 5.",)
 
 
-def test_an_unlisted_skill_is_at_the_combat_gift():
+def characteristics(character):
+    return character.sheet.strength, character.sheet.coordination, character.sheet.rapidity
+
+
+def test_characteristics_follow_physical_unless_given():
+    assert characteristics(read(physical=7, mental=5)) == (7, 7, 7)
+    assert characteristics(read(physical=7, mental=5, rapidity=9)) == (7, 7, 9)
+    assert characteristics(read(strain=9)) == (10, 10, 5)
+    assert "taken from Physical: strength 7" in read(physical=7, mental=5).notes[0]
+
+
+def test_an_assumed_figure_is_raised_to_what_the_weapons_need():
+    kay = read(physical=3, mental=5, weapons=["longsword", "flail", "broadsword"])
+    assert characteristics(kay) == (7, 4, 3)
+    assert kay.notes[1:] == (
+        "Strength is raised to 7, which the broadsword needs.",
+        "Coordination is raised to 4, which the flail needs.",
+    )
+    assert read(strain=9, weapons=["espadon"]).sheet.strength == 12
+
+
+def test_a_sheet_that_was_stored_with_other_figures_keeps_them():
+    stored = read(physical=6, mental=4, strength=10, coordination=10, rapidity=5, weapons=["bastard sword"])
+    assert (characteristics(stored), stored.notes) == ((10, 10, 5), ())
+
+
+def test_skills_take_their_french_names():
+    skills = read(strain=9, skills={"Épées": 13, "Lances": 9, "Lance d’arçon": 8, "hache": 7}).sheet.skills
+    assert skills == {"sword": 13, "spear": 9, "pommel lance": 8, "axe": 7}
+
+
+def test_an_older_sheet_with_a_skill_in_both_languages_still_reads():
+    kay = read(strain=9, skills={"epees": 13, "sword": 9})
+    assert kay.sheet.skills == {"sword": 9, "epees": 13} and "sword counts" in kay.notes[-1]
+
+
+def test_an_unlisted_skill_is_at_its_gift():
+    sheet = read(strain=9, combat=8, nature=3).sheet
+    assert [sheet.skill(name) for name in ("surprise", "song", "surgery")] == [3, 5, 0]
     assert read(strain=9).sheet.skill("axe") == 5
     assert read(strain=9, combat=8, skills={"sword": 3}).sheet.skill("axe") == 8
 
@@ -113,8 +153,20 @@ def test_ready_made_sheets_assume_nothing():
     assert [from_document(SYSTEM, document).notes for document in documents] == [()] * len(ready_made(SYSTEM))
 
 
+@pytest.mark.parametrize(
+    "document", SYSTEM.ready_made.characters + SYSTEM.ready_made.templates, ids=lambda d: d["name"]
+)
+def test_the_rules_could_build_each_ready_made_sheet(document):
+    character = from_document(SYSTEM, document)
+    sheet = character.sheet
+    assert all(abs(figure - sheet.physical) <= 2 for figure in characteristics(character))
+    if all(isinstance(weapon, str) for weapon in sheet.weapons):  # a creature's strain is given
+        assert sheet.most_strain == 2 * sheet.physical + sheet.mental and sheet.physical <= 8
+
+
 def test_the_manuals_sheet_reads_cleanly_and_shows_every_key():
     page = (Path(__file__).parents[3] / "docs" / "first-legends.md").read_text("utf-8")
     document = tomllib.loads(page.split("```toml")[1].split("```")[0])
     assert from_document(SYSTEM, document).notes == ()
-    assert set(document) == {"system", *SYSTEM.sheet_type.__struct_fields__}
+    own_keys = set(SYSTEM.sheet_type.__struct_fields__) - set(state.Sheet.__struct_fields__)
+    assert own_keys - set(GIFTS) <= set(document)

@@ -55,7 +55,7 @@ def test_the_weapon_table_is_the_published_one():
         name: (w.skill, w.attack, w.parry, w.one_hand, w.two_hands, w.coordination, w.bases, w.short, w.long)
         for name, w in WEAPONS.items()
     } == ROWS
-    assert set(SKILLS) == {*PUBLISHED, "dodge", "bare hands", "surprise"}
+    assert set(SKILLS) > {*PUBLISHED, "dodge", "bare hands", "surprise"}
 
 
 def test_lengths():

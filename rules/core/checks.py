@@ -1,0 +1,170 @@
+"""Rolling a skill or an attribute from the sheet. A game says how by a subclass of `Checks`."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Generic
+
+from msgspec import Struct
+
+from rules.core import limits, modifiers
+from rules.core.dice import Roll, chances
+from rules.core.events import Did, Ref, Rolled, RolledUnder, Terms, total
+from rules.core.names import candidates, fold, match
+from rules.core.refusal import Refusal, listed, quoted
+from rules.core.state import AnyFighter, S, Sheet
+
+if TYPE_CHECKING:
+    from rules.core.fight import AnyFight
+    from rules.core.system import AnySystem
+
+
+class Skill(Struct, frozen=True):
+    """What the sheet gives for a check: its usual name, and the parts of its level."""
+
+    name: str
+    terms: Terms
+
+
+class Verdict(Struct, frozen=True):
+    succeeds: bool
+    grade: str = ""  # the game's word for how well or how badly
+
+
+class Checks(Generic[S]):
+    """How a game rolls a check. This class itself serves a game that has none."""
+
+    dice = (1, 20)  # how many, and their sides
+    # Either the dice must come at or under the level, and a difficulty is a modifier to that level,
+    # or they are added to the level and must reach the difficulty.
+    rolls_over = False
+    difficulties: Mapping[str, int] = {}
+    default_difficulty = ""
+
+    def names(self, sheet: S) -> list[str]:
+        """What can be rolled, the sheet's own skills first."""
+        return []
+
+    def skill(self, sheet: S, typed: str) -> Skill:
+        """Raises a Refusal if the sheet can't roll it."""
+        raise Refusal("This game has no checks. /roll takes any dice.")
+
+    def judge(self, level: int, rolled: int, margin: int) -> Verdict:
+        return Verdict(margin >= 0)
+
+
+class Check(Struct, frozen=True):
+    """One fighter's roll, with everything counted in but the dice."""
+
+    name: str
+    terms: Terms
+    to_reach: Terms = ()  # the difficulty, in a game that rolls over
+
+
+def usual_name(typed: str, spellings: Mapping[str, str]) -> str | None:
+    """The usual name for what was typed, given each spelling's. None if nothing fits; refuses if several do."""
+    found = list(dict.fromkeys(spellings[spelling] for spelling in candidates(typed, spellings)))
+    if len(found) > 1:
+        raise Refusal(f"{quoted(typed)} could be {listed(found, 'or')}. Say which.")
+    return found[0] if found else None
+
+
+def require_known(system: AnySystem, sheet: Sheet, skill: str) -> None:
+    system.checks.skill(sheet, skill)
+
+
+def difficulty_of(system: AnySystem, typed: str) -> tuple[str, int]:
+    """A difficulty as a term, from the game's word for it or from a number."""
+    number = re.fullmatch(r"[-−+]?[0-9]{1,9}", typed.strip())
+    if number:
+        value = int(number[0].replace("−", "-"))
+        if abs(value) > limits.MODIFIER:
+            raise Refusal(f"A difficulty lies between −{limits.MODIFIER} and {limits.MODIFIER}.")
+        return "difficulty", value
+    # Autocomplete offers "hard (−5)", and Americans write "favorable".
+    word = fold(typed.partition("(")[0]).replace("favorable", "favourable")
+    name = match(word, system.checks.difficulties, "difficulty")
+    return name, system.checks.difficulties[name]
+
+
+def prepare(
+    fight: AnyFight, fighter: AnyFighter, skill: str, difficulty: str | None = None, modifier: int = 0
+) -> Check:
+    rules = fight.system.checks
+    found = rules.skill(fighter.sheet, skill)
+    terms = found.terms + modifiers.terms(fight, fighter, "checks")
+    if modifier:
+        terms += (("modifier", modifier),)
+    difficulty = difficulty or rules.default_difficulty
+    hardness = (difficulty_of(fight.system, difficulty),) if difficulty else ()
+    if rules.rolls_over:
+        return Check(found.name, terms, hardness)
+    return Check(found.name, terms + hardness)
+
+
+def _margin(system: AnySystem, check: Check, rolled: int) -> int:
+    if system.checks.rolls_over:
+        return total(check.terms) + rolled - total(check.to_reach)
+    return total(check.terms) - rolled
+
+
+def _verdict(system: AnySystem, check: Check, rolled: int) -> Verdict:
+    return system.checks.judge(total(check.terms), rolled, _margin(system, check, rolled))
+
+
+def chance_of(system: AnySystem, check: Check) -> float:
+    """The exact chance of success."""
+    return sum(share for rolled, share in chances(*system.checks.dice) if _verdict(system, check, rolled).succeeds)
+
+
+def chance(fight: AnyFight, fighter: AnyFighter, skill: str) -> float:
+    """The exact chance of a check of ordinary difficulty."""
+    return chance_of(fight.system, prepare(fight, fighter, skill))
+
+
+def succeeds(fight: AnyFight, fighter: AnyFighter, skill: str) -> bool:
+    """Rolls a check of ordinary difficulty, and emits its working."""
+    return make(fight, fight.ref(fighter), prepare(fight, fighter, skill))
+
+
+def make(fight: AnyFight, who: Ref, check: Check) -> bool:
+    """Rolls the check, emits its working and returns whether it succeeds."""
+    roll = _roll(fight)
+    verdict = _verdict(fight.system, check, roll.total)
+    margin = _margin(fight.system, check, roll.total)
+    words = "succeeds" if verdict.succeeds else "fails"
+    # Some rolls succeed or fail whatever the margin.
+    if margin and verdict.succeeds == (margin > 0):
+        words += f" by {abs(margin)}"
+    if verdict.grade:
+        words += f": {verdict.grade}"
+    _emit(fight, who, check, roll, words)
+    return verdict.succeeds
+
+
+def contest(fight: AnyFight, first: tuple[Ref, Check], second: tuple[Ref, Check]) -> None:
+    """Both roll, in that order, and the better margin wins."""
+    margins = []
+    for who, prepared in (first, second):
+        check = Check(prepared.name, prepared.terms)  # the other's roll takes the place of a number to reach
+        roll = _roll(fight)
+        _emit(fight, who, check, roll, "")
+        margins.append(_margin(fight.system, check, roll.total))
+    lead = margins[0] - margins[1]
+    winner, loser = (first[0], second[0]) if lead >= 0 else (second[0], first[0])
+    fight.emit(Did(winner, "contest-won" if lead else "contest-tied", loser, amount=abs(lead)))
+
+
+def _roll(fight: AnyFight) -> Roll:
+    count, sides = fight.system.checks.dice
+    return fight.dice.roll(count, sides, "the check")
+
+
+def _emit(fight: AnyFight, who: Ref, check: Check, roll: Roll, verdict: str) -> None:
+    label = check.name[:1].upper() + check.name[1:]
+    if fight.system.checks.rolls_over:
+        difficulty = check.to_reach[0][0] if check.to_reach else ""
+        fight.emit(Rolled(who, label, roll, check.terms, check.to_reach, difficulty, verdict))
+    else:
+        fight.emit(RolledUnder(who, label, check.terms, roll, _margin(fight.system, check, roll.total), verdict))

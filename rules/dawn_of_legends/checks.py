@@ -1,0 +1,77 @@
+"""A check is a characteristic, a skill and 3d6, which must reach the difficulty."""
+
+import re
+
+from rules.core.checks import Checks, Skill, usual_name
+from rules.core.names import checked_name, fold, nearest
+from rules.core.refusal import Refusal, quoted
+from rules.dawn_of_legends.sheet import ALIASES, STATS, Sheet, skill_stem
+from rules.dawn_of_legends.tables import SKILLS
+
+DIFFICULTIES = {"everyday": 14, "competent": 18, "heroic": 22, "incredible": 26, "legendary": 30}
+
+
+class DawnChecks(Checks[Sheet]):
+    dice = (3, 6)
+    rolls_over = True
+    difficulties = DIFFICULTIES
+    default_difficulty = "competent"
+
+    def names(self, sheet: Sheet) -> list[str]:
+        return list(dict.fromkeys((*sheet.skills, *(stat.upper() for stat in STATS), *SKILLS)))
+
+    def skill(self, sheet: Sheet, typed: str) -> Skill:
+        stats, skills = _split(sheet, typed)
+        if len(stats) > 1 or len(skills) > 1 or not (stats or skills):
+            raise Refusal(
+                f"{quoted(typed)} can't be rolled. Give a characteristic, a skill, or one of each: int + tracking."
+            )
+        if not skills:
+            return Skill(stats[0].upper(), (_stat_term(sheet, stats[0]),))
+        skill = _skill_named(sheet, skills[0])
+        stat = stats[0] if stats else _stat_for(sheet, skill)
+        name = f"{stat.upper()} + {skill}" if stats else skill
+        if skill not in sheet.skills:
+            name += " (untrained)"
+        return Skill(name, (_stat_term(sheet, stat), (skill, sheet.skill(skill))))
+
+
+def _split(sheet: Sheet, typed: str) -> tuple[list[str], list[str]]:
+    """The characteristics that were typed, and the rest."""
+    whole = fold(typed)
+    if whole in sheet.skills:
+        return [], [whole]
+    parts = [part.strip() for part in re.split(r"[+/]", whole) if part.strip()]
+    first, _, rest = whole.partition(" ")
+    if len(parts) == 1 and first in STATS and rest in (*sheet.skills, *SKILLS):
+        parts = [first, rest]  # the + was left out
+    parts = [ALIASES.get(part, part) for part in parts]
+    return [part for part in parts if part in STATS], [part for part in parts if part not in STATS]
+
+
+def _skill_named(sheet: Sheet, typed: str) -> str:
+    """Any skill can be tried at 0, so only what looks like a slip of the finger is refused."""
+    if typed in sheet.skills:
+        return typed
+    spellings = {arm.weapon.name: arm.weapon.skill for arm in sheet.arms}
+    for skill in (*SKILLS, *sheet.skills):
+        spellings |= {skill_stem(skill): skill, skill: skill}
+    name = spellings.get(skill_stem(typed)) or usual_name(typed, spellings)
+    if name:
+        return name
+    close = nearest(typed, spellings, 0.85)
+    if close:
+        raise Refusal(f"There is no skill called {quoted(typed)}. Did you mean {spellings[close]}?")
+    return checked_name(typed, "skill")
+
+
+def _stat_for(sheet: Sheet, skill: str) -> str:
+    if skill == "athletics" or skill.endswith("evade"):
+        return "dex"
+    if skill in SKILLS or any(arm.weapon.skill == skill for arm in sheet.arms):
+        return "ref"
+    return "int"
+
+
+def _stat_term(sheet: Sheet, stat: str) -> tuple[str, int]:
+    return stat.upper(), getattr(sheet.stats, STATS[stat])

@@ -1,0 +1,41 @@
+"""The game's skills, their gifts, and the other names that each goes by."""
+
+from msgspec import Struct
+
+from rules.core.book import data_file
+from rules.core.names import fold
+
+
+class _Skills(Struct, frozen=True, forbid_unknown_fields=True):
+    learned: frozenset[str]
+    keys: dict[str, str]
+    gifts: dict[str, dict[str, str]]
+
+
+_DATA = data_file("rules.first_legends", "skills.toml", _Skills)
+GIFTS = _DATA.gifts  # for each, its skills with their French names
+LEARNED = _DATA.learned
+GIFT_OF = {skill: gift for gift, skills in GIFTS.items() for skill in skills}
+CHARACTERISTICS = ("physical", "mental", "strength", "coordination", "rapidity")
+FRENCH = _DATA.keys | {skill: french for skills in GIFTS.values() for skill, french in skills.items() if french}
+
+
+def _other_spellings() -> dict[str, str]:
+    spellings = {"staves": "staff", "humour": "humor", "memorise": "memorize"}
+    for skill in GIFT_OF:
+        spellings[skill.removesuffix("s") if skill.endswith("s") else f"{skill}s"] = skill
+    return spellings
+
+
+def _french_spellings() -> dict[str, str]:
+    spellings = {}
+    for name, french in FRENCH.items():
+        spellings[fold(french)] = name
+        # The singular serves too, but for Lances: those are spears, and a lance is not.
+        if name != "spear":
+            spellings[" ".join(word.removesuffix("s") for word in fold(french).split())] = name
+    return spellings
+
+
+ENGLISH_SPELLINGS = _other_spellings()
+ALIASES = _french_spellings() | ENGLISH_SPELLINGS  # folded, each with the usual name
