@@ -2,7 +2,7 @@
 
 import re
 
-from rules.core.checks import Checks, Skill, usual_name
+from rules.core.checks import UNTRAINED, Checks, Skill, usual_name
 from rules.core.names import checked_name, fold, nearest
 from rules.core.refusal import Refusal, quoted
 from rules.dawn_of_legends.sheet import ALIASES, STATS, Sheet, skill_stem
@@ -32,7 +32,7 @@ class DawnChecks(Checks[Sheet]):
         stat = stats[0] if stats else _stat_for(sheet, skill)
         name = f"{stat.upper()} + {skill}" if stats else skill
         if skill not in sheet.skills:
-            name += " (untrained)"
+            name += UNTRAINED
         return Skill(name, (_stat_term(sheet, stat), (skill, sheet.skill(skill))))
 
 

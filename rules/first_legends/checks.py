@@ -2,7 +2,7 @@
 
 from functools import lru_cache
 
-from rules.core.checks import Checks, Skill, Verdict, usual_name
+from rules.core.checks import UNTRAINED, Checks, Skill, Verdict, usual_name
 from rules.core.names import nearest
 from rules.core.refusal import Refusal, quoted
 from rules.first_legends.sheet import Sheet
@@ -67,7 +67,7 @@ class FirstLegendsChecks(Checks[Sheet]):
         if name in sheet.skills:
             return Skill(name, ((name, sheet.skills[name]),))
         if name in LEARNED:
-            return Skill(f"{name} (untrained)", ((name, 0),))
+            return Skill(name + UNTRAINED, ((name, 0),))
         if name in GIFT_OF:
             return Skill(name, ((f"{GIFT_OF[name]} gift", sheet.skill(name)),))
         if name in arms:
