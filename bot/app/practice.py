@@ -5,23 +5,88 @@ import sys
 import tempfile
 import time
 import webbrowser
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager
 from pathlib import Path
 
+import discord
 import simcord
 
+from bot.app import practice_page
 from bot.app.client import Passado
 from bot.app.process import stop_on_signal
 from bot.app.settings import Settings
-from bot.fights.referee import open_fight
+from bot.fights.record import Outcome
+from bot.fights.referee import Call, ongoing
+from bot.gateway.dispatcher import Dispatcher, Request
 from bot.gateway.reply import post
+from bot.views import ids
 from bot.views.message import Message
+from bot.views.practice import NewFight, welcome, with_new_fights
+from rules.core.dice import Dice
+from rules.core.events import Entry
+from rules.core.refusal import Refusal
+from rules.core.state import AnyEncounter
 from rules.core.system import AnySystem
-from rules.engine import legality
+from rules.engine import commands, legality, lifecycle
+from rules.engine.commands import Caller
+from rules.engine.decide import decide
+from rules.registry import SYSTEMS, read_only
+from rules.sheets.character import ready_made
 
 # SimCord lets the page go on only when the bot is idle, so nothing may take longer than it will wait.
 SETTLE, SIMULATION_LIMIT = 25, 15
+
+
+class PracticeDispatcher(Dispatcher):
+    """Offers another fight with each answer that leaves none to play."""
+
+    async def view(self, outcome: Outcome, caller: int, notes: Sequence[str] = ()) -> Message:
+        message = await super().view(outcome, caller, notes)
+        encounter = outcome.fight.encounter
+        return with_new_fights(message) if encounter.winner or encounter.ended else message
+
+    async def on_interaction(self, interaction: discord.Interaction) -> None:
+        if (interaction.custom_id or "").startswith(str(NewFight(""))):
+            await self.receive(interaction, self._new_fight)
+
+    async def _new_fight(self, request: Request) -> None:
+        system = SYSTEMS[ids.read(NewFight, request.interaction.custom_id or "").system]
+        last = ongoing(await self.referee.read(request.channel))
+        if last and not last.encounter.winner:
+            raise Refusal("A fight is under way. Play it out, or close it with /encounter end.")
+        if last:
+            gm = Caller(last.encounter.gms[0], "the GM")
+            ended = await self.referee.act(Call(request.channel, None, gm), commands.End())
+            self.trackers.touch(ended.record)
+        outcome = await self.referee.open(request.call, lambda _: practice_fight(system, request.caller))
+        await request.tell(outcome, restyle=lambda outcome, _: welcome(outcome))
+
+
+def practice_fight(system: AnySystem, you: Caller) -> tuple[AnyEncounter, list[Entry]]:
+    """The game's practice fight and its log, at the first moment that waits for the player."""
+    practice, sheets = system.ready_made.practice, ready_made(system)
+    encounter, entry = lifecycle.start(system, you.id, practice.name, practice.distance)
+    log = [entry]
+
+    def play(command: commands.Command) -> None:
+        nonlocal encounter
+        encounter, entry = decide(encounter, you, command, Dice())
+        log.append(entry)
+
+    play(commands.Join(sheets[practice.player], "party"))
+    for name in practice.allies:
+        play(commands.AddNpc(sheets[name], side="party"))
+    for name in practice.enemies:
+        play(commands.AddNpc(sheets[name]))
+    # The autopilot comes on after the round has opened, so that nobody acts ahead of the player who need not.
+    play(commands.Next())
+    for fighter in list(encounter.fighters.values()):
+        if fighter.owner is None:
+            play(commands.GiveOrders(fighter.id, autopilot=True))
+    if not any(fighter.owner for fighter in legality.waited_for(read_only(encounter))):
+        play(commands.Next())
+    return encounter, log
 
 
 @asynccontextmanager
@@ -30,6 +95,8 @@ async def table(system: AnySystem, port: int | None = None) -> AsyncIterator[str
     with tempfile.TemporaryDirectory() as folder:
         settings = Settings(database_url=f"sqlite:///{Path(folder, 'practice.db')}", shard_count=1)
         bot = Passado(settings, tracker_delay=0, simulation_limit=SIMULATION_LIMIT)
+        bot.dispatcher = dispatcher = PracticeDispatcher(bot, bot.referee, bot.dispatcher.trackers)
+        bot.add_listener(dispatcher.on_interaction)
         try:
             async with simcord.run(bot, settle_timeout=SETTLE, check_errors=False) as env:
                 await env.advance_time(max(0, time.time() - env.now().timestamp()))  # its clock starts in the past
@@ -38,37 +105,30 @@ async def table(system: AnySystem, port: int | None = None) -> AsyncIterator[str
                 guild = env.create_guild("Practice")
                 channel = guild.create_text_channel("practice")
                 you, friend = (guild.add_member(env.create_user(name)) for name in ("You", "Friend"))
-                await _set_up(bot, system, channel, you)
-                async with env.preview(channel, viewers=[you, friend], layout="channel", port=port) as preview:
-                    yield preview.url
+                await _open_first_fight(bot, system, channel.id, Caller(you.id, you.name))
+                async with (
+                    env.preview(channel, viewers=[you, friend], layout="channel") as preview,
+                    practice_page.served(preview.url, port) as url,
+                ):
+                    yield url
                 await bot.finish()
         finally:
             await bot.database.close()
 
 
-async def _set_up(bot: Passado, system: AnySystem, channel: simcord.ChannelHandle, you: simcord.MemberActor) -> None:
-    practice = system.ready_made.practice
-    await you.slash(channel, "encounter start", system=system.key, name=practice.name, distance=practice.distance)
-    await you.slash(channel, "join", character=practice.player)
-    for enemy in practice.enemies:
-        await you.slash(channel, "npc add", template=enemy)
-    await you.slash(channel, "next")
-    await you.slash(channel, "orders", fighter="enemies", autopilot=True)
-    fight = open_fight(await bot.referee.read(channel.id))
-    if not any(fighter.owner for fighter in legality.waited_for(fight)):
-        await you.slash(channel, "next")
-    hint = (
-        f"👋 You are the GM and play the **{practice.player}**; the enemies play themselves. "
-        f"Tap a button above, or type `/attack` and pick a target. `/help` says what else you can do."
-    )
-    await post(bot, channel.id, Message(content=hint, private=False))
+async def _open_first_fight(bot: Passado, system: AnySystem, channel: int, you: Caller) -> None:
+    outcome = await bot.referee.open(Call(channel, None, you), lambda _: practice_fight(system, you))
+    # The tracker goes first, so that the welcome is the newest message.
+    bot.dispatcher.trackers.touch(outcome.record)
+    await bot.dispatcher.trackers.flush(SETTLE)
+    await post(bot, channel, welcome(outcome))
 
 
 async def serve(system: AnySystem, port: int | None, browser: bool) -> None:
     stop = stop_on_signal()
     async with table(system, port) as url:
         print(f"The practice table is ready, with a fight of {system.title}:\n\n  {url}\n")
-        print("Tap a button there, or type /attack and pick a target. Ctrl+C closes the table.", flush=True)
+        print("Its first message says how to begin. Ctrl+C closes the table.", flush=True)
         # Without a screen, the only browser would be one that takes over the terminal.
         if browser and (sys.platform != "linux" or os.environ.keys() & {"DISPLAY", "WAYLAND_DISPLAY"}):
             webbrowser.open(url)
