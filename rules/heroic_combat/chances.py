@@ -6,7 +6,8 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 from rules.core.dice import chance_at_most, chances
-from rules.heroic_combat.damage import Impact, death_marks, fatal_injury, wound
+from rules.core.events import total
+from rules.heroic_combat.damage import Impact, consciousness_terms, death_marks, fatal_injury, survival_terms, wound
 from rules.heroic_combat.state import Fighter
 from rules.heroic_combat.tables import MARGIN_PER_HIT
 
@@ -24,18 +25,22 @@ def hits_for(victory: int, shots: int | None) -> int:
 
 
 @lru_cache(maxsize=1024)
-def hit_counts(edge: int, shots: int | None) -> tuple[float, ...]:
-    """The chance of 0, 1, 2… hits, when the attacker's target number is `edge` above the defender's."""
-    counts = [0.0] * (hits_for(edge + 15, shots) + 1)
-    for rolled, chance in chances(6, 6):
-        # One 3d less another is 6d − 21, since a die is as likely to show 7 − n as n.
-        counts[hits_for(edge + rolled - 21, shots)] += chance
+def hit_counts(edge: int, shots: int | None, rolled: bool = True) -> tuple[float, ...]:
+    """The chance of 0, 1, 2… hits, when the attacker's target number is `edge` above the defender's.
+
+    If the defence is not `rolled`, its margin is 0 and `edge` is the attacker's target number.
+    """
+    # The attacker's 3d count as 3d − 21, since a die is as likely to show 7 − n as n.
+    margins = [(edge + faces - 21, chance) for faces, chance in chances(6 if rolled else 3, 6)]
+    counts = [0.0] * (hits_for(max(margins)[0], shots) + 1)
+    for victory, chance in margins:
+        counts[hits_for(victory, shots)] += chance
     return tuple(counts)
 
 
 @lru_cache(maxsize=1024)
-def mean_hits(edge: int, shots: int | None) -> float:
-    return sum(hits * chance for hits, chance in enumerate(hit_counts(edge, shots)))
+def mean_hits(edge: int, shots: int | None, rolled: bool = True) -> float:
+    return sum(hits * chance for hits, chance in enumerate(hit_counts(edge, shots, rolled)))
 
 
 @lru_cache(maxsize=256)
@@ -55,12 +60,14 @@ def mean_injury(hit: Impact) -> float:
 def chance_to_fell(hit: Impact, counts: Sequence[float], target: Fighter) -> float:
     """The target stays up only by passing an HT roll for every mark that the injury reaches."""
     marks = (max(1, target.pools["hp"].current), *death_marks(target), max(1, fatal_injury(target)))
-    holds = chance_at_most(3, 6, target.sheet.ht or 0)
+    wakes = chance_at_most(3, 6, total(consciousness_terms(target)))
+    lives = chance_at_most(3, 6, total(survival_terms(target)))
+    holding = [wakes, *(lives for _ in marks[1:-1]), 0.0]
     felled = 0.0
     for chance, reached in zip(counts[1:], _reaching(hit, len(counts) - 1, marks), strict=True):
         up = 1.0
-        for place, share in enumerate(reached, 1):
-            falls = up if place == len(marks) else up * (1 - holds)
+        for holds, share in zip(holding, reached, strict=True):
+            falls = up * (1 - holds)
             felled += chance * share * falls
             up -= falls
     return min(1.0, felled)
@@ -82,10 +89,10 @@ def _reaching(hit: Impact, hits: int, marks: tuple[int, ...]) -> list[list[float
             if place < lanes and share:
                 one += int(chance * share * 2**_POINT) << place * _LANE
     keep = int.from_bytes((2 ** (_POINT + 1) - 1).to_bytes(_LANE // 8) * lanes)
-    rows, total = [], 1 << _POINT
+    rows, spread = [], 1 << _POINT
     for count in range(1, hits + 1):
-        total = (total * one >> _POINT) & keep
-        rows.append([1 - _below(total, math.ceil(mark / grain)) if mark <= count * worst else 0.0 for mark in marks])
+        spread = (spread * one >> _POINT) & keep
+        rows.append([1 - _below(spread, math.ceil(mark / grain)) if mark <= count * worst else 0.0 for mark in marks])
     return rows
 
 

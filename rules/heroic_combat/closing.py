@@ -8,16 +8,31 @@ from rules.heroic_combat.tables import BADLY_HURT, NERVE, TIRING
 
 def close_round(fight: Fight) -> None:
     fight.round_state.fleeing = ()
+    settle_falls(fight)
+    for fighter in fight.all_standing():
+        if _is_contested(fight) and _rolls_morale(fight, fighter):
+            _morale(fight, fighter)
+    if _is_contested(fight):
+        _fatigue(fight)
+    turns.clear_round(fight)
+
+
+def settle_falls(fight: Fight) -> None:
+    """Has everyone who is still up at 0 HP or less roll to stay conscious."""
     for fighter in fight.all_standing():
         if fighter.pools["hp"].current <= 0:
             damage.roll_consciousness(fight, fighter)
+
+
+def _is_contested(fight: Fight) -> bool:
+    return len(fight.standing_sides()) > 1
+
+
+def _rolls_morale(fight: Fight, fighter: Fighter) -> bool:
+    if not fighter.stance.hurt or fighter.sheet.played_traits.fearless or fighter.orders.morale != "rules":
+        return False
     who = fight.setting("morale")
-    for fighter in fight.all_standing() if who != "off" else ():
-        if fighter.stance.hurt and (who == "all" or fighter.owner is None):
-            _morale(fight, fighter)
-    if len(fight.standing_sides()) > 1:
-        _fatigue(fight)
-    turns.clear_round(fight)
+    return who == "all" or (who == "npcs" and fighter.owner is None)
 
 
 def _morale(fight: Fight, fighter: Fighter) -> None:

@@ -1,11 +1,13 @@
 """From a damage roll to injury, and from injury to reeling, unconsciousness and death."""
 
+from fractions import Fraction
 from functools import lru_cache
 
 from msgspec import Struct
 
 from rules.core import modifiers
 from rules.core.events import Damaged, Rolled, RolledUnder, Terms, Working, total
+from rules.heroic_combat import traits
 from rules.heroic_combat.notation import Damage
 from rules.heroic_combat.state import Fight, Fighter
 from rules.heroic_combat.tables import CERTAIN_DEATH, DAMAGE_TYPES, VITALS
@@ -23,6 +25,7 @@ class Impact(Struct, frozen=True):
     edge_protection: bool
     bonus: Terms = ()  # what the attacker adds to each hit
     dr_changes: Terms = ()  # the conditions that are counted in `dr`
+    tolerance: str = ""  # the target's Injury Tolerance
 
 
 def impact(fight: Fight, damage: Damage, attacker: Fighter, target: Fighter) -> Impact:
@@ -30,15 +33,24 @@ def impact(fight: Fight, damage: Damage, attacker: Fighter, target: Fighter) -> 
     dr = total(armour)
     if damage.divisor != 1:
         dr = dr * 100 // round(damage.divisor * 100)  # in hundredths, since 3 // 0.1 is 29
-    vitals = DAMAGE_TYPES[damage.type].vitals and fight.setting("vitals") == "on"
+    tolerance = target.sheet.played_traits.tolerance
+    vitals = DAMAGE_TYPES[damage.type].vitals and fight.setting("vitals") == "on" and tolerance != traits.HOMOGENOUS
     edge_protection = damage.type == "cutting" and fight.setting("edge-protection") == "on"
     bonus = modifiers.terms(fight, attacker, "damage")
-    return Impact(damage, dr, target.sheet.flexible, vitals, edge_protection, bonus, armour[1:])
+    return Impact(damage, dr, target.sheet.flexible, vitals, edge_protection, bonus, armour[1:], tolerance)
 
 
 @lru_cache(maxsize=4096)
 def wound(hit: Impact, faces: int, vital: bool) -> tuple[int, Working]:
     """The injury of one hit whose dice show `faces`, and its working."""
+    injury, working = _full_wound(hit, faces, vital)
+    most = traits.most_injury(hit.tolerance, hit.damage.type)
+    if most is not None and injury > most:
+        return most, (*working, ("=", hit.tolerance, most))
+    return injury, working
+
+
+def _full_wound(hit: Impact, faces: int, vital: bool) -> tuple[int, Working]:
     damage, kind = hit.damage, DAMAGE_TYPES[hit.damage.type]
     basic = max(0, (faces + damage.adds) * damage.times + total(hit.bonus))
     working: Working = ()
@@ -52,14 +64,22 @@ def wound(hit: Impact, faces: int, vital: bool) -> tuple[int, Working]:
     if basic <= hit.dr:
         trauma = basic // kind.trauma if hit.flexible else 0
         return trauma, (*working, ("=", "blunt trauma", trauma)) if trauma else working
-    multiplier, why = kind.multiplier, ""
-    if vital:
-        multiplier, why = VITALS, "vitals"
-    elif hit.edge_protection and basic <= 2 * hit.dr:
-        multiplier, why = 1, "edge protection"
+    multiplier, why = _multiplier(hit, basic, vital)
     if multiplier != 1 or why:
-        working += (("x", why, multiplier),)
+        working += (("x", why, int(multiplier) if multiplier % 1 == 0 else float(multiplier)),)
     return max(1, int((basic - hit.dr) * multiplier)), working
+
+
+def _multiplier(hit: Impact, basic: int, vital: bool) -> tuple[Fraction | float, str]:
+    """Returns what multiplies the damage that got through, and why, if it is not the damage type's own."""
+    if vital:
+        return VITALS, "vitals"
+    if hit.edge_protection and basic <= 2 * hit.dr:
+        return 1, "edge protection"
+    tolerated = traits.multiplier(hit.tolerance, hit.damage.type)
+    if tolerated is not None:
+        return tolerated, hit.tolerance
+    return DAMAGE_TYPES[hit.damage.type].multiplier, ""
 
 
 def _dr_terms(hit: Impact) -> Terms:
@@ -85,7 +105,7 @@ def roll_hits(fight: Fight, hit: Impact, hits: int, target: Fighter) -> None:
         fight.emit(Damaged(ref, working, amount, roll, "vitals" if vital else "", hit.damage.type))
         injury += amount
     if injury:
-        _injure(fight, target, injury)
+        injure(fight, target, injury)
     else:
         fight.change_pool(target, "hp", 0)  # every hit tells what is left
 
@@ -100,28 +120,47 @@ def fatal_injury(fighter: Fighter) -> int:
     return fighter.pools["hp"].current + CERTAIN_DEATH * fighter.pools["hp"].max
 
 
-def _injure(fight: Fight, fighter: Fighter, injury: int) -> None:
+def injure(fight: Fight, fighter: Fighter, injury: int) -> None:
+    """Takes HP off, and makes the HT rolls that follow."""
     felled = injury >= fighter.pools["hp"].current
     marks = death_marks(fighter) if felled else ()
     fight.change_pool(fighter, "hp", -injury)
     settle(fight, fighter, "hp", -injury)
     for mark in marks:
-        if injury >= mark and "dead" not in fighter.conditions and not _holds(fight, fighter, "Survival"):
-            _die(fight, fighter)
+        if injury >= mark and "dead" not in fighter.conditions:
+            _roll_survival(fight, fighter)
     if felled and "dead" not in fighter.conditions and "unconscious" not in fighter.conditions:
         roll_consciousness(fight, fighter)
 
 
+def survival_terms(fighter: Fighter) -> Terms:
+    return _health(fighter, "Hard to Kill", fighter.sheet.played_traits.hard_to_kill)
+
+
+def consciousness_terms(fighter: Fighter) -> Terms:
+    return _health(fighter, "Hard to Subdue", fighter.sheet.played_traits.hard_to_subdue)
+
+
+def _health(fighter: Fighter, trait: str, level: int) -> Terms:
+    terms: Terms = (("HT", fighter.sheet.ht or 0),)
+    return (*terms, (trait, level)) if level else terms
+
+
+def _roll_survival(fight: Fight, fighter: Fighter) -> None:
+    if not _holds(fight, fighter, "Survival", survival_terms(fighter)):
+        _die(fight, fighter)
+
+
 def roll_consciousness(fight: Fight, fighter: Fighter) -> None:
-    if not _holds(fight, fighter, "Consciousness"):
+    if not _holds(fight, fighter, "Consciousness", consciousness_terms(fighter)):
         fight.afflict(fighter, "unconscious")
 
 
-def _holds(fight: Fight, fighter: Fighter, label: str) -> bool:
-    ht, roll = fighter.sheet.ht or 0, fight.dice.roll(3, 6, "an HT roll")
-    holds = roll.total <= ht
-    verdict = "holds" if holds else "fails"
-    fight.emit(RolledUnder(fight.ref(fighter), label, (("HT", ht),), roll, ht - roll.total, verdict))
+def _holds(fight: Fight, fighter: Fighter, label: str, terms: Terms) -> bool:
+    roll = fight.dice.roll(3, 6, "an HT roll")
+    margin = total(terms) - roll.total
+    holds = margin >= 0
+    fight.emit(RolledUnder(fight.ref(fighter), label, terms, roll, margin, "holds" if holds else "fails"))
     return holds
 
 

@@ -7,9 +7,11 @@ from msgspec import Struct
 
 from rules.core.names import shortened, tidy
 from rules.core.refusal import quoted
-from rules.heroic_combat.tables import MOST_DICE, MOST_SCORE, TYPE_CALLED
+from rules.heroic_combat.tables import MOST_DICE, MOST_SCORE, MOST_SHOTS, TYPE_CALLED
 from rules.sheets.shape import SheetFault
 
+MOST_SIZE = 30
+MOST_TRAIT = 80  # characters
 MOST_TIMES = 1000
 LEAST_DIVISOR, MOST_DIVISOR = 0.01, 10_000
 
@@ -24,6 +26,8 @@ DAMAGE = re.compile(
 _PLAIN = str.maketrans(dict.fromkeys("‐‑‒–—―−", "-") | {"×": "x", "∗": "*"})
 _YARDS = re.compile(rf"(x ?)?({NUMBER}|\.\d{{1,2}})", re.IGNORECASE)
 _MILE = 1760
+SHOTS = re.compile(r"(?P<held>t(?![a-z])|\d{1,5}(?:\+\d)?(?!\d))(?: ?\((?P<reload>\d{1,4})i?\))?", re.IGNORECASE)
+THROWN = re.compile(r"(?i)\b(?:throw(?:n|ing)?|hurl(?:ed)?|javelins?|shurikens?|harpoons?|bolas|boomerangs?)\b")
 
 
 class Damage(Struct, frozen=True):
@@ -99,6 +103,19 @@ def longest(text: str, st: float = 0) -> int:
 def longest_reach(text: str) -> int:
     """In a Reach, a comma only ever separates. C counts as 1."""
     return max(1, longest(text.replace(",", " ")))
+
+
+def most_shots(shots: str, label: str) -> int:
+    """Returns how often a missile weapon can be used in one attack, from its Shots and its name."""
+    found = SHOTS.fullmatch(shots)
+    if not found:
+        return 1 if THROWN.search(label) else MOST_SHOTS
+    if found["held"].upper() == "T" or re.search(r"(?i)\bthrown?\b", label):
+        return 1
+    seconds = int(found["reload"] or 0)
+    if found["held"] != "1" or seconds <= 2:
+        return MOST_SHOTS
+    return 2 if seconds <= 5 else 1
 
 
 def name_of_file(filename: str) -> str:

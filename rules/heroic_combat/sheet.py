@@ -8,14 +8,18 @@ from msgspec import Meta, Struct
 
 from rules.core import limits, state
 from rules.core.names import fold
-from rules.heroic_combat.notation import Damage, read_damage
+from rules.heroic_combat.notation import MOST_SIZE, MOST_TRAIT, Damage, most_shots, read_damage
 from rules.heroic_combat.tables import LOADS, MOST_LINES, MOST_SCORE, MOST_SKILL, MOST_USAGE, REACH, move_under
+from rules.heroic_combat.traits import Traits, played
+
+AVERAGE = 10
 
 Score = Annotated[int, Meta(ge=0, le=MOST_SCORE)]
 Skill = Annotated[int, Meta(ge=0, le=MOST_SKILL)]
 Points = Annotated[int, Meta(ge=0, le=limits.FIGURE)]
 Word = Annotated[str, Meta(min_length=1, max_length=limits.NAME)]
 Text = Annotated[str, Meta(max_length=1000)]
+Trait = Annotated[str, Meta(min_length=1, max_length=MOST_TRAIT)]
 
 
 class Weapon(Struct, frozen=True, kw_only=True, omit_defaults=True):
@@ -29,6 +33,7 @@ class Weapon(Struct, frozen=True, kw_only=True, omit_defaults=True):
     range: Points = 0
     acc: Skill = 0
     natural: bool = False
+    shots: Annotated[str, Meta(max_length=MOST_USAGE)] = ""  # as GURPS writes it, such as 1(4) or T
 
     @property
     def label(self) -> str:
@@ -46,6 +51,22 @@ class Line(Struct, frozen=True):
     missile: bool
     acc: int
     natural: bool
+    most_shots: int = 1  # in one attack
+
+
+def _line(weapon: Weapon) -> Line:
+    missile = weapon.range > 0
+    return Line(
+        weapon.label,
+        weapon.name,
+        weapon.skill,
+        read_damage(weapon.damage),
+        weapon.range or weapon.reach,
+        missile,
+        weapon.acc,
+        weapon.natural,
+        most_shots(weapon.shots, weapon.label) if missile else 1,
+    )
 
 
 class Grip(Struct, frozen=True):
@@ -59,7 +80,7 @@ class Grip(Struct, frozen=True):
 
 
 class Sheet(state.Sheet, frozen=True, kw_only=True):
-    """`checked` fills in every None but encumbrance, and turns weapons given as text into tables."""
+    """`checked` reads weapons given as text, and fills in every None but encumbrance, IQ, Will and Per."""
 
     st: Points | None = None
     dx: Score | None = None
@@ -78,6 +99,34 @@ class Sheet(state.Sheet, frozen=True, kw_only=True):
     shield: Skill = 0  # the skill; 0 without a shield
     db: Skill = 0
     weapons: Annotated[tuple[Weapon | Text, ...], Meta(max_length=5 * MOST_LINES)] = ()
+
+    iq: Score | None = None
+    will: Score | None = None
+    per: Score | None = None
+    sm: Annotated[int, Meta(ge=-MOST_SIZE, le=MOST_SIZE)] = 0
+    traits: tuple[Trait, ...] = ()
+    skills: dict[Word, Skill] = {}
+
+    @cached_property
+    def attributes(self) -> dict[str, int]:
+        """The scores that can be rolled against, by key."""
+        iq = AVERAGE if self.iq is None else self.iq
+        return {
+            "st": self.st or 0,
+            "dx": self.dx or 0,
+            "iq": iq,
+            "ht": self.ht or 0,
+            "will": iq if self.will is None else self.will,
+            "per": iq if self.per is None else self.per,
+        }
+
+    @cached_property
+    def played_traits(self) -> Traits:
+        return played(self.traits)
+
+    @property
+    def extra_attacks(self) -> int:
+        return self.played_traits.extra_attacks
 
     def dr_against(self, damage_type: str) -> int:
         if not self.dr_vs:
@@ -99,10 +148,7 @@ class Sheet(state.Sheet, frozen=True, kw_only=True):
 
     @cached_property
     def lines(self) -> tuple[Line, ...]:
-        return tuple(
-            Line(w.label, w.name, w.skill, read_damage(w.damage), w.range or w.reach, w.range > 0, w.acc, w.natural)
-            for w in self.entries
-        )
+        return tuple(map(_line, self.entries))
 
     @cached_property
     def grips(self) -> dict[str, Grip]:

@@ -10,7 +10,7 @@ from rules.core import limits
 from rules.core.names import checked_name, fold, shortened, tidy
 from rules.core.refusal import listed, quoted
 from rules.heroic_combat import stat_block
-from rules.heroic_combat.notation import read_damage, type_called
+from rules.heroic_combat.notation import SHOTS, read_damage, type_called
 from rules.heroic_combat.sheet import Sheet, Weapon
 from rules.heroic_combat.tables import (
     DAMAGE_TYPES,
@@ -112,4 +112,12 @@ def checked_weapon(weapon: Weapon) -> Weapon:
         reach=REACH if weapon.range else weapon.reach,
         acc=weapon.acc if weapon.range else 0,
         natural=weapon.natural or fold(name) in NATURAL,
+        shots=_checked_shots(weapon) if weapon.range else "",
     )
+
+
+def _checked_shots(weapon: Weapon) -> str:
+    shots = weapon.shots.replace(" ", "")
+    if shots and not SHOTS.fullmatch(shots):
+        raise SheetFault(f"{quoted(weapon.shots)} is not a figure for shots. Write it like 1(4), or T.", weapon.shots)
+    return shots.lower().replace("t", "T")

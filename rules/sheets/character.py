@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from rules.core.names import checked_name
 from rules.core.refusal import Refusal
-from rules.core.state import Sheet
+from rules.core.state import Orders, Sheet
 from rules.core.system import AnySystem, Document
 from rules.sheets.shape import SheetFault, key_of, require_few, shaped
 
@@ -18,12 +18,14 @@ class Character(Struct, frozen=True):
     system: AnySystem
     sheet: Sheet
     notes: tuple[str, ...] = ()  # whatever was assumed or left out in reading it
+    orders: Orders = Orders()  # a template's
 
 
 def from_document(system: AnySystem, document: Document, notes: list[str] | None = None) -> Character:
     """Checks a sheet's keys and values, and makes a character of them."""
     require_few(document)
-    sheet = shaped({key: value for key, value in document.items() if key_of(key) != "system"}, system.sheet_type)
+    keys = {key: value for key, value in document.items() if key_of(key) != "system"}
+    sheet = shaped(keys, system.sheet_type, system.aliases)
     try:
         sheet = replace(sheet, name=checked_name(sheet.name))
     except Refusal as refusal:

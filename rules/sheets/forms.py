@@ -56,7 +56,7 @@ def read_form(system: AnySystem, boxes: Mapping[str, str]) -> Character:
     document: Document = {"name": boxes.get("name", "")}
     sections = _figure_sections(system)
     for typed, value in _read_pairs(boxes.get("figures", "").splitlines(), "Figures").items():
-        key = known_word(typed, list(sections), "figure")
+        key = known_word(typed if typed in sections else system.usual(typed), list(sections), "figure")
         place = document.setdefault(sections[key], {}) if sections[key] else document
         _put(place, key, value)
     skills = _read_pairs(boxes.get("skills", "").splitlines(), "Skills")

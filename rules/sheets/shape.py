@@ -1,7 +1,7 @@
 """From keys and values as people write them to a typed sheet. msgspec does the checking; this tidies and explains."""
 
 import re
-from collections.abc import Callable, Sized
+from collections.abc import Callable, Mapping, Sized
 from functools import cache
 from typing import Any, TypeVar
 
@@ -14,6 +14,9 @@ from rules.core.refusal import Refusal, listed, quoted
 X = TypeVar("X")
 Path = tuple[str | int, ...]
 """The keys, and the places in lists, that lead to a value."""
+
+Aliases = Mapping[str, str]
+"""A game's other names for keys, each with the usual one."""
 
 MOST_ITEMS = 200
 _NUMBER = re.compile(r"[-+]?\d{1,9}(?:[.,]\d{1,2})?")
@@ -64,9 +67,9 @@ def known_word(typed: str, names: list[str] | tuple[str, ...], what: str) -> str
     raise SheetFault(f"There is no {what} called {quoted(typed)}. Did you mean {nearest(typed, names)}?", typed)
 
 
-def shaped(document: object, shape: type[X]) -> X:
+def shaped(document: object, shape: type[X], aliases: Aliases | None = None) -> X:
     """Converts plain keys and values to the given type, or raises a SheetFault that says what is wrong."""
-    tidied = _tidied(document, type_info(shape), ())
+    tidied = _tidied(document, type_info(shape), (), aliases or {})
     try:
         return msgspec.convert(tidied, shape)
     except msgspec.ValidationError as error:
@@ -91,33 +94,37 @@ def _where(path: Path) -> str:
     return " in ".join(steps) or "the sheet"
 
 
-def _tidied(value: Any, kind: inspect.Type, path: Path) -> Any:
+def _tidied(value: Any, kind: inspect.Type, path: Path, aliases: Aliases) -> Any:
     kinds = kind.types if isinstance(kind, inspect.UnionType) else (kind,)
     if isinstance(value, dict | list | tuple):
         require_few(value, path)
     for each in kinds:
         if isinstance(value, dict) and isinstance(each, inspect.StructType | inspect.DictType):
-            return _tidied_section(value, each, path)
+            return _tidied_section(value, each, path, aliases)
         if isinstance(each, inspect.VarTupleType):
             if isinstance(value, str):
                 value = [part for part in value.split(",", MOST_ITEMS) if part.strip()]
             items = value if isinstance(value, list | tuple) else [value]
             require_few(items, path)
-            return [_tidied(item, each.item_type, (*path, index)) for index, item in enumerate(items)]
+            return [_tidied(item, each.item_type, (*path, index), aliases) for index, item in enumerate(items)]
     try:
         return _tidied_scalar(value, kinds)
     except SheetFault as fault:
         raise SheetFault(str(fault), fault.word, path) from None
 
 
-def _tidied_section(section: dict[Any, Any], kind: inspect.StructType | inspect.DictType, path: Path) -> dict[str, Any]:
+def _tidied_section(
+    section: dict[Any, Any], kind: inspect.StructType | inspect.DictType, path: Path, aliases: Aliases
+) -> dict[str, Any]:
     fields = {field.encode_name: field.type for field in kind.fields} if isinstance(kind, inspect.StructType) else {}
     tidied: dict[str, Any] = {}
     for typed, value in section.items():
         here = (*path, str(typed))
         if isinstance(kind, inspect.StructType):
+            usual = aliases.get(key_of(typed))
+            is_alias = usual in fields and key_of(typed) not in map(key_of, fields)
             try:
-                key = known_word(str(typed), list(fields), f"key in {_where(path)}")
+                key = known_word(str(usual if is_alias else typed), list(fields), f"key in {_where(path)}")
             except SheetFault as fault:
                 raise _fault(str(fault), here) from None
             inner = fields[key]
@@ -126,7 +133,7 @@ def _tidied_section(section: dict[Any, Any], kind: inspect.StructType | inspect.
         if key in tidied:
             raise _fault(f"{quoted(key)} is given twice in {_where(path)}. Keep one.", here)
         if value is not None:
-            tidied[key] = _tidied(value, inner, (*path, key))
+            tidied[key] = _tidied(value, inner, (*path, key), aliases)
     return tidied
 
 
