@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING, Generic
 
 from msgspec import Struct
 
 from rules.core import limits, modifiers
+from rules.core.book import Topic
 from rules.core.dice import Roll, chances
 from rules.core.events import Did, Ref, Rolled, RolledUnder, Terms, total
 from rules.core.names import candidates, fold, match
@@ -55,6 +56,10 @@ class Checks(Generic[S]):
 
     def judge(self, level: int, rolled: int, margin: int) -> Verdict:
         return Verdict(margin >= 0)
+
+    def topics(self) -> Iterable[Topic]:
+        """/rules topics for the game's own way."""
+        return ()
 
 
 class Check(Struct, frozen=True):

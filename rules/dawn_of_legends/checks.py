@@ -1,7 +1,9 @@
 """A check is a characteristic, a skill and 3d6, which must reach the difficulty."""
 
 import re
+from collections.abc import Iterator
 
+from rules.core.book import Topic
 from rules.core.checks import UNTRAINED, Checks, Skill, usual_name
 from rules.core.names import checked_name, fold, nearest
 from rules.core.refusal import Refusal, quoted
@@ -34,6 +36,16 @@ class DawnChecks(Checks[Sheet]):
         if skill not in sheet.skills:
             name += UNTRAINED
         return Skill(name, (_stat_term(sheet, stat), (skill, sheet.skill(skill))))
+
+    def topics(self) -> Iterator[Topic]:
+        yield Topic(
+            "making a check",
+            "A characteristic, a skill and 3d6 must reach the difficulty [P]. Give either, or both as in int + "
+            "tracking. A skill alone goes with REF if it is a weapon's or Hand to Hand, with DEX if it is an Evade or "
+            "Athletics, and else with INT [R]. One that the sheet lacks is 0. A contest compares the two totals [P].",
+        )
+        difficulties = ", ".join(f"{name} {value}" for name, value in DIFFICULTIES.items())
+        yield Topic("difficulty", f"Any number, or {difficulties} [H]. Without one, a check is {self.default_difficulty}.")
 
 
 def _split(sheet: Sheet, typed: str) -> tuple[list[str], list[str]]:

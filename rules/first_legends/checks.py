@@ -1,7 +1,9 @@
 """A check is a d20 at or under the level. One scale gives both its difficulty and the grade of its margin."""
 
+from collections.abc import Iterator
 from functools import lru_cache
 
+from rules.core.book import Topic
 from rules.core.checks import UNTRAINED, Checks, Skill, Verdict, usual_name
 from rules.core.names import nearest
 from rules.core.refusal import Refusal, quoted
@@ -79,6 +81,20 @@ class FirstLegendsChecks(Checks[Sheet]):
 
     def judge(self, level: int, rolled: int, margin: int) -> Verdict:
         return Verdict(margin >= 0, GRADES[max(min(GRADES), min(margin, max(GRADES)))])
+
+    def topics(self) -> Iterator[Topic]:
+        yield Topic(
+            "making a check",
+            "A d20 at or under the level succeeds [P]. The level is the sheet's skill, or else that skill's gift [P]. "
+            "A characteristic or a gift is rolled as it stands [R]. A contest compares the two margins [P].",
+        )
+        difficulties = ", ".join(f"{name} {value:+}" for name, value in DIFFICULTIES.items())
+        grades = ", ".join(f"{margin:+} {name}" for margin, name in GRADES.items())
+        yield Topic(
+            "difficulty",
+            f"The Charte angoumoise [P] adds to the level: {difficulties}.\nIt also grades the margin: {grades}.",
+            aliases=("charte angoumoise", "grade"),
+        )
 
 
 @lru_cache(maxsize=256)  # the autopilot asks about a spell's check in every turn

@@ -1,5 +1,8 @@
 """A check is 3d at or under the level, with the criticals of GURPS."""
 
+from collections.abc import Iterator
+
+from rules.core.book import Topic
 from rules.core.checks import Checks, Skill, Verdict, usual_name
 from rules.core.names import nearest
 from rules.core.refusal import Refusal, quoted
@@ -54,15 +57,22 @@ class HeroicChecks(Checks[Sheet]):
             return Verdict(False, "critical")
         return Verdict(rolled < 17 and margin >= 0)
 
+    def topics(self) -> Iterator[Topic]:
+        yield Topic(
+            "making a check",
+            "3d at or under a skill, a weapon's skill or an attribute succeeds [P]. 3 and 4 always succeed, and 17 and "
+            "18 always fail. A critical success is 3 or 4, or up to 6 with a margin of 10. A critical failure is 18, "
+            "17 at a level of 15 or less, or 10 over the level [P]. In a contest the better margin wins, and nothing "
+            "is critical. For a skill that the sheet lacks, roll an attribute with a modifier.",
+        )
+        difficulties = ", ".join(f"{name} {value:+}" for name, value in DIFFICULTIES.items())
+        yield Topic("difficulty", f"Added to the level of a check [P]: {difficulties}.")
+
 
 def _levels(sheet: Sheet) -> dict[str, int]:
     """Skills, attributes, then weapons. Of two with one name, the first counts."""
-    iq = 10 if sheet.iq is None else sheet.iq
-    attributes = {"ST": sheet.st, "DX": sheet.dx, "IQ": iq, "HT": sheet.ht, "Will": sheet.will, "Per": sheet.per}
     found = list(sheet.skills.items())
-    for name, level in attributes.items():
-        absent = iq if name in ("Will", "Per") else 10
-        found.append((name, absent if level is None else level))
+    found += [(name, sheet.attributes[name.lower()]) for name in _IN_FULL.values()]
     found += [(weapon.name, weapon.skill) for weapon in sheet.entries]
     if sheet.shield:
         found.append(("Shield", sheet.shield))
