@@ -8,7 +8,7 @@ from bot.app.client import Passado
 from bot.gateway.dispatcher import Request, caller_of
 from bot.views.message import Message
 from bot.views.tracker import fighter_card
-from cogs.support import autocomplete
+from cogs.support import autocomplete, conditions
 from cogs.support.base import Cog, Interaction, options
 from rules.core.fight import AnyFight
 from rules.core.state import AnyFighter
@@ -24,10 +24,6 @@ async def _named(interaction: Interaction) -> tuple[AnyFight, list[AnyFighter]]:
 
 async def _pools(interaction: Interaction, typed: str) -> Iterable[str]:
     return (await autocomplete.fight_of_gm(interaction)).system.pools
-
-
-async def _conditions(interaction: Interaction, typed: str) -> Iterable[str]:
-    return [condition.name for condition in (await autocomplete.fight_of_gm(interaction)).system.book.conditions]
 
 
 async def _held(interaction: Interaction, typed: str) -> Iterable[str]:
@@ -49,7 +45,8 @@ async def _afflicted(interaction: Interaction, typed: str) -> Iterable[str]:
     return autocomplete.with_groups([fighter for fighter in fighters if fighter.conditions])
 
 
-_NAME = ("A fighter; Bandit* or a side for a group", autocomplete.everyone)
+_NAME = (f"A fighter, or {autocomplete.GROUP}", autocomplete.in_lists(autocomplete.everyone))
+_AMOUNT = "How many: a number, or dice as in 1d6+1"
 _POOL = ("Which pool; the first, if left out", _pools)
 
 
@@ -68,32 +65,49 @@ class Fighters(Cog):
         await self.handle(interaction, cards)
 
     @group.command(description="Take points off a pool, past any armour (GM)")
-    @options(name=_NAME, amount="How many", pool=_POOL)
+    @options(name=_NAME, amount=_AMOUNT, pool=_POOL)
     async def damage(
-        self, interaction: Interaction, name: str, amount: int, pool: str | None = None, dice: str | None = None
+        self, interaction: Interaction, name: str, amount: str, pool: str | None = None, dice: str | None = None
     ) -> None:
         await self.act(interaction, ChangePool(name, amount, pool, dice=dice))
 
     @group.command(description="Give points back to a pool, up to its maximum (GM)")
-    @options(name=_NAME, amount="How many", pool=_POOL)
-    async def heal(self, interaction: Interaction, name: str, amount: int, pool: str | None = None) -> None:
-        await self.act(interaction, ChangePool(name, amount, pool, heal=True))
+    @options(name=_NAME, amount=_AMOUNT, pool=_POOL)
+    async def heal(
+        self, interaction: Interaction, name: str, amount: str, pool: str | None = None, dice: str | None = None
+    ) -> None:
+        await self.act(interaction, ChangePool(name, amount, pool, heal=True, dice=dice))
 
     @group.command(description="Give a fighter a condition (GM)")
-    @options(
-        name=_NAME,
-        condition=("Any text; the game's own have their effect", _conditions),
-        rounds="How many closes of a round it lasts; until cleared, if left out",
-    )
-    async def condition(self, interaction: Interaction, name: str, condition: str, rounds: int | None = None) -> None:
-        await self.act(interaction, GiveCondition(name, condition, rounds))
+    @options(name=_NAME, **conditions.described(scene=False))
+    async def condition(
+        self,
+        interaction: Interaction,
+        name: str,
+        condition: str,
+        rounds: int | None = None,
+        attack: int | None = None,
+        defence: int | None = None,
+        cover: int | None = None,
+        damage: int | None = None,
+        armour: int | None = None,
+        checks: int | None = None,
+        drain: str | None = None,
+        helpless: bool | None = None,
+        save: bool = False,
+    ) -> None:
+        command = GiveCondition(name, condition, rounds, saved=save)
+        figures = attack, defence, cover, damage, armour, checks, drain, helpless
+        await self.handle(interaction, lambda request: conditions.give(self.bot.shelves, request, command, figures))
 
     @group.command(description="Take a condition away (GM)")
-    @options(name=(_NAME[0], _afflicted), condition=("Which one", _held))
+    @options(name=(_NAME[0], autocomplete.in_lists(_afflicted)), condition=("Which one", _held))
     async def clear(self, interaction: Interaction, name: str, condition: str) -> None:
         await self.act(interaction, ClearCondition(name, condition))
 
-    @group.command(name="set", description="Change a figure, or the side, position, owner or name (GM)")
+    @group.command(
+        name="set", description="Change a figure, a counter, or the initiative, side, position, owner or name (GM)"
+    )
     @options(name=_NAME, field=("What to change", _fields), value="Its new value; for owner, a mention or gm")
     async def set_field(self, interaction: Interaction, name: str, field: str, value: str) -> None:
         await self.act(interaction, SetField(name, field, value))
@@ -104,7 +118,7 @@ class Fighters(Cog):
         await self.act(interaction, Remove(name))
 
     @group.command(description="Show a hidden fighter to the players (GM)")
-    @options(name=("A hidden fighter; Bandit* or a side for a group", _hidden))
+    @options(name=(f"A hidden fighter, or {autocomplete.GROUP}", autocomplete.in_lists(_hidden)))
     async def reveal(self, interaction: Interaction, name: str) -> None:
         await self.act(interaction, Reveal(name))
 

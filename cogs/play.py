@@ -1,5 +1,7 @@
 """A fighter's commands, and those that move the fight on."""
 
+from typing import Literal
+
 from discord import app_commands
 
 from bot.app.client import Passado
@@ -7,17 +9,20 @@ from bot.gateway.dispatcher import Request
 from cogs.support import autocomplete
 from cogs.support.autocomplete import legal
 from cogs.support.base import Cog, Interaction, Source, options
+from rules.core import limits
 from rules.core.state import Intent, Order
 from rules.engine.commands import GiveOrders, Next, Play
 
+_SAY = f"Narration to show with the action, up to {limits.SAY} characters"
+
 
 def _who(verb: str) -> tuple[str, Source]:
-    return "Who does it, if you have several; Bandit* or a side for a group", legal(verb, "fighter")
+    return f"Who does it, or {autocomplete.GROUP}", autocomplete.in_lists(legal(verb, "fighter"))
 
 
 class Playing(Cog):
     @app_commands.command(description="Attack a fighter")
-    @options(**autocomplete.attack_options(now=True))
+    @options(**autocomplete.attack_options(now=True), say=_SAY)
     async def attack(
         self,
         interaction: Interaction,
@@ -30,9 +35,10 @@ class Playing(Cog):
         fighter: str | None = None,
         dice: str | None = None,
         modifier: int = 0,
+        say: str | None = None,
     ) -> None:
         intent = Intent("attack", weapon=weapon, maneuver=maneuver, location=location, shots=shots, modifier=modifier)
-        await self.act(interaction, Play(intent, fighter, target, also, dice=dice))
+        await self.act(interaction, Play(intent, fighter, target, also, say=say, dice=dice))
 
     @app_commands.command(description="Open the belly of a foe, with a mastery of the blade")
     @options(
@@ -117,6 +123,7 @@ class Playing(Cog):
         action=("What to do", legal("act", "choice")),
         target=("To whom, if the action has a target", legal("act", "target")),
         fighter=_who("act"),
+        say=_SAY,
     )
     async def other(
         self,
@@ -125,14 +132,38 @@ class Playing(Cog):
         target: str | None = None,
         fighter: str | None = None,
         dice: str | None = None,
+        say: str | None = None,
     ) -> None:
-        await self.act(interaction, Play(Intent("act", choice=action), fighter, target, dice=dice))
+        await self.act(interaction, Play(Intent("act", choice=action), fighter, target, say=say, dice=dice))
+
+    @app_commands.command(description="Use an ability from the sheet, such as a spell or a potion")
+    @options(
+        ability=("Which one", legal("use", "choice")),
+        target=("On whom, if not the user; a list for several", autocomplete.in_lists(legal("use", "target"))),
+        fighter=_who("use"),
+        say=_SAY,
+    )
+    async def use(
+        self,
+        interaction: Interaction,
+        ability: str,
+        target: str | None = None,
+        fighter: str | None = None,
+        say: str | None = None,
+        dice: str | None = None,
+    ) -> None:
+        await self.act(interaction, Play(Intent("use", choice=ability), fighter, target, say=say, dice=dice))
 
     @app_commands.command(description="Give standing orders")
+    @app_commands.rename(from_round="from-round", when_late="when-late")
     @options(
         defence="How attacks are answered: ask shows buttons, and auto lets the bot choose",
         autopilot="Whether the fighter plays by itself",
-        fighter=("For whom, if you have several; Bandit* or a side for a group", autocomplete.commanded),
+        fighter=(f"For whom, or {autocomplete.GROUP}", autocomplete.in_lists(autocomplete.commanded)),
+        targets=("Whom the autopilot goes for: spread, weakest, nearest or a name", autocomplete.order_targets),
+        morale="Whether the fighter flees or surrenders at half health",
+        from_round="Do nothing until this round opens",
+        when_late="What a timeout does with the turn",
     )
     async def orders(
         self,
@@ -140,8 +171,12 @@ class Playing(Cog):
         defence: Order | None = None,
         autopilot: bool | None = None,
         fighter: str | None = None,
+        targets: str | None = None,
+        morale: Literal["rules", "never", "flee", "surrender"] | None = None,
+        from_round: int | None = None,
+        when_late: Literal["skip", "autopilot"] | None = None,
     ) -> None:
-        await self.act(interaction, GiveOrders(fighter, defence, autopilot))
+        await self.act(interaction, GiveOrders(fighter, defence, autopilot, targets, morale, from_round, when_late))
 
     @app_commands.command(description="Begin the fight, end your turn, or close the round")
     @options()

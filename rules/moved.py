@@ -98,6 +98,13 @@ MOVED = {
     "rules.first_legends.defence:Prospect": "rules.first_legends.prospects:Prospect",
     "rules.heroic_combat.actions:move": "rules.heroic_combat.movement:move",
     "rules.heroic_combat.attack:odds": "rules.heroic_combat.odds:odds",
+    "rules.upkeep:checked_condition": "rules.engine.conditions:checked_condition",
+    "rules.upkeep:clear_condition": "rules.engine.conditions:clear_condition",
+    "rules.upkeep:give_condition": "rules.engine.conditions:give_condition",
+    "rules.first_legends.actions:move": "rules.first_legends.movement:move",
+    "rules.first_legends.actions:stride": "rules.first_legends.movement:stride",
+    "rules.upkeep:give_orders": "rules.engine.orders:give_orders",
+    "rules.upkeep:orders_of": "rules.engine.orders:orders_of",
 }
 _OLD_MODULES = {old.partition(":")[0] for old in MOVED}
 

@@ -7,6 +7,7 @@ import pytest
 
 from rules.analysis import odds
 from rules.core.dice import Dice
+from rules.core.effects import Effect
 from rules.core.refusal import Refusal
 from rules.core.state import Intent
 from rules.engine import commands as c
@@ -17,13 +18,27 @@ from rules.registry import SYSTEMS, read_only
 from rules.sheets.character import from_document, ready_made
 
 GM, ANN, BOB = Caller(1, "gm"), Caller(2, "ann"), Caller(3, "bob")
-NUMBERS = {"shots", "distance", "modifier", "amount", "rounds", "count", "runs", "page"}
+NUMBERS = {"shots", "distance", "modifier", "rounds", "count", "runs", "page", "from-round"}
+FIGURES = ("attack", "defence", "cover", "damage", "armour", "checks")
+
+
+def with_figures(kind):
+    def make(drain="", helpless=False, **options):
+        figures = {name: options.pop(name) for name in FIGURES if name in options}
+        return kind(effect=Effect(drain=drain, helpless=helpless, **figures), **options)
+
+    return make
+
+
 COMMANDS = {
     "next": c.Next,
     "orders": c.GiveOrders,
     "fighter damage": c.ChangePool,
     "fighter heal": lambda **options: c.ChangePool(heal=True, **options),
-    "fighter condition": c.GiveCondition,
+    "fighter condition": with_figures(c.GiveCondition),
+    "encounter condition": with_figures(c.SceneCondition),
+    "encounter clear": c.ClearScene,
+    "encounter turn": c.GiveTurn,
     "fighter clear": c.ClearCondition,
     "fighter set": c.SetField,
     "fighter remove": c.Remove,
@@ -41,7 +56,7 @@ def split(line):
     words = list(lexer)
     options = dict(word.split(":", 1) for word in words if ":" in word)
     for key, value in options.items():
-        if key in NUMBERS:
+        if key in NUMBERS or (key in FIGURES and value.lstrip("-").isdecimal()):
             options[key] = int(value)
         elif value in ("true", "false"):
             options[key] = value == "true"
@@ -50,10 +65,11 @@ def split(line):
 
 def command(line):
     path, options = split(line)
+    options = {key.replace("-", "_"): value for key, value in options.items()}
     if path in COMMANDS:
         return COMMANDS[path](**options)
-    outer = {key: options.pop(key) for key in ("fighter", "target", "also", "dice") if key in options}
-    choice = options.pop("action", None) or options.pop("tactic", None)
+    outer = {key: options.pop(key) for key in ("fighter", "target", "also", "dice", "say") if key in options}
+    choice = options.pop("action", None) or options.pop("tactic", None) or options.pop("ability", None)
     return c.Play(Intent(path, choice=choice, **options), **outer)
 
 

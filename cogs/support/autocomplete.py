@@ -7,11 +7,14 @@ from bot.gateway.dispatcher import caller_of
 from cogs.support.base import Interaction, Source
 from rules.analysis import choices
 from rules.core.fight import AnyFight
+from rules.core.names import fold, suggestions
 from rules.core.state import AnyFighter, Intent
 from rules.core.system import AnySystem
-from rules.engine import access
+from rules.engine import access, orders
 from rules.engine.commands import Play
 
+GROUP = "a group: Bandit*, a side, Skeleton 1-4, or a list with commas"
+_LONGEST_CHOICE = 100
 _WORDS = ("weapon", "maneuver", "location")
 
 
@@ -42,7 +45,9 @@ def legal(verb: str, option: str, now: bool = True) -> Source:
 
     async def source(interaction: Interaction, typed: str) -> Iterable[str]:
         given = {name: filled(interaction, name) for name in ("fighter", "target", "also", *_WORDS) if name != option}
-        choice = None if option == "choice" else filled(interaction, "action") or filled(interaction, "tactic")
+        choice = None
+        if option != "choice":
+            choice = filled(interaction, "action") or filled(interaction, "tactic") or filled(interaction, "ability")
         weapon, maneuver, location = map(given.get, _WORDS)
         intent = Intent(verb, weapon=weapon, maneuver=maneuver, location=location, choice=choice)
         command = Play(intent, given.get("fighter"), given.get("target"), given.get("also"))
@@ -52,6 +57,27 @@ def legal(verb: str, option: str, now: bool = True) -> Source:
         return choices.completions(fight, caller, command, option, typed, now)
 
     return source
+
+
+def in_lists(source: Source) -> Source:
+    """Completes the last name of a list that is being typed."""
+
+    async def listing(interaction: Interaction, typed: str) -> Iterable[str]:
+        head, _, last = typed.rpartition(",")
+        if not head.strip():
+            return await source(interaction, typed)
+        given = {fold(name) for name in head.split(",")}
+        names = suggestions(last, await source(interaction, last.strip()))
+        gap = " " if last.startswith(" ") or not last else ""
+        lists = [f"{head},{gap}{name}" for name in names if fold(name) not in given]
+        # A name may hold a comma itself. A choice that is cut to Discord's length would name somebody else.
+        return [*await source(interaction, typed), *(each for each in lists if len(each) <= _LONGEST_CHOICE)]
+
+    return listing
+
+
+async def order_targets(interaction: Interaction, typed: str) -> Iterable[str]:
+    return orders.target_choices(await fight_of(interaction))
 
 
 def with_groups(fighters: list[AnyFighter]) -> list[str]:
@@ -87,4 +113,7 @@ def attack_options(now: bool) -> dict[str, str | tuple[str, Source]]:
         "fighter": "Who attacks, if you have several",
     }
     shared = {option: (text, legal("attack", option, now)) for option, text in described.items()}
+    if now:
+        shared["target"] = "Who is attacked; a group spreads over a group", in_lists(legal("attack", "target"))
+        shared["fighter"] = f"Who attacks, or {GROUP}", in_lists(legal("attack", "fighter"))
     return {"shots": "How many shots in a volley", **shared}

@@ -46,8 +46,13 @@ def passes(fighter: AnyFighter, end: int, spot: int) -> bool:
     return min(fighter.position, end) <= spot <= max(fighter.position, end)
 
 
+def home_side(encounter: AnyEncounter) -> str:
+    """The side that starts at 0. Empty until a fighter has come in openly."""
+    return encounter.sides[0] if encounter.home is None else encounter.home
+
+
 def starting_spot(encounter: AnyEncounter, side: str) -> int:
-    return 0 if side == encounter.sides[0] else encounter.distance
+    return 0 if side == home_side(encounter) else encounter.distance
 
 
 def destination(encounter: AnyEncounter, fighter: AnyFighter, length: int, mark: AnyFighter | None, reach: int) -> int:
@@ -55,7 +60,7 @@ def destination(encounter: AnyEncounter, fighter: AnyFighter, length: int, mark:
     if mark is not None and mark.position != fighter.position:
         upwards = mark.position > fighter.position
     else:
-        upwards = fighter.side == encounter.sides[0]
+        upwards = fighter.side == home_side(encounter)
     if mark is not None and length > 0:
         length = min(length, max(0, between(fighter, mark) - reach))
     return fighter.position + length if upwards else fighter.position - length

@@ -10,6 +10,7 @@ from msgspec.structs import replace
 
 from rules.core import distance as distances
 from rules.core.dice import Dice, EnteredRolls
+from rules.core.effects import NO_EFFECT, Effect
 from rules.core.events import (
     Attacked,
     AttackResult,
@@ -24,8 +25,9 @@ from rules.core.events import (
     Rolled,
     RolledUnder,
 )
+from rules.core.names import fold
 from rules.core.refusal import Refusal
-from rules.core.state import B, Encounter, Fighter, Pending, Pool, R, S, T
+from rules.core.state import BYSTANDER, B, Encounter, Fighter, Pending, Pool, R, S, T
 
 if TYPE_CHECKING:
     from rules.core.system import System
@@ -63,18 +65,54 @@ class Fight(Generic[S, T, R, B]):
         """Whether the fighter is beyond any attack, as the dead and the fled are."""
         return not self.system.gone.isdisjoint(fighter.conditions)
 
+    def counts(self, fighter: Fighter[S, T]) -> bool:
+        """Whether the fighter keeps their side in the fight."""
+        return not fighter.conditions or self.system.uncounted.isdisjoint(fighter.conditions)
+
+    def effect_of(self, fighter: Fighter[S, T] | None, condition: str) -> Effect:
+        """The figures of a fighter's condition, or of the scene's: those that it was given, else the built-in ones."""
+        given = (fighter or self.encounter).effects.get(condition)
+        if given is not None:
+            return given
+        built_in = self.system.conditions.get(condition)
+        return built_in.effect if built_in else NO_EFFECT
+
+    def effects_on(self, fighter: Fighter[S, T]) -> list[tuple[str, Effect]]:
+        """The fighter's conditions, then the scene's. Of two with one name, the fighter's counts."""
+        found = [(name, self.effect_of(fighter, name)) for name in fighter.conditions]
+        if self.encounter.conditions:
+            own = set(map(fold, fighter.conditions))
+            found += [(name, self.effect_of(None, name)) for name in self.encounter.conditions if fold(name) not in own]
+        return found
+
+    def helpless(self, fighter: Fighter[S, T]) -> str | None:
+        """The condition that keeps the fighter from any action or defence, if there is one."""
+        if fighter.conditions or self.encounter.conditions:
+            for name, effect in self.effects_on(fighter):
+                if effect.helpless:
+                    return name
+        return None
+
+    def sits_out(self, fighter: Fighter[S, T]) -> bool:
+        """Whether the round goes by without waiting for a fighter who is standing."""
+        if self.encounter.round < fighter.orders.from_round:
+            return True
+        if not (fighter.conditions or self.encounter.conditions):
+            return False
+        return BYSTANDER in fighter.conditions or self.helpless(fighter) is not None
+
     def all_standing(self) -> list[Fighter[S, T]]:
         out = self._out
         return [each for each in self.fighters.values() if not each.conditions or out.isdisjoint(each.conditions)]
 
     def standing_sides(self) -> list[str]:
-        """In order of joining."""
-        present = {fighter.side for fighter in self.all_standing()}
+        """Those with a fighter who counts, in order of joining."""
+        present = {fighter.side for fighter in self.fighters.values() if self.counts(fighter)}
         return [side for side in self.encounter.sides if side in present]
 
     def enemies(self, fighter: Fighter[S, T]) -> list[Fighter[S, T]]:
-        """Those standing on other sides. Nobody knows of a hidden one, so none is counted."""
-        side, out = fighter.side, self._out
+        """Those standing on other sides. Nobody knows of a hidden one, so none is counted, nor is a bystander."""
+        side, out = fighter.side, self.system.uncounted
         return [
             other
             for other in self.fighters.values()
@@ -178,15 +216,32 @@ class Fight(Generic[S, T, R, B]):
         current = min(pool.current + change, pool.max)
         fighter.pools = {**fighter.pools, name: Pool(current, pool.max)}
         self.emit(PoolChanged(self.ref(fighter), name, current - pool.current, current, pool.max))
+        if change < 0 and fighter.conditions and name not in self.system.tiring_pools:
+            self._wake(fighter)
 
-    def afflict(self, fighter: Fighter[S, T], condition: str, rounds: int | None = None) -> None:
+    def _wake(self, fighter: Fighter[S, T]) -> None:
+        for name in fighter.conditions:
+            if name in self.system.conditions and self.system.conditions[name].ends_when_hurt:
+                self.relieve(fighter, name)
+
+    def call_gm(self) -> None:
+        """Have the GM pinged to apply something, and hold the autopilot until their /next."""
+        self.encounter.paused = self.next_id()
+
+    def afflict(
+        self, fighter: Fighter[S, T], condition: str, rounds: int | None = None, effect: Effect = NO_EFFECT
+    ) -> None:
         if condition not in fighter.conditions or fighter.conditions[condition] != rounds:
             fighter.conditions = {**fighter.conditions, condition: rounds}
-            self.emit(ConditionChanged(self.ref(fighter), condition, True, rounds))
+            if effect != NO_EFFECT:
+                fighter.effects = {**fighter.effects, condition: effect}
+            self.emit(ConditionChanged(self.ref(fighter), condition, True, rounds, str(effect)))
 
     def relieve(self, fighter: Fighter[S, T], condition: str, quietly: bool = False) -> None:
         if condition in fighter.conditions:
             fighter.conditions = {name: left for name, left in fighter.conditions.items() if name != condition}
+            if condition in fighter.effects:
+                fighter.effects = {name: effect for name, effect in fighter.effects.items() if name != condition}
             if not quietly:
                 self.emit(ConditionChanged(self.ref(fighter), condition, False))
 

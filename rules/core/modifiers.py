@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Literal
 
+from rules.core.effects import Effect
 from rules.core.events import Terms, Working
-from rules.core.state import AnyFighter
+from rules.core.state import MOUNTED, AnyFighter
 
 if TYPE_CHECKING:
     from rules.core.fight import AnyFight
@@ -14,13 +15,25 @@ Kind = Literal["attack", "defence", "cover", "damage", "armour", "checks"]
 
 
 def terms(fight: AnyFight, fighter: AnyFighter, kind: Kind, missile: bool = False) -> Terms:
-    """The labelled terms that the fighter's stance and conditions add to a number of that kind."""
+    """The labelled terms that the fighter's stance and conditions, and the scene's, add to a number of that kind."""
     found = fight.system.own_terms(fight, fighter, kind, missile)
-    for name in fighter.conditions:
-        built_in = fight.system.conditions.get(name)
-        if built_in and getattr(built_in.effect, kind):
-            found += ((name, getattr(built_in.effect, kind)),)
+    if not (fighter.conditions or fight.encounter.conditions):
+        return found
+    for name, effect in fight.effects_on(fighter):
+        figure = getattr(effect, kind)
+        if figure and not (kind == "attack" and missile and _melee_only(fight, name, effect)):
+            found += ((name, figure),)
     return found
+
+
+def _melee_only(fight: AnyFight, name: str, effect: Effect) -> bool:
+    built_in = fight.system.conditions.get(name)
+    return built_in is not None and built_in.melee_only and effect is built_in.effect
+
+
+def movement(fighter: AnyFighter, on_foot: int) -> int:
+    """How far the fighter goes where one on foot would go that far."""
+    return 2 * on_foot if MOUNTED in fighter.conditions else on_foot
 
 
 def to_hit(fight: AnyFight, attacker: AnyFighter, target: AnyFighter, missile: bool) -> Terms:

@@ -6,8 +6,10 @@ cheap, only encounters, fighters, stances and the round's state are assigned to;
 
 from collections.abc import Mapping
 from copy import copy
+from functools import cached_property
 from typing import Annotated, Any, Generic, Literal, Self, TypeVar
 
+import msgspec
 from msgspec import Meta, Struct
 from msgspec.structs import replace
 
@@ -23,6 +25,11 @@ class Sheet(Struct, frozen=True, kw_only=True, omit_defaults=True, rename="kebab
     ammunition: dict[Name, Count] = {}  # by weapon; one that is not listed never runs out
     abilities: Annotated[tuple[Ability, ...], Meta(max_length=limits.ABILITIES)] = ()
 
+    @cached_property
+    def encoded(self) -> bytes:
+        """The sheet as a key for caches."""
+        return msgspec.json.encode(self)
+
 
 S = TypeVar("S", bound=Sheet)
 T = TypeVar("T", bound=Struct)  # stance: what the system tracks for each fighter
@@ -33,6 +40,7 @@ Order = Literal["ask", "auto", "parry", "dodge", "feint", "none"]
 ATTACKS = frozenset({"attack", "gut"})
 DEFENCES = frozenset({"parry", "dodge", "feint", "take"})
 DRAW = "draw"
+BYSTANDER, MOUNTED = "bystander", "mounted"  # built-in conditions that the common rules act on
 
 
 class Intent(Struct, frozen=True, omit_defaults=True):
@@ -81,6 +89,8 @@ class Fighter(Struct, Generic[S, T], kw_only=True):
     autopilot: bool = False
     hidden: bool = False
     last_attack: Intent | None = None
+    marks: Annotated[tuple[int, ...], Meta(max_length=2)] = ()  # whom they last went for
+    marked_in: int = 0  # and in which round
     effects: Mapping[str, Effect] = {}  # the figures of those conditions that were given some
     used: Mapping[str, Count] = {}  # uses spent, by ability
     fired: Mapping[str, Count] = {}  # ammunition spent, by its key in the sheet
@@ -109,6 +119,7 @@ class Applicant(Struct, Generic[S], frozen=True):
     owner: int
     side: str
     sheet: S
+    companion: bool = False
 
 
 class Asked(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):

@@ -1,7 +1,8 @@
 """The game's table of actions, and the plans for aiming, readying and the small ones under /act."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
+from rules.core import abilities, counters
 from rules.core.actions import Action, ActionTable, never
 from rules.core.events import Rolled, total
 from rules.core.refusal import Refusal
@@ -10,8 +11,6 @@ from rules.core.system import Plan
 from rules.dawn_of_legends import attack, defence, guards, hands, holds, movement, presence, turns
 from rules.dawn_of_legends.state import Fight, Fighter
 from rules.dawn_of_legends.tables import DODGE, LOCATIONS, MOST_AIM, WIDE_OPEN
-
-AIM_CHOICES = 8  # the nearest enemies, so that the menu has room for the rest
 
 
 def aim(fight: Fight, fighter: Fighter, intent: Intent) -> Plan:
@@ -22,6 +21,8 @@ def aim(fight: Fight, fighter: Fighter, intent: Intent) -> Plan:
     target = target or fight.heading(fighter, intent.target)
     if target is None:
         raise Refusal(f"{fighter.name} has no enemy to aim at. Name a target.")
+
+    counters.require_shots(fighter, hands.leading(fighter).weapon.name)
 
     def take_aim() -> None:
         rounds = min(MOST_AIM, stance.aimed + 1) if target is earlier else 1
@@ -104,19 +105,43 @@ def _presence(fight: Fight, fighter: Fighter, intent: Intent) -> Plan:
     return overawe
 
 
+def _use(fight: Fight, fighter: Fighter, intent: Intent) -> Plan:
+    turns.require_turn(fight, fighter)
+    use = abilities.planned(fight, fighter, intent)
+
+    def carry_out() -> None:
+        turns.spend(fighter)
+        abilities.carry_out(fight, fighter, use)
+
+    return carry_out
+
+
+def _shoots(fight: Fight, fighter: Fighter) -> bool:
+    return hands.leading(fighter).weapon.range > 0 and fighter.stance.aimed < MOST_AIM
+
+
+def _unarmed(fight: Fight, fighter: Fighter) -> bool:
+    arm = hands.leading(fighter)
+    return not arm.deadly or counters.shots_left(fighter, arm.weapon.name) == 0
+
+
+def _is(condition: str) -> Callable[[Fight, Fighter], bool]:
+    return lambda fight, fighter: condition in fighter.conditions
+
+
 def _readies(fight: Fight, fighter: Fighter) -> Iterator[Intent]:
     for name in dict.fromkeys(arm.weapon.name for arm in fighter.sheet.arms):
         yield Intent("ready", weapon=name)
 
 
 def _aims(fight: Fight, fighter: Fighter) -> Iterator[Intent]:
-    for enemy in fight.enemies_by_distance(fighter)[:AIM_CHOICES]:
+    for enemy in fight.enemies_by_distance(fighter):
         yield Intent("aim", enemy.id)
 
 
 _WEAPON = {"weapon": hands.weapon_names}
 _ACTION = "takes the action"
-_OPEN = f"the action, DV −{-WIDE_OPEN}"
+_OPEN = f"action, DV −{-WIDE_OPEN}"
 
 ALL_ACTIONS = ActionTable(
     Action(
@@ -125,6 +150,7 @@ ALL_ACTIONS = ActionTable(
         options=("target", "also", "weapon", "maneuver", "location", "modifier"),
         words={**_WEAPON, "maneuver": lambda fighter: fighter.sheet.repertoire, "location": lambda _: LOCATIONS},
         offers=never,
+        cost=attack.cost,
         aliases=("strike",),
     ),
     Action("gut", attack.plan, options=("target", "weapon", "modifier"), words=_WEAPON, offers=never),
@@ -135,8 +161,10 @@ ALL_ACTIONS = ActionTable(
         "Close in or back away",
         options=("distance", "target"),
         offers=movement.offered,
+        cost=movement.cost,
         aliases=("combat run", "run", "sprint"),
     ),
+    abilities.action(_use, _ACTION),
     Action(
         "parry",
         defence.plan,
@@ -149,8 +177,21 @@ ALL_ACTIONS = ActionTable(
         rolled=True,
     ),
     Action("dodge", defence.plan, f"DV +{DODGE} until your next turn", options=("modifier",), cost=_ACTION),
-    Action("stand", _stand, "Get back on your feet", under_act=True, cost=_ACTION, aliases=("get up",)),
-    Action("escape", _escape, "Try to break a hold", under_act=True, options=("target",), cost=_ACTION),
+    Action(
+        "stand", _stand, "Get back on your feet", under_act=True, cost=_ACTION, urged=_is("prone"), aliases=("get up",)
+    ),
+    Action(
+        "escape",
+        _escape,
+        "Try to break a hold",
+        under_act=True,
+        options=("target",),
+        cost=_ACTION,
+        urged=_is("grabbed"),
+    ),
+    Action(
+        "hold", turns.hold, "Let the turn go by, and take it later in this round", under_act=True, aliases=("delay",)
+    ),
     Action("recover", _recover, "Get your REC back in Stun", under_act=True, cost=_OPEN),
     Action(
         "dive",
@@ -178,7 +219,16 @@ ALL_ACTIONS = ActionTable(
         words=_WEAPON,
         offers=_readies,
         cost=_ACTION,
+        urged=_unarmed,
         aliases=("draw weapon",),
     ),
-    Action("aim", aim, "AV +1 and DV −1 for each round of it", options=("target",), offers=_aims, cost=_ACTION),
+    Action(
+        "aim",
+        aim,
+        "AV +1 and DV −1 for each round of it",
+        options=("target",),
+        offers=_aims,
+        cost=_ACTION,
+        urged=_shoots,
+    ),
 )

@@ -5,7 +5,7 @@ from functools import partial
 
 from msgspec import Struct
 
-from rules.core import modifiers
+from rules.core import counters, modifiers
 from rules.core.events import Terms
 from rules.core.names import fold, match
 from rules.core.refusal import Refusal
@@ -20,7 +20,6 @@ from rules.dawn_of_legends.tables import (
     HARMLESS,
     LOCATION_WORDS,
     LOCATIONS,
-    MANEUVERS,
     MASTERIES,
     RANGE_BANDS,
     REACH,
@@ -48,10 +47,17 @@ def plan(fight: Fight, fighter: Fighter, intent: Intent) -> Plan:
     return partial(_make, fight, fighter, declared(fight, fighter, intent))
 
 
+def cost(fight: Fight, fighter: Fighter, intent: Intent) -> str:
+    dv = _maneuver(fighter, intent).dv
+    return f"DV −{-dv}" if dv < 0 else ""
+
+
 def _make(fight: Fight, fighter: Fighter, attack: Declaration) -> None:
     maneuver, blow = attack.maneuver, attack.blow
     turns.spend(fighter, maneuver.name, maneuver.dv)
     fight.round_state.second = attack.second
+    if blow.missile:
+        counters.spend_shots(fighter, blow.weapon)
     blows.announce(fight, blow)
     if maneuver.needs == "sheathed":
         hands.take_up(fighter, attack.arm)
@@ -68,6 +74,8 @@ def declared(fight: Fight, fighter: Fighter, intent: Intent) -> Declaration:
     target = fight.target(fighter, intent.target)
     maneuver = _maneuver(fighter, intent)
     arm = _arm(fighter, maneuver, intent.weapon)
+    if maneuver.missile and not (intent.weapon or maneuver.needs):
+        arm = _reaching(fighter, arm, fight.gap(fighter, target))
     if maneuver.needs or maneuver.effect:
         _require_opening(fight, fighter, target, maneuver)
     called = _called(fight, maneuver, intent.location) if intent.location else None
@@ -109,6 +117,19 @@ def _arm(fighter: Fighter, maneuver: Maneuver, typed: str | None) -> Arm:
             )
         return instead
     return arm
+
+
+def _reaching(fighter: Fighter, leading: Arm, gap: int) -> Arm:
+    """The leading weapon, or if that can't strike so far, another that is ready and can."""
+
+    def reaches(arm: Arm) -> bool:
+        if not arm.weapon.range:
+            return gap <= REACH
+        return gap <= arm.weapon.range and counters.shots_left(fighter, arm.weapon.name) != 0
+
+    if reaches(leading):
+        return leading
+    return next((arm for arm in hands.usable(fighter) if arm.deadly and reaches(arm)), leading)
 
 
 def _drawn(fighter: Fighter, typed: str | None) -> Arm:
@@ -189,6 +210,7 @@ def range_modifier(gap: int) -> int:
 def _distance(fight: Fight, fighter: Fighter, target: Fighter, arm: Arm, maneuver: Maneuver) -> Terms:
     gap, weapon = fight.gap(fighter, target), arm.weapon
     if weapon.range:
+        counters.require_shots(fighter, weapon.name)
         if target.stance.covered:
             raise Refusal(f"{target.name} is in cover until their next turn. Shoot at someone else, or close in.")
         if gap > weapon.range:
@@ -196,7 +218,11 @@ def _distance(fight: Fight, fighter: Fighter, target: Fighter, arm: Arm, maneuve
         return (("range", range_modifier(gap)),)
     if maneuver.runs:
         movement.require_free(fighter, "charge")
-        most = maneuver.runs * fighter.sheet.run
+        if gap <= REACH:
+            raise Refusal(f"A charge needs a run, and {target.name} is in reach already. Attack without it.")
+        # A Mounted Charge counts the mount already.
+        run = maneuver.runs * fighter.sheet.run if maneuver.needs == "mount" else movement.paces(fighter).run
+        most = max(0, run - fighter.stance.ground)
         if gap > REACH + most:
             raise Refusal(
                 f"{target.name} is {gap} m away, and {fighter.name} can charge {most} m, then reach {REACH} m. "
@@ -234,8 +260,7 @@ def ways(fight: Fight, fighter: Fighter, target: Fighter) -> Iterator[Intent]:
     also, afar = next(near, None), fight.gap(fighter, target) > REACH
     usable = list({arm.weapon.name: arm for arm in hands.usable(fighter)}.values())
     for maneuver in fighter.sheet.repertoire.values():
-        # On the spot a charge is only a worse Mighty Blow.
-        if (maneuver.targets > 1 and also is None) or (maneuver is MANEUVERS["charge"] and not afar):
+        if (maneuver.targets > 1 and also is None) or (maneuver.runs and not afar):
             continue
         if maneuver.needs == "sheathed":
             arms = hands.carried(fighter)

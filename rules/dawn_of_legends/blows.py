@@ -3,7 +3,7 @@
 from rules.core.events import Rolled, total
 from rules.dawn_of_legends import damage, guards, hands, holds, presence
 from rules.dawn_of_legends.state import Blow, Fight, Fighter, Guard
-from rules.dawn_of_legends.tables import GUT_PRESENCE, REACH, STRIKE
+from rules.dawn_of_legends.tables import BEST_ROLL, GUT_PRESENCE, HARMLESS, REACH, STRIKE
 
 
 def announce(fight: Fight, blow: Blow) -> None:
@@ -16,10 +16,18 @@ def announce(fight: Fight, blow: Blow) -> None:
 def swing(fight: Fight, blow: Blow) -> None:
     """Leave the announced blow waiting for its target's answer, or resolve it by their orders."""
     target = fight.fighters[blow.target]
-    if target.defence == "ask" and not guards.why_no_abort(fight, target):
+    if target.defence == "ask" and not guards.why_no_abort(fight, target) and _can_hurt(fight, blow):
         fight.ask(fight.fighters[blow.attacker], target, blow)
     else:
         resolve(fight, blow, guards.ordered_abort(fight, target, blow.missile, target.defence))
+
+
+def _can_hurt(fight: Fight, blow: Blow) -> bool:
+    """Whether the best of rolls would do anything, so that a defence is worth asking for."""
+    av, dv = guards.contest(fight, blow, None)
+    if total(av) + BEST_ROLL < total(dv):
+        return False
+    return blow.effect in (*HARMLESS, "tackle") or damage.worst(fight, blow) > 0
 
 
 def resolve(fight: Fight, blow: Blow, abort: Guard | None) -> None:
@@ -27,17 +35,17 @@ def resolve(fight: Fight, blow: Blow, abort: Guard | None) -> None:
     if abort:
         guards.abort(fight, target, abort)
     guard = abort or target.stance.guard
-    dv = guards.dv(fight, target, blow.missile, guard)
+    av, dv = guards.contest(fight, blow, guard)
     roll = fight.dice.roll(3, 6, "the attack")
     attack = total(blow.av) + roll.total
-    margin = attack - total(dv)
-    fight.emit(Rolled(fight.ref(attacker), "AV", roll, blow.av, dv, "DV", guards.verdict(margin, "hits", "misses")))
+    margin = total(av) + roll.total - total(dv)
+    fight.emit(Rolled(fight.ref(attacker), "AV", roll, av, dv, "DV", guards.verdict(margin, "hits", "misses")))
     if margin < 0:
         fight.close_attack("miss")
     elif guard and _blocked(fight, target, blow, guard, attack):
         fight.close_attack("stopped")
     else:
-        _land(fight, attacker, target, blow, attack, total(dv))
+        _land(fight, attacker, target, blow)
         fight.close_attack("hit")
     if fight.round_state.second:
         # A Block's roll that was not needed must not pass to the second target's dice.
@@ -45,6 +53,15 @@ def resolve(fight: Fight, blow: Blow, abort: Guard | None) -> None:
         if unused is not None:
             fight.did(None, "leftover", thing=str(unused))
         follow_through(fight)
+
+
+def resolve_unanswerable(fight: Fight) -> None:
+    """A defender who has become helpless while the attack waited is no longer asked."""
+    for pending in fight.encounter.pending:
+        if fight.helpless(fight.fighters[pending.target]):
+            with fight.other_dice():
+                fight.resume(pending)
+                resolve(fight, pending.blow, None)
 
 
 def follow_through(fight: Fight) -> None:
@@ -63,7 +80,8 @@ def follow_through(fight: Fight) -> None:
 def call_off_orphans(fight: Fight) -> None:
     """A waiting attack has not been rolled, so it falls with its attacker."""
     for pending in fight.encounter.pending:
-        if not fight.standing(fight.fighters[pending.attacker]):
+        attacker = fight.fighters[pending.attacker]
+        if not fight.standing(attacker) or fight.helpless(attacker):
             fight.drop(pending)
             fight.did(fight.fighters[pending.target], "called-off")
 
@@ -79,9 +97,9 @@ def _blocked(fight: Fight, target: Fighter, blow: Blow, guard: Guard, attack: in
     return margin >= 0
 
 
-def _land(fight: Fight, attacker: Fighter, target: Fighter, blow: Blow, attack: int, dv: int) -> None:
+def _land(fight: Fight, attacker: Fighter, target: Fighter, blow: Blow) -> None:
     if blow.effect == "disarm":
-        _disarm(fight, target, attack + attacker.sheet.stats.strength, dv + target.sheet.stats.strength)
+        _disarm(fight, target)
     elif blow.effect == "grab":
         holds.seize(fight, attacker, target)
     elif blow.effect == "trip":
@@ -96,10 +114,8 @@ def _land(fight: Fight, attacker: Fighter, target: Fighter, blow: Blow, attack: 
             presence.attack(fight, attacker, GUT_PRESENCE)
 
 
-def _disarm(fight: Fight, target: Fighter, wrench: int, grip: int) -> None:
-    contest = f"{wrench} against {grip}"
-    if wrench >= grip and (arm := hands.exposed(target)):
+def _disarm(fight: Fight, target: Fighter) -> None:
+    arm = hands.exposed(target)
+    if arm:
         hands.drop(target, arm)
-        fight.did(target, "disarmed", thing=f"{arm.weapon.name} ({contest}, with STR)")
-    else:
-        fight.did(target, "keeps-weapon", thing=contest)
+        fight.did(target, "disarmed", thing=arm.weapon.name)

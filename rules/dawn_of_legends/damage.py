@@ -46,6 +46,15 @@ def damage(rolled: int, stopped: int, multiplier: float) -> int:
     return int((rolled - stopped) * multiplier + 0.5) if rolled > stopped else 0
 
 
+def worst(fight: Fight, blow: Blow) -> int:
+    """The most that the blow could do, wherever it might land."""
+    name = struck(blow.location, fight.setting("locations"))
+    places = [LOCATIONS[name]] if name else LOCATIONS.values()
+    protection = protection_of(fight, fight.fighters[blow.target])
+    rolled = 6 * blow.dice + total(modifiers.terms(fight, fight.fighters[blow.attacker], "damage"))
+    return max(damage(rolled, *soak(protection, place, blow.deadly, blow.effect)[1:]) for place in places)
+
+
 def pools_hurt(deadly: bool) -> tuple[str, ...]:
     return ("hits", "stun") if deadly else ("stun",)
 

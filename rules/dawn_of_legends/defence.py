@@ -57,12 +57,12 @@ def offered(fight: Fight, pending: Pending) -> list[Defence]:
     target, blow = fight.fighters[pending.target], pending.blow
     orders: tuple[Order, ...] = ("parry", "dodge")
     aborts = filter(None, (guards.ordered_abort(fight, target, blow.missile, order) for order in orders))
-    return [
-        Defence(
-            _intent(pending, abort), abort.kind.title() if abort else "Take", 1 - odds.contact(fight, blow, abort)[1]
-        )
-        for abort in (*aborts, None)
+    cost = "loses next action" if target.stance.done else "loses the action"
+    found = [
+        Defence(_intent(pending, abort), abort.kind.title(), 1 - odds.contact(fight, blow, abort)[1], cost)
+        for abort in aborts
     ]
+    return [*found, Defence(_intent(pending, None), "Take", 1 - odds.contact(fight, blow, None)[1])]
 
 
 def ordered(fight: Fight, pending: Pending, order: Order) -> Intent:

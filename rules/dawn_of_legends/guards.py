@@ -4,16 +4,29 @@ from rules.core import modifiers
 from rules.core.events import Terms
 from rules.core.state import Order
 from rules.dawn_of_legends import hands, holds
-from rules.dawn_of_legends.state import Fight, Fighter, Guard
-from rules.dawn_of_legends.tables import DODGE, GRAB, HOLD, LENGTH_DV
+from rules.dawn_of_legends.state import Blow, Fight, Fighter, Guard
+from rules.dawn_of_legends.tables import BASE_DV, DODGE, GRAB, HOLD, LENGTH_DV
 
 
 def dv(fight: Fight, fighter: Fighter, missile: bool, guard: Guard | None) -> Terms:
+    cause = fight.helpless(fighter)
+    if cause:
+        return ((cause, BASE_DV),)
     terms = fighter.sheet.ranged_dv if missile else fighter.sheet.melee_dv
     terms += modifiers.terms(fight, fighter, "defence", missile)
     if guard and guard.kind == "dodge":
         terms += (("dodge", DODGE), ("modifier", guard.modifier))
     return terms
+
+
+def contest(fight: Fight, blow: Blow, guard: Guard | None) -> tuple[Terms, Terms]:
+    """The AV and the DV of a blow. A Disarm adds each fighter's STR to their own."""
+    attacker, target = fight.fighters[blow.attacker], fight.fighters[blow.target]
+    av, defence = blow.av, dv(fight, target, blow.missile, guard)
+    if blow.effect == "disarm":
+        av += (("STR", attacker.sheet.stats.strength),)
+        defence += (("STR", target.sheet.stats.strength),)
+    return av, defence
 
 
 def stance_terms(fight: Fight, fighter: Fighter, missile: bool) -> Terms:
@@ -38,7 +51,7 @@ def verdict(margin: int, success: str, failure: str) -> str:
 
 def block_av(fight: Fight, fighter: Fighter, missile: bool, guard: Guard | None) -> Terms | None:
     """None if there is no Block to roll."""
-    if missile or guard is None or guard.kind != "block":
+    if missile or guard is None or guard.kind != "block" or fight.helpless(fighter):
         return None
     arm = next((arm for arm in hands.usable(fighter) if arm.weapon.name == guard.weapon), hands.for_melee(fighter))
     return (*arm.av, *modifiers.terms(fight, fighter, "attack"), ("modifier", guard.modifier))
@@ -52,6 +65,8 @@ def why_no_abort(fight: Fight, fighter: Fighter) -> str | None:
         return "has no coming action to give up"
     if "surprised" in fighter.conditions:
         return "is surprised"
+    if fight.helpless(fighter):
+        return "is helpless"
     return None if fight.standing(fighter) else "is out of the fight"
 
 
@@ -66,5 +81,7 @@ def abort(fight: Fight, fighter: Fighter, guard: Guard) -> None:
     stance = fighter.stance
     until = fight.encounter.round + stance.done
     stance.guard, stance.aborted = Guard(guard.kind, until, guard.weapon), True
+    if stance.holding and not stance.done:
+        stance.done, stance.aborted = True, False  # the held turn is the action given up
     stance.aim_at, stance.aimed = None, 0
     fight.did(fighter, "aborts", thing=guard.kind.title(), amount=until)

@@ -5,6 +5,7 @@ from collections import Counter
 from msgspec.structs import replace
 
 from rules.core.events import Rolled, Terms
+from rules.core.refusal import Refusal
 from rules.dawn_of_legends import hands
 from rules.dawn_of_legends.state import Fight, Fighter
 
@@ -21,15 +22,24 @@ def roll(fight: Fight, fighters: list[Fighter]) -> None:
     _break_ties(fight)
 
 
+def set_total(fight: Fight, fighter: Fighter, total: int) -> None:
+    if not fight.encounter.round:
+        raise Refusal(
+            "Initiative is rolled when round 1 opens. Set it after that, or enter the rolls with /next dice:."
+        )
+    fighter.stance.initiative = (total,)
+    _break_ties(fight)
+
+
 def _break_ties(fight: Fight) -> None:
     """A latecomer rolls against the dice that broke an earlier tie, so the order of the others stands."""
-    ranked = [fighter for fighter in fight.fighters.values() if fighter.stance.initiative]
+    ranked = [fighter for fighter in fight.all_standing() if fighter.stance.initiative]
     while True:
         starts = _starts(ranked)
         tied = [fighter for fighter in ranked if starts[fighter.stance.initiative] > 1]
         if not tied:
             return
-        seen = _starts([each for each in ranked if not each.hidden]) if any(f.hidden for f in ranked) else starts
+        seen = _starts([each for each in ranked if not each.hidden])
         for fighter in tied:
             # A tie with a hidden fighter alone would give that fighter away.
             who = replace(fight.ref(fighter), hidden=fighter.hidden or seen[fighter.stance.initiative] < 2)

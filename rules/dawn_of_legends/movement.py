@@ -1,7 +1,9 @@
 """Combat Run, Run, Sprint and Dive."""
 
 from collections.abc import Iterator
+from typing import Literal, NamedTuple
 
+from rules.core import modifiers
 from rules.core.distance import to_spot
 from rules.core.refusal import Refusal
 from rules.core.state import Intent
@@ -9,6 +11,12 @@ from rules.core.system import Plan
 from rules.dawn_of_legends import holds, turns
 from rules.dawn_of_legends.state import Fight, Fighter
 from rules.dawn_of_legends.tables import REACH, WIDE_OPEN
+
+
+class Paces(NamedTuple):
+    combat_run: int
+    run: int
+    sprint: int
 
 
 def require_free(fighter: Fighter, deed: str) -> None:
@@ -22,32 +30,59 @@ def go(fight: Fight, fighter: Fighter, position: int, mark: Fighter | None) -> N
     fight.place(fighter, position, mark)
 
 
+def paces(fighter: Fighter) -> Paces:
+    sheet = fighter.sheet
+    return Paces(*(modifiers.movement(fighter, pace) for pace in (sheet.combat_run, sheet.run, sheet.sprint)))
+
+
+def _pace(fighter: Fighter, covered: int) -> Literal["combat-run", "runs", "sprints"]:
+    """The deed that covering so much more ground amounts to. All of a turn's ground counts."""
+    most, ground = paces(fighter), fighter.stance.ground + covered
+    if ground > most.run:
+        return "sprints"
+    return "runs" if ground > most.combat_run or fighter.stance.moved else "combat-run"
+
+
 def move(fight: Fight, fighter: Fighter, intent: Intent) -> Plan:
     turns.require_turn(fight, fighter)
     require_free(fighter, "move")
-    sheet, stance, distance = fighter.sheet, fighter.stance, intent.distance or 0
-    if abs(distance) > sheet.sprint:
+    most, stance, distance = paces(fighter), fighter.stance, intent.distance or 0
+    if abs(distance) > most.sprint - stance.ground:
+        if stance.moved:
+            raise Refusal(
+                f"After {stance.ground} m of Combat Run, {fighter.name} can move "
+                f"{max(0, most.sprint - stance.ground)} m more at a Sprint, "
+                f"or {max(0, most.run - stance.ground)} m at a Run."
+            )
         raise Refusal(
-            f"{fighter.name} can move {sheet.sprint} m at a Sprint, {sheet.run} m at a Run, "
-            f"or {sheet.combat_run} m and still act."
+            f"{fighter.name} can move {most.sprint} m at a Sprint, {most.run} m at a Run, "
+            f"or {most.combat_run} m and still act."
         )
     mark = fight.heading(fighter, intent.target)
     position = fight.destination(fighter, distance, mark)
     covered = to_spot(fighter, position)
 
     def run() -> None:
-        if covered > sheet.run:
+        pace = _pace(fighter, covered)
+        if pace == "sprints":
             turns.spend(fighter, "sprint", WIDE_OPEN)
-            fight.did(fighter, "sprints", amount=-WIDE_OPEN)
-        elif covered > sheet.combat_run or stance.moved:
+            fight.did(fighter, pace, amount=-WIDE_OPEN)
+        elif pace == "runs":
             turns.spend(fighter)
-            fight.did(fighter, "runs")
+            fight.did(fighter, pace)
         else:
-            stance.moved, stance.aim_at, stance.aimed = True, None, 0
-            fight.did(fighter, "combat-run")
+            stance.moved, stance.ground, stance.aim_at, stance.aimed = True, covered, None, 0
+            fight.did(fighter, pace)
         go(fight, fighter, position, mark)
 
     return run
+
+
+def cost(fight: Fight, fighter: Fighter, intent: Intent) -> str:
+    end = fight.destination(fighter, intent.distance or 0, fight.heading(fighter, intent.target))
+    return {"sprints": f"Sprint, DV −{-WIDE_OPEN}", "runs": "Run, no attack"}.get(
+        _pace(fighter, to_spot(fighter, end)), ""
+    )
 
 
 def dive(fight: Fight, fighter: Fighter, intent: Intent) -> Plan:
@@ -59,23 +94,21 @@ def dive(fight: Fight, fighter: Fighter, intent: Intent) -> Plan:
         turns.spend(fighter, "dive", WIDE_OPEN)
         fighter.stance.covered = True
         fight.did(fighter, "dives", amount=-WIDE_OPEN)
-        go(fight, fighter, fight.destination(fighter, -fighter.sheet.run, mark), mark)
+        go(fight, fighter, fight.destination(fighter, -max(0, paces(fighter).run - fighter.stance.ground), mark), mark)
 
     return take_cover
 
 
 def offered(fight: Fight, fighter: Fighter) -> Iterator[Intent]:
-    sheet = fighter.sheet
-    if not sheet.run:
-        return
-    paces = (sheet.sprint, sheet.run, sheet.combat_run)
+    ground = fighter.stance.ground
+    lengths = [pace - ground for pace in reversed(paces(fighter)) if pace > ground]
     enemies = fight.enemies_by_distance(fighter)
     # With an enemy in reach a plain move goes nowhere, so it must name one who is further off.
     far = next((enemy for enemy in enemies if fight.gap(fighter, enemy) > REACH), None)
     if far:
         room = fight.gap(fighter, far) - REACH
         mark = None if far is enemies[0] else far.id
-        for distance in dict.fromkeys(min(pace, room) for pace in paces):
+        for distance in dict.fromkeys(min(pace, room) for pace in lengths):
             yield Intent("move", mark, distance=distance)
-    for pace in reversed(paces):
+    for pace in reversed(lengths):
         yield Intent("move", distance=-pace)

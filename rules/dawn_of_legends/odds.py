@@ -22,13 +22,13 @@ def contact(fight: Fight, blow: Blow, abort: Guard | None) -> tuple[float, float
     """The chance that the blow hits, and that it also gets past any Block."""
     target = fight.fighters[blow.target]
     guard = abort or target.stance.guard
-    av, dv = total(blow.av), total(guards.dv(fight, target, blow.missile, guard))
+    av, dv = map(total, guards.contest(fight, blow, guard))
     hit = reaches(av, dv)
     block = guards.block_av(fight, target, blow.missile, guard)
     if block is None:
         return hit, hit
-    blocks = total(block)
-    return hit, sum(chance * (1 - reaches(blocks, av + roll)) for roll, chance in chances(3, 6) if av + roll >= dv)
+    blocks, swing = total(block), total(blow.av)
+    return hit, sum(chance * (1 - reaches(blocks, swing + roll)) for roll, chance in chances(3, 6) if av + roll >= dv)
 
 
 @lru_cache(maxsize=4096)

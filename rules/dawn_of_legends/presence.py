@@ -18,12 +18,17 @@ def attack(fight: Fight, fighter: Fighter, extra_dice: int = 0) -> None:
 def _daunt(fight: Fight, enemy: Fighter, rolled: int) -> None:
     resistance = enemy.sheet.resistance
     margin = rolled - resistance
+    if enemy.orders.morale == "never":
+        margin = min(margin, ROUTS - 1)
     fight.did(enemy, _deed(margin), amount=resistance)
     if margin >= ROUTS:
         fight.afflict(enemy, "fled")
         damage.go_limp(fight, enemy)
     elif margin >= 0:
-        enemy.stance.cowed |= margin >= COWS
+        if margin >= COWS and enemy.stance.holding and not enemy.stance.done:
+            enemy.stance.done = True  # the held turn is the action lost
+        elif margin >= COWS:
+            enemy.stance.cowed = True
         # It lasts to the close of the next round, unless the GM has given it for longer.
         left = enemy.conditions.get("shaken", 0)
         if left is not None and left < 2:

@@ -25,21 +25,24 @@ from rules.dawn_of_legends import (
     validation,
 )
 from rules.dawn_of_legends.actions import ALL_ACTIONS
-from rules.dawn_of_legends.sheet import Sheet, Stats, figures
+from rules.dawn_of_legends.checks import DawnChecks
+from rules.dawn_of_legends.sheet import ALIASES, Sheet, Stats, figures
 from rules.dawn_of_legends.sheet_check import checked
 from rules.dawn_of_legends.state import Blow, Fight, Fighter, Pending, Round, Stance
-from rules.dawn_of_legends.tables import REACH, SKILLS, TALENTS
+from rules.dawn_of_legends.tables import CHART_ROW, REACH, SKILLS, TALENTS
 
 
 class DawnOfLegends(System[Sheet, Stance, Round, Blow]):
     key = "dawn-of-legends"
     title = "Dawn of Legends"
-    credit = "Dawn of Legends, a web book built on Fuzion, belongs to its authors."
+    credit = "Dawn of Legends is by Dustin Evermore, and is built on Fuzion."
     sheet_type, stance_type, table_type, blow_type = Sheet, Stance, Round, Blow
 
     pools = ("hits", "stun")
     reach = REACH
     actions = ALL_ACTIONS
+    checks = DawnChecks()
+    aliases = ALIASES
     missing = {"feint": "Defend with /dodge, or with /parry, which is its Block."}
     skills = (*SKILLS, *TALENTS)
     blank = {"armour": "none", "stats": to_builtins(Stats())}
@@ -84,6 +87,12 @@ class DawnOfLegends(System[Sheet, Stance, Round, Blow]):
             fight.relieve(fighter, damage.FALLS[pool])
         damage.fall(fight, fighter, pool)
 
+    def torso_armour(self, sheet: Sheet) -> int:
+        return sheet.protection.armour[CHART_ROW["chest"]]
+
+    def missile_names(self, sheet: Sheet) -> list[str]:
+        return [arm.weapon.name for arm in sheet.arms if arm.weapon.range]
+
     def condition_changed(self, fight: Fight, fighter: Fighter, condition: str, on: bool) -> None:
         if on and condition in self.out:
             damage.go_limp(fight, fighter)
@@ -111,11 +120,26 @@ class DawnOfLegends(System[Sheet, Stance, Round, Blow]):
     def end_turn(self, fight: Fight, fighter: Fighter) -> None:
         fighter.stance.done = True
 
+    def give_turn(self, fight: Fight, fighter: Fighter) -> None:
+        turns.give_turn(fight, fighter)
+
+    def set_initiative(self, fight: Fight, fighter: Fighter, value: int) -> None:
+        initiative.set_total(fight, fighter, value)
+
+    def cost(self, fight: Fight, fighter: Fighter, intent: Intent) -> str:
+        own, aim_at = super().cost(fight, fighter, intent), fighter.stance.aim_at
+        keeps_aim = intent.verb in ("take", "pass") or intent.choice == "hold"
+        keeps_aim = keeps_aim or (intent.verb in ("aim", "attack", "gut") and intent.target == aim_at)
+        if aim_at is None or keeps_aim:
+            return own
+        return f"{own}, loses the aim" if own else "loses the aim"
+
     def advance(self, fight: Fight) -> None:
         if fight.round_state.holds:
             holds.tend(fight)
         if fight.encounter.pending:
             blows.call_off_orphans(fight)
+            blows.resolve_unanswerable(fight)
         if fight.round_state.second and not fight.encounter.pending:
             blows.follow_through(fight)
         # The next turn waits for the attack, or its fighter's DV would mend before the blow fell.
@@ -155,5 +179,9 @@ class DawnOfLegends(System[Sheet, Stance, Round, Blow]):
             notes.append(f"holds {held.name}")
         if stance.guard:
             notes.append("blocking" if stance.guard.kind == "block" else "dodging")
-        lingering = {"in cover": stance.covered, "next action lost": stance.aborted or stance.cowed}
+        lingering = {
+            "holding": stance.holding and not stance.done,
+            "in cover": stance.covered,
+            "next action lost": stance.aborted or stance.cowed,
+        }
         return notes + [note for note, lingers in lingering.items() if lingers]

@@ -8,6 +8,7 @@ from rules.core.book import data_file
 
 REACH = 2
 BASE_DV = 10
+BEST_ROLL = 18
 INITIATIVE_ROUNDS = 4
 MOST_AIM = 3
 DODGE = 3

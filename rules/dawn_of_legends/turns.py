@@ -1,7 +1,8 @@
 """Whose turn it is, and what begins and ends with a turn or a round."""
 
 from rules.core.refusal import Refusal
-from rules.core.system import Step
+from rules.core.state import Intent
+from rules.core.system import Plan, Step
 from rules.dawn_of_legends import damage, initiative
 from rules.dawn_of_legends.state import Fight, Fighter, Stance
 from rules.dawn_of_legends.tables import INITIATIVE_ROUNDS
@@ -9,24 +10,39 @@ from rules.dawn_of_legends.tables import INITIATIVE_ROUNDS
 
 def current(fight: Fight) -> Fighter | None:
     fighter = fight.fighters.get(fight.round_state.turn or 0)
-    return fighter if fighter and not fighter.stance.done and fight.standing(fighter) else None
+    return fighter if fighter and is_due(fighter) and fight.standing(fighter) else None
+
+
+def is_due(fighter: Fighter) -> bool:
+    """Whether the order of initiative still owes the fighter a turn in this round."""
+    return not (fighter.stance.done or fighter.stance.holding)
+
+
+def holders(fight: Fight) -> list[Fighter]:
+    """Those who hold their turn, and could take it."""
+    holding = (each for each in fight.fighters.values() if each.stance.holding and not each.stance.done)
+    return [each for each in holding if fight.standing(each) and not fight.sits_out(each)]
 
 
 def step(fight: Fight) -> Step:
     fighter = current(fight)
-    return Step(f"{fight.encounter.round}.{fighter.id if fighter else 0}", (fighter,) if fighter else ())
+    return Step(
+        f"{fight.encounter.round}.{fighter.id if fighter else 0}", (fighter,) if fighter else (), holding=holders(fight)
+    )
 
 
 def require_turn(fight: Fight, fighter: Fighter) -> None:
     fight.require_round()
     fight.require_no_pending()
     stance = fighter.stance
-    if fight.round_state.turn == fighter.id and not stance.done:
+    if not stance.done and (stance.holding or fight.round_state.turn == fighter.id):
         return
     if "surprised" in fighter.conditions:
         cause = f"{fighter.name} is surprised, and loses this round."
     elif stance.guard and stance.guard.until == fight.encounter.round:
         cause = f"{fighter.name} gave up this round's action to {stance.guard.kind}."
+    elif fight.sits_out(fighter):
+        cause = f"{fighter.name} is a bystander, and has no turn."
     elif stance.done:
         cause = f"{fighter.name} has had their turn in this round."
     else:
@@ -50,7 +66,7 @@ def advance(fight: Fight) -> None:
     fighter = current(fight)
     if fighter and not _loses_turn(fight, fighter):
         return
-    due = [each for each in fight.all_standing() if not each.stance.done]
+    due = [each for each in fight.all_standing() if is_due(each)]
     unranked = [each for each in due if not each.stance.initiative]
     if unranked:
         initiative.roll(fight, unranked)
@@ -62,6 +78,29 @@ def advance(fight: Fight) -> None:
     fight.round_state.turn = None
 
 
+def hold(fight: Fight, fighter: Fighter, intent: Intent) -> Plan:
+    require_turn(fight, fighter)
+    if fighter.stance.holding:
+        raise Refusal(f"{fighter.name} holds their turn already, and may take it until the round closes.")
+
+    def let_pass() -> None:
+        fighter.stance.holding = True
+        fight.did(fighter, "holds")
+
+    return let_pass
+
+
+def give_turn(fight: Fight, fighter: Fighter) -> None:
+    stance = fighter.stance
+    if stance.done:
+        raise Refusal(f"{fighter.name} has had their turn in this round, and nobody gets two.")
+    if fighter is current(fight):
+        raise Refusal(f"It is {fighter.name}'s turn already.")
+    stance.holding = False
+    _begin_turn(stance)
+    fight.round_state.turn = fighter.id
+
+
 def _begin_turn(stance: Stance) -> None:
     stance.exposure, stance.covered = (), False
     if stance.guard and not stance.guard.until:
@@ -70,6 +109,12 @@ def _begin_turn(stance: Stance) -> None:
 
 def _loses_turn(fight: Fight, fighter: Fighter) -> bool:
     stance = fighter.stance
+    if fight.sits_out(fighter):
+        stance.done, stance.aborted, stance.cowed = True, False, False
+        cause = fight.helpless(fighter)
+        if cause:
+            fight.did(fighter, "helpless", thing=cause)
+        return True
     if stance.aborted:
         stance.aborted, deed = False, "spent"
     elif "surprised" in fighter.conditions:
@@ -87,7 +132,8 @@ def open_round(fight: Fight) -> None:
     fight.round_state.turn = None
     for fighter in fight.fighters.values():
         stance = fighter.stance
-        stance.done = stance.moved = False
+        stance.done = stance.moved = stance.holding = False
+        stance.ground = 0
         stance.last = "shaken" in fighter.conditions
     if fight.encounter.round % INITIATIVE_ROUNDS == 1:
         # Those who are down roll when they are back on their feet.
@@ -102,13 +148,13 @@ def close_round(fight: Fight) -> None:
         stance = fighter.stance
         if stance.guard and 0 < stance.guard.until <= fight.encounter.round:
             stance.guard = None
-        if not stance.done:
+        if is_due(fighter):
             # The turn of one who is down has gone by all the same.
             _begin_turn(stance)
             stance.aborted = stance.cowed = False
         if fighter.conditions:
             if fighter.conditions.get("surprised", 0) is None:
-                fight.relieve(fighter, "surprised")
+                fight.relieve(fighter, "surprised", quietly=not fight.standing(fighter))
             if bleeding and "dying" in fighter.conditions and "dead" not in fighter.conditions:
                 fight.did(fighter, "bleeds")
                 fight.change_pool(fighter, "hits", -1)

@@ -26,7 +26,7 @@ def check(fight: Fight) -> None:
         raise Refusal("A fighter can hold only one other.")
     if len(round_state.holds) > limits.FIGHTERS:
         raise Refusal("There are more holds than a fight can have fighters.")
-    due = any(not each.stance.done for each in fight.all_standing())
+    due = any(turns.is_due(each) for each in fight.all_standing())
     if fight.encounter.in_round and due and not pending and turns.current(fight) is None:
         raise Refusal("The round has turns left, but it is nobody's turn.")
 

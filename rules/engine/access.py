@@ -1,10 +1,16 @@
 """Who may see and command whom, and which fighters a typed name means."""
 
+import re
+
+from rules.core import limits
 from rules.core.fight import AnyFight
-from rules.core.names import fold, match
+from rules.core.names import candidates, fold, match
 from rules.core.refusal import Refusal, quoted
 from rules.core.state import AnyFighter
 from rules.engine.commands import Caller, Who
+
+_NUMBERS = re.compile(r"[0-9]{1,4}(?: ?[-–—−] ?[0-9]{1,4})?")
+_RANGE = re.compile(r"(?P<stem>.*?[^0-9\s]) ?(?P<first>[0-9]{1,4}) ?[-–—−] ?(?P<last>[0-9]{1,4})")
 
 
 def is_gm(fight: AnyFight, caller: Caller) -> bool:
@@ -53,21 +59,61 @@ def find(fight: AnyFight, caller: Caller, who: Who) -> AnyFighter:
 
 
 def find_group(fight: AnyFight, caller: Caller, who: Who) -> list[AnyFighter]:
-    """One fighter, or all of `Bandit*` or of a side. A fighter's exact name wins over both."""
-    if isinstance(who, str):
-        wanted = fold(who)
-        if wanted.endswith("*") or any(fold(side) == wanted for side in fight.encounter.sides):
-            known = visible(fight, is_gm(fight, caller))
-            if exact := [fighter for fighter in known if fold(fighter.name) == wanted]:
-                return exact
-            if side := [fighter for fighter in known if fold(fighter.side) == wanted]:
-                return side
-            if wanted.endswith("*"):
-                stem = wanted.rstrip("*")
-                if group := [fighter for fighter in known if fold(fighter.name).startswith(stem)]:
-                    return group
-                raise Refusal(f"No fighter's name starts with {quoted(stem)}. /encounter status lists them all.")
-    return [find(fight, caller, who)]
+    """One fighter, a side, `Bandit*`, a range such as `Skeleton 1-4`, or a list of these. An exact name wins."""
+    if isinstance(who, int):
+        return [find(fight, caller, who)]
+    known = visible(fight, is_gm(fight, caller))
+    for fighter in known:
+        if fighter.name == who:
+            return [fighter]
+    items = [item.strip() for item in who.split(",") if item.strip()]
+    if "," not in who or not items or candidates(who, (fighter.name for fighter in known)):
+        return _members(fight, caller, known, who)
+    if len(items) > limits.FIGHTERS:
+        raise Refusal(f"A list names at most {limits.FIGHTERS} fighters.")
+    group: dict[int, AnyFighter] = {}
+    stem = ""
+    for item in items:
+        # In "Skeleton 1, 3" the bare number is another Skeleton.
+        if stem and _NUMBERS.fullmatch(item):
+            item = f"{stem} {item}"
+        members = _members(fight, caller, known, item)
+        group |= {fighter.id: fighter for fighter in members}
+        stem, _ = numbered(members[-1].name)
+    return list(group.values())
+
+
+def _members(fight: AnyFight, caller: Caller, known: list[AnyFighter], typed: str) -> list[AnyFighter]:
+    wanted = fold(typed)
+    group = [fighter for fighter in known if fold(fighter.name) == wanted]
+    group = group or [fighter for fighter in known if fold(fighter.side) == wanted]
+    if group:
+        return group
+    if wanted.endswith("*"):
+        start = wanted.rstrip("*")
+        group = [fighter for fighter in known if fold(fighter.name).startswith(start)]
+        if not group:
+            raise Refusal(f"No fighter's name starts with {quoted(start)}. /encounter status lists them all.")
+        return group
+    span = _RANGE.fullmatch(typed.strip()[:200])
+    if span and not candidates(typed, (fighter.name for fighter in known)):
+        return _in_range(known, span["stem"], *sorted((int(span["first"]), int(span["last"]))))
+    return [find(fight, caller, typed)]
+
+
+def _in_range(known: list[AnyFighter], typed: str, first: int, last: int) -> list[AnyFighter]:
+    names = {fighter.id: numbered(fighter.name) for fighter in known}
+    stem = match(typed, {fold(stem): stem for stem, _ in names.values()}.values(), "fighter")
+    group = [each for each in known if fold(names[each.id][0]) == fold(stem) and first <= names[each.id][1] <= last]
+    if not group:
+        raise Refusal(f"There is no {stem} numbered {first} to {last}. /encounter status lists them all.")
+    return group
+
+
+def numbered(name: str) -> tuple[str, int]:
+    """A name's stem and number: "Bandit 3" is the third Bandit, and a lone "Bandit" the first."""
+    found = re.fullmatch(r"(.+) ([1-9][0-9]{0,3})", name)
+    return (found[1], int(found[2])) if found else (name, 1)
 
 
 def find_commanded(fight: AnyFight, caller: Caller, who: Who) -> list[AnyFighter]:

@@ -1,14 +1,16 @@
 """A fighter's action: who takes it, with which dice, alone or as one of a group."""
 
 import random
+from collections import Counter
 from collections.abc import Callable
 
 from msgspec.structs import replace
 
+from rules.core import limits
 from rules.core.dice import Dice, ImpossibleRoll
-from rules.core.events import GROUP_MARK, Modified, Ref
+from rules.core.events import GROUP_MARK, Did, Event, Modified, Ref
 from rules.core.fight import AnyFight, Fight
-from rules.core.names import fold
+from rules.core.names import fold, tidy
 from rules.core.refusal import Refusal, listed
 from rules.core.state import ATTACKS, DEFENCES, PASS, AnyFighter, Intent
 from rules.engine import access, groups, legality
@@ -20,14 +22,30 @@ def intended(fight: AnyFight, caller: Caller, command: Play) -> Intent:
     intent = command.intent
     if intent.verb == "act" and fold(intent.choice or "") in ("pass", "end turn"):
         intent = PASS
-    for option, who in (("target", command.target or intent.target), ("also", command.also or intent.also)):
-        if who is not None:
-            target = access.find(fight, caller, who)
-            if target.hidden:
-                raise Refusal(f"{target.name} is hidden, so nobody can single them out. Use /fighter reveal first.")
-            intent = replace(intent, **{option: target.id})
+    if command.target:
+        marks = _named_targets(fight, caller, command.target, intent.verb)
+        several = tuple(mark.id for mark in marks) if len(marks) > 1 else ()
+        intent = replace(intent, target=marks[0].id, targets=several)
+    if command.also:
+        intent = replace(intent, also=access.find(fight, caller, command.also).id)
+    for key in filter(None, (intent.target, intent.also, *intent.targets)):
+        mark = fight.fighters.get(key)
+        if mark is None or mark.hidden:
+            name = access.find(fight, caller, key).name
+            raise Refusal(f"{name} is hidden, so nobody can single them out. Use /fighter reveal first.")
     legality.require_usable(fight, intent)
     return intent
+
+
+def _named_targets(fight: AnyFight, caller: Caller, typed: str, verb: str) -> list[AnyFighter]:
+    """Attacks and abilities take a group, of whom only those in view and within the fight are meant."""
+    if verb not in ATTACKS and verb != "use":
+        return [access.find(fight, caller, typed)]
+    group = access.find_group(fight, caller, typed)
+    present = [each for each in group if not each.hidden and not fight.gone(each)]
+    if verb in ATTACKS:
+        present = [each for each in present if fight.standing(each)] or present
+    return present or group[:1]
 
 
 def answering(fight: AnyFight, fighter: AnyFighter, intent: Intent) -> Intent:
@@ -108,10 +126,14 @@ def play(fight: AnyFight, caller: Caller, command: Play) -> None:
         group = able(fight, group, lambda each: legality.plan(fight, each, answering(fight, each, intent)))
         group = in_person(foremost(fight, group)) if command.together else [only(in_person(group))]
 
+    say = _checked_narration(command.say)
     if len(group) == 1:
+        _require_one_target(fight, intent)
         take(fight, group[0], intent)
+        actors = group
     else:
-        _take_together(fight, group, intent)
+        actors = _take_together(fight, group, intent)
+    introduce(fight, caller, actors, say)
     if intent.modifier:
         secret = all(event.secret for event in fight.events)
         fight.events.insert(0, Modified(Ref(caller.name, hidden=secret), intent.modifier))
@@ -119,6 +141,31 @@ def play(fight: AnyFight, caller: Caller, command: Play) -> None:
         fight.emit(GROUP_MARK)
     _require_kept_dice_possible(fight)
     fight.shelve_dice()
+
+
+def _checked_narration(typed: str | None) -> str:
+    say = tidy((typed or "")[:6000])
+    if len(say) > limits.SAY:
+        raise Refusal(f"say has at most {limits.SAY} characters, and that is {len(say)}. Shorten it.")
+    return say
+
+
+def _require_one_target(fight: AnyFight, intent: Intent) -> None:
+    if intent.targets and intent.verb in ATTACKS:
+        names = listed((fight.fighters[key].name for key in intent.targets), "or")
+        raise Refusal(f"One fighter attacks one target. Name {names}, or give a group as fighter: to spread over them.")
+
+
+def introduce(fight: AnyFight, caller: Caller, actors: list[AnyFighter], say: str = "") -> None:
+    """Put first that the GM acted for a player, and the narration."""
+    opening: list[Event] = []
+    for fighter in actors:
+        if fighter.owner not in (None, caller.id):
+            opening.append(Did(Ref(caller.name), "acted-for", fight.ref(fighter)))
+    if say:
+        speaker = min(actors, key=lambda fighter: fighter.hidden)
+        opening.append(Did(fight.ref(speaker), "says", thing=say))
+    fight.events[:0] = opening
 
 
 def take(fight: AnyFight, fighter: AnyFighter, intent: Intent) -> None:
@@ -129,33 +176,49 @@ def take(fight: AnyFight, fighter: AnyFighter, intent: Intent) -> None:
     action()
     if intent.verb in ATTACKS:
         fighter.last_attack = replace(intent, modifier=0)
+        fighter.marks, fighter.marked_in = tuple(filter(None, (intent.target, intent.also))), fight.encounter.round
     if fight.encounter.in_round:
         fight.system.advance(fight)
 
 
-def _take_together(fight: AnyFight, group: list[AnyFighter], intent: Intent) -> None:
-    """Each in turn, in whatever order the rules allow."""
+def _take_together(fight: AnyFight, group: list[AnyFighter], intent: Intent) -> list[AnyFighter]:
+    """Each in turn, in whatever order the rules allow. Returns those who could."""
+    blows: Counter[int | None] = Counter()
 
-    def check(fighter: AnyFighter) -> None:
-        legality.plan(fight, fighter, answering(fight, fighter, intent))
+    def own_intent(fighter: AnyFighter) -> Intent:
+        """The fighter's part, if it is legal. Of several targets, they attack the least attacked whom they can."""
+        ways = [answering(fight, fighter, intent)]
+        if intent.targets and intent.verb in ATTACKS:
+            marks = sorted(intent.targets, key=lambda key: (not fight.standing(fight.fighters[key]), blows[key]))
+            ways = [replace(intent, target=key, targets=()) for key in marks]
+        way = next((way for way in ways[:-1] if legality.legal(fight, fighter, way)), None)
+        if way is None:
+            way = ways[-1]
+            legality.plan(fight, fighter, way)
+        return way
 
-    able(fight, group, check)
-    start, left = len(fight.events), {fighter.id: fighter for fighter in group}
+    able(fight, group, own_intent)
+    start, actors = len(fight.events), []
+    left = list(group)
     while True:
-        ready = (each for each in left.values() if legality.legal(fight, each, answering(fight, each, intent)))
-        fighter = next(ready, None)
-        if fighter is None:
+        refusals: dict[int, Refusal] = {}
+        for fighter in left:
+            try:
+                way = own_intent(fighter)
+                break
+            except Refusal as refusal:
+                refusals[fighter.id] = refusal
+        else:
             break
-        fight.dice.given.share_among(sum(map(fight.standing, left.values())))
-        take(fight, left.pop(fighter.id), intent)
+        fight.dice.given.share_among(sum(map(fight.standing, left)))
+        left = [each for each in left if each is not fighter]
+        blows[way.target] += 1
+        take(fight, fighter, way)
+        actors.append(fighter)
     fight.dice.given.share_among(1)
-    refusals = {}
-    for fighter in left.values():
-        try:
-            check(fighter)
-        except Refusal as refusal:
-            refusals[fighter.id] = refusal
-    groups.list_unable(fight, refusals, start)
+    # That the fallen can do nothing goes without saying.
+    groups.list_unable(fight, {each.id: refusals[each.id] for each in left if fight.standing(each)}, start)
+    return actors
 
 
 def _require_kept_dice_possible(fight: AnyFight) -> None:

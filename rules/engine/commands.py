@@ -2,6 +2,7 @@
 
 from msgspec import Struct
 
+from rules.core.effects import NO_EFFECT, Effect
 from rules.core.state import Intent, Order
 from rules.sheets.character import Character
 
@@ -26,6 +27,7 @@ class Play(Command, frozen=True):
     target: str | None = None
     also: str | None = None
     together: bool = False  # without `fighter`, all of the caller's who can
+    say: str | None = None  # narration
 
 
 class Next(Command, frozen=True):
@@ -44,6 +46,10 @@ class GiveOrders(Command, frozen=True):
     fighter: Who | None = None
     defence: Order | None = None
     autopilot: bool | None = None
+    targets: str | None = None
+    morale: str | None = None
+    from_round: int | None = None
+    when_late: str | None = None
 
 
 class AddNpc(Command, frozen=True):
@@ -54,11 +60,17 @@ class AddNpc(Command, frozen=True):
     defence: Order = "auto"
     autopilot: bool = False
     hidden: bool = False
+    targets: str | None = None
+    morale: str | None = None
+    from_round: int | None = None
+    when_late: str | None = None
 
 
 class Join(Command, frozen=True):
     character: Character
     side: str | None = None
+    companion: bool = False  # a player's second fighter
+    tapped: bool = False  # from a button, which a double click must not answer twice
 
 
 class Admit(Command, frozen=True):
@@ -76,7 +88,7 @@ class Reveal(Command, frozen=True):
 
 class ChangePool(Command, frozen=True):
     name: Who
-    amount: int
+    amount: int | str  # a number, or dice
     pool: str | None = None
     heal: bool = False
 
@@ -85,6 +97,23 @@ class GiveCondition(Command, frozen=True):
     name: Who
     condition: str
     rounds: int | None = None
+    effect: Effect = NO_EFFECT
+    saved: bool = False  # the figures are being kept as a house rule
+
+
+class SceneCondition(Command, frozen=True):
+    condition: str
+    rounds: int | None = None
+    effect: Effect = NO_EFFECT
+    saved: bool = False
+
+
+class ClearScene(Command, frozen=True):
+    condition: str
+
+
+class GiveTurn(Command, frozen=True):
+    name: Who
 
 
 class ClearCondition(Command, frozen=True):

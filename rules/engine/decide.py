@@ -8,7 +8,22 @@ from rules.core.events import Entry
 from rules.core.fight import AnyFight
 from rules.core.refusal import Refusal
 from rules.core.state import AnyEncounter
-from rules.engine import access, acting, autopilot, commands, edits, lifecycle, roster, rounds
+from rules.engine import (
+    access,
+    acting,
+    autopilot,
+    checks,
+    commands,
+    conditions,
+    defending,
+    edits,
+    initiative,
+    lifecycle,
+    orders,
+    queue,
+    roster,
+    rounds,
+)
 from rules.engine.commands import Caller, Command
 from rules.registry import editable_copy
 
@@ -20,6 +35,8 @@ _PLAY: dict[type[Command], Handler] = {
     commands.Next: rounds.next_step,
     commands.ResolveAll: rounds.resolve_all,
     commands.TimeOut: rounds.time_out,
+    rounds.CloseRound: rounds.close_early,
+    defending.AnswerAll: defending.answer_by_order,
 }
 _BOOKKEEPING: dict[type[Command], Handler] = {
     commands.AddNpc: roster.add_npc,
@@ -27,10 +44,18 @@ _BOOKKEEPING: dict[type[Command], Handler] = {
     commands.Admit: roster.admit,
     commands.Remove: roster.remove,
     commands.Reveal: roster.reveal,
-    commands.GiveOrders: edits.give_orders,
+    commands.GiveOrders: orders.give_orders,
+    queue.Queue: queue.add,
+    queue.Unqueue: queue.cancel,
+    checks.MakeCheck: checks.make,
+    checks.AskCheck: checks.ask,
+    checks.AnswerCheck: checks.answer,
     commands.ChangePool: edits.change_pool,
-    commands.GiveCondition: edits.give_condition,
-    commands.ClearCondition: edits.clear_condition,
+    commands.GiveCondition: conditions.give_condition,
+    commands.ClearCondition: conditions.clear_condition,
+    commands.SceneCondition: conditions.give_scene,
+    commands.ClearScene: conditions.clear_scene,
+    commands.GiveTurn: initiative.give_turn,
     commands.SetField: edits.set_field,
     commands.SetOption: lifecycle.set_option,
     commands.Surprise: lifecycle.surprise,
@@ -53,11 +78,16 @@ def decide(encounter: AnyEncounter, caller: Caller, command: Command, dice: Dice
         _call_off_moot_attacks(fight)
         if fight.encounter.in_round:
             fight.system.advance(fight)
+    queue.run(fight)
     fight.shelve_dice()
     # Hidden fighters leave a decided fight decided until /next, or the tracker would tell of them.
-    if fight.encounter.winner and len({each.side for each in fight.all_standing() if not each.hidden}) > 1:
+    if fight.encounter.winner and len(_sides_in_view(fight)) > 1:
         fight.encounter.winner = None
     return fight.encounter, tuple(fight.events)
+
+
+def _sides_in_view(fight: AnyFight) -> set[str]:
+    return {each.side for each in fight.fighters.values() if fight.counts(each) and not each.hidden}
 
 
 def _require_entered_allowed(fight: AnyFight, caller: Caller) -> None:

@@ -1,100 +1,40 @@
-"""Changes made to fighters by hand: pools, conditions, figures and standing orders."""
+"""Changes made to fighters by hand: their pools and figures."""
 
 import re
+from collections.abc import Mapping
 
-from rules.core import limits
+from rules.core import amounts, counters
 from rules.core.events import FieldSet
 from rules.core.fight import AnyFight
-from rules.core.names import checked_name, fold, match, tidy
-from rules.core.refusal import Refusal, quoted
-from rules.core.state import AnyFighter, Pool
-from rules.engine import access, acting, groups, roster
-from rules.engine.commands import Caller, ChangePool, ClearCondition, GiveCondition, GiveOrders, SetField
+from rules.core.names import fold, match, tidy
+from rules.core.refusal import Refusal, listed, quoted
+from rules.core.state import AnyFighter, Pool, Sheet
+from rules.engine import access, groups, initiative, roster
+from rules.engine.commands import Caller, ChangePool, SetField
 from rules.sheets.fields import field_named, field_names, with_field
 
-OWN_FIELDS = ("name", "side", "position", "owner")
-
-
-def give_orders(fight: AnyFight, caller: Caller, command: GiveOrders) -> None:
-    if command.defence is None and command.autopilot is None:
-        raise Refusal("Give an order: defence (ask, auto, parry, dodge, feint or none), autopilot, or both.")
-    if command.fighter is None:
-        group = [acting.only(access.require_fighters(fight, caller))]
-    else:
-        group = access.find_commanded(fight, caller, command.fighter)
-    for fighter in group:
-        fighter.defence = command.defence or fighter.defence
-        fighter.autopilot = fighter.autopilot if command.autopilot is None else command.autopilot
-        fight.did(fighter, "orders", thing=orders_of(fighter))
-
-
-def orders_of(fighter: AnyFighter) -> str:
-    return f"defence {fighter.defence}, autopilot {'on' if fighter.autopilot else 'off'}"
+OWN_FIELDS = ("name", "side", "position", "owner", "initiative")
 
 
 def change_pool(fight: AnyFight, caller: Caller, command: ChangePool) -> None:
     access.require_gm(fight, caller)
-    if not 1 <= command.amount <= limits.FIGURE:
-        raise Refusal(f"An amount lies between 1 and {limits.FIGURE:,}.")
-    pool = match(command.pool, fight.system.pools, "pool") if command.pool else fight.system.pools[0]
-    for fighter in access.find_group(fight, caller, command.name):
-        before = fighter.pools[pool].current
-        fight.change_pool(fighter, pool, command.amount if command.heal else -command.amount)
-        fight.system.settle(fight, fighter, pool, fighter.pools[pool].current - before)
-
-
-def _own_condition(fight: AnyFight, typed: str) -> str | None:
-    for condition in fight.system.book.conditions:
-        if fold(typed) in map(fold, (condition.name, *condition.aliases)):
-            return condition.name
-    return None
-
-
-def checked_condition(typed: str) -> str:
-    return checked_name(typed, "condition", limits.CONDITION_TEXT)
-
-
-def give_condition(fight: AnyFight, caller: Caller, command: GiveCondition) -> None:
-    access.require_gm(fight, caller)
-    if command.rounds is not None and not 1 <= command.rounds <= limits.FIGURE:
-        raise Refusal(f"rounds lies between 1 and {limits.FIGURE:,}. Leave it out for a condition that lasts.")
-    typed = _own_condition(fight, command.condition) or checked_condition(command.condition)
-
-    def give(fighter: AnyFighter) -> None:
-        condition = next((name for name in fighter.conditions if fold(name) == fold(typed)), typed)
-        if condition not in fighter.conditions and len(fighter.conditions) >= limits.CONDITIONS:
-            raise Refusal(f"{fighter.name} has {limits.CONDITIONS} conditions, the most there can be. Clear one first.")
-        fight.relieve(fighter, condition, quietly=True)
-        fight.afflict(fighter, condition, command.rounds)
-        fight.system.condition_changed(fight, fighter, condition, True)
-
-    groups.each(fight, access.find_group(fight, caller, command.name), give)
-
-
-def clear_condition(fight: AnyFight, caller: Caller, command: ClearCondition) -> None:
-    access.require_gm(fight, caller)
+    amount, system = amounts.checked(command.amount), fight.system
+    pool = match(system.usual(command.pool), system.pools, "pool") if command.pool else system.pools[0]
     group = access.find_group(fight, caller, command.name)
-    held = dict.fromkeys(condition for fighter in group for condition in fighter.conditions)
-    whom = group[0].name if len(group) == 1 else "those fighters"
-    if not held:
-        raise Refusal(f"There is no condition on {whom} to clear.")
-    # Each fighter keeps a condition as it was first typed for them.
-    spellings = {fold(condition): condition for condition in held}
-    typed = _own_condition(fight, command.condition) or command.condition
-    meant = match(typed, spellings.values(), f"condition on {whom}")
-
-    def clear(fighter: AnyFighter) -> None:
-        condition = next((name for name in fighter.conditions if fold(name) == fold(meant)), None)
-        if condition is None:
-            raise Refusal(f"{fighter.name} is not {meant}.")
-        fight.relieve(fighter, condition)
-        fight.system.condition_changed(fight, fighter, condition, False)
-
-    groups.each(fight, group, clear)
+    # One roll serves the whole group, and is as secret as they all are.
+    roller = fight.ref(group[0]) if len(group) == 1 or all(fighter.hidden for fighter in group) else None
+    points = amounts.roll(fight, amount, "Healing" if command.heal else "Damage roll", roller)
+    for fighter in group:
+        before = fighter.pools[pool].current
+        fight.change_pool(fighter, pool, points if command.heal else -points)
+        system.settle(fight, fighter, pool, fighter.pools[pool].current - before)
+        if command.heal and fight.gone(fighter):
+            fight.did(fighter, "still-out", thing=min(system.gone.intersection(fighter.conditions)))
 
 
 def fields_of(fight: AnyFight, fighter: AnyFighter) -> list[str]:
-    return [*OWN_FIELDS, *field_names(fight.system, fighter.sheet)]
+    counted = [counter.name for counter in counters.left(fighter)]
+    return list(dict.fromkeys([*OWN_FIELDS, *field_names(fight.system, fighter.sheet), *counted]))
 
 
 def set_field(fight: AnyFight, caller: Caller, command: SetField) -> None:
@@ -102,26 +42,68 @@ def set_field(fight: AnyFight, caller: Caller, command: SetField) -> None:
     group = access.find_group(fight, caller, command.name)
     if len(group) > 1 and fold(command.field) == "name":
         raise Refusal(f"{len(group)} fighters can't share one name. Rename them one at a time.")
+    value = tidy(command.value[:1000])
+    # Fighters of one template share a sheet, which is then read and changed only once.
+    fields: dict[bytes, str] = {}
+    sheets: dict[bytes, Sheet] = {}
 
     def change(fighter: AnyFighter) -> None:
-        before, value = fight.ref(fighter), tidy(command.value[:1000])
-        field = field_named(command.field, fields_of(fight, fighter))
-        if field == "name":
-            roster.rename(fight, fighter, value)
-        elif field == "side":
-            value = fighter.side = roster.side_named(fight, value)
-        elif field == "position":
-            if not re.fullmatch(r"[-−+]?\d{1,6}", value):
-                raise Refusal(f"A position is a whole number of up to six digits, not {quoted(value)}.")
-            fighter.position = int(value.replace("−", "-"))
-        elif field == "owner":
-            fighter.owner = _owner(value)
-            value = str(fighter.owner or "the GM")
-        fight.emit(FieldSet(before, field, value[:200]))
-        if field not in OWN_FIELDS:
-            _refit(fight, fighter, field, value)
+        key = fighter.sheet.encoded
+        if key not in fields:
+            fields[key] = field_named(fight.system.usual(command.field), fields_of(fight, fighter))
+        field = fields[key]
+        counter = next((each for each in counters.left(fighter) if each.name == field), None)
+        if field in OWN_FIELDS:
+            _set_own_field(fight, fighter, field, value)
+            return
+        fight.emit(FieldSet(fight.ref(fighter), field, value[:200]))
+        if counter:
+            counters.set_left(fighter, counter, _count(value))
+            return
+        if key not in sheets:
+            sheets[key] = with_field(fight.system, fighter.sheet, field, value)
+        refit(fight, fighter, sheets[key])
 
+    before = [fighter.pools for fighter in group]
     groups.each(fight, group, change)
+    _tell_of_new_maximum(fight, group, before)
+
+
+def _tell_of_new_maximum(fight: AnyFight, group: list[AnyFighter], before: list[Mapping[str, Pool]]) -> None:
+    changed = [
+        (fighter, name)
+        for fighter, pools in zip(group, before, strict=True)
+        for name, pool in fight.fighters[fighter.id].pools.items()
+        if pool.max != pools[name].max
+    ]
+    if changed:
+        teller = min((fighter for fighter, _ in changed), key=lambda fighter: fighter.hidden)
+        fight.did(teller, "new-maximum", thing=listed(dict.fromkeys(name for _, name in changed)))
+
+
+def _set_own_field(fight: AnyFight, fighter: AnyFighter, field: str, value: str) -> None:
+    before = fight.ref(fighter)
+    if field == "initiative":
+        initiative.set_initiative(fight, fighter, value)
+        return
+    if field == "name":
+        roster.rename(fight, fighter, value)
+    elif field == "side":
+        value = fighter.side = roster.side_named(fight, value)
+    elif field == "position":
+        if not re.fullmatch(r"[-−+]?\d{1,6}", value):
+            raise Refusal(f"A position is a whole number of up to six digits, not {quoted(value)}.")
+        fighter.position = int(value.replace("−", "-"))
+    else:
+        fighter.owner = _owner(value)
+        value = str(fighter.owner or "the GM")
+    fight.emit(FieldSet(before, field, value[:200]))
+
+
+def _count(value: str) -> int:
+    if not re.fullmatch(r"[0-9]{1,6}", value):
+        raise Refusal(f"How many are left is a whole number of up to six digits, not {quoted(value)}.")
+    return int(value)
 
 
 def _owner(value: str) -> int | None:
@@ -133,9 +115,11 @@ def _owner(value: str) -> int | None:
     return int(user[1] or user[2])
 
 
-def _refit(fight: AnyFight, fighter: AnyFighter, field: str, value: str) -> None:
+def refit(fight: AnyFight, fighter: AnyFighter, sheet: Sheet) -> None:
+    """Give the fighter a new sheet, with the old wounds and what they have spent."""
     system, before = fight.system, fighter.sheet
-    fighter.sheet = with_field(system, before, field, value)
+    fighter.sheet = sheet
+    counters.keep_known(fighter)
     system.refit(fight, fighter, before)
     old = system.pools_of(before)
     for name, new in system.pools_of(fighter.sheet).items():
@@ -145,3 +129,7 @@ def _refit(fight: AnyFight, fighter: AnyFighter, field: str, value: str) -> None
             fighter.pools = {**fighter.pools, name: Pool(min(fighter.pools[name].current + change, new.max), new.max)}
             fight.change_pool(fighter, name, 0)
             system.settle(fight, fighter, name, change)
+
+
+from rules.engine.conditions import checked_condition as checked_condition  # noqa: E402
+from rules.engine.orders import orders_of as orders_of  # noqa: E402

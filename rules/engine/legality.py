@@ -29,7 +29,9 @@ def require_usable(fight: AnyFight, intent: Intent) -> None:
         hint = system.missing.get(verb) or f"It has {listed(f'/{known}' for known in system.verbs)}."
         raise Refusal(f"{system.title} has no /{verb}. {hint}")
     given = [option for option in _OPTIONS if getattr(intent, option) is not None]
-    for option in [*given, "modifier"] if intent.modifier else given:
+    if intent.modifier:
+        given.append("modifier")
+    for option in given:
         if option not in system.verbs[verb]:
             raise Refusal(f"In {system.title}, /{verb} has no use for {option}. Leave it out.")
     if abs(intent.modifier) > limits.MODIFIER:
@@ -44,9 +46,23 @@ def require_standing(fight: AnyFight, fighter: AnyFighter) -> None:
         raise Refusal(f"{fighter.name} is out of the fight ({cause}) until a GM changes that.")
 
 
+def require_able(fight: AnyFight, fighter: AnyFighter) -> None:
+    """Refuse a fighter who is out of the fight, is helpless, or has orders to wait for a later round."""
+    require_standing(fight, fighter)
+    cause = fight.helpless(fighter)
+    if cause:
+        raise Refusal(f"{fighter.name} is helpless ({cause}), and can do nothing until that ends.")
+    if 0 < fight.encounter.round < fighter.orders.from_round:
+        when = f"{fight.system.round_name} {fighter.orders.from_round}"
+        raise Refusal(f"{fighter.name} has orders to do nothing before {when}. /orders from-round:1 changes that.")
+
+
 def plan(fight: AnyFight, fighter: AnyFighter, intent: Intent) -> Plan:
     """The action, ready to be taken, or a Refusal that says why not."""
-    require_standing(fight, fighter)
+    if intent.answers is None:
+        require_able(fight, fighter)
+    else:
+        require_standing(fight, fighter)
     if intent.verb != "act" and intent.verb not in DEFENCES:
         fight.require_round()
     if intent.verb != "pass":

@@ -1,14 +1,12 @@
 """Fighters coming and going: their names, numbers and sides."""
 
-import re
-
 from rules.core import distance, limits
 from rules.core.events import Did, Joined, Ref
 from rules.core.fight import AnyFight
 from rules.core.names import checked_name, fold, shortened
 from rules.core.refusal import Refusal
 from rules.core.state import DRAW, AnyFighter, Applicant, Fighter, Sheet
-from rules.engine import access, groups
+from rules.engine import access, groups, orders
 from rules.engine.commands import AddNpc, Admit, Caller, Join, Remove, Reveal
 from rules.sheets.character import Character
 
@@ -21,28 +19,40 @@ def add_npc(fight: AnyFight, caller: Caller, command: AddNpc) -> None:
     _require_room(fight, command.count)
     typed = command.name is not None
     for name in _names(fight, checked_name(command.name or sheet.name), command.count, shorten=not typed):
-        fighter = enlist(fight, sheet, name, command.side or "enemies", None)
-        fighter.defence, fighter.autopilot, fighter.hidden = command.defence, command.autopilot, command.hidden
+        fighter = enlist(fight, sheet, name, command.side or "enemies", None, command.hidden)
+        fighter.defence, fighter.autopilot = command.defence, command.autopilot
+        fighter.orders = command.character.orders
+        fighter.orders = orders.changed(fight, caller, fighter, command)
         announce(fight, fighter)
 
 
 def join(fight: AnyFight, caller: Caller, command: Join) -> None:
     sheet, side = _sheet_for(fight, command.character), checked_side(command.side or "party")
-    require_place(fight, caller)
-    if access.is_gm(fight, caller) or fight.encounter.round == 0:
+    if command.tapped:
+        _require_first_tap(fight, caller, sheet, command.companion)
+    require_place(fight, caller, command.companion)
+    if access.is_gm(fight, caller) or not (fight.encounter.round or command.companion):
         _seat(fight, sheet, side, caller.id)
         return
     # Asking again replaces the first request, and brings its buttons back into view.
     others = tuple(each for each in fight.encounter.applicants if each.owner != caller.id)
     if len(others) >= limits.APPLICANTS:
         raise Refusal(f"{limits.APPLICANTS} latecomers wait for the GM already. Ask again when one has been answered.")
-    fight.encounter.applicants = (*others, Applicant(fight.next_id(), caller.id, side, sheet))
+    fight.encounter.applicants = (*others, Applicant(fight.next_id(), caller.id, side, sheet, command.companion))
     fight.emit(Did(Ref(sheet.name), "applies"))
 
 
-def require_place(fight: AnyFight, caller: Caller) -> None:
+def _require_first_tap(fight: AnyFight, caller: Caller, sheet: Sheet, companion: bool) -> None:
+    if any(applicant.owner == caller.id for applicant in fight.encounter.applicants):
+        raise Refusal("You have asked to join, and wait for the GM. /join with a character asks anew.")
+    for fighter in access.visible(fight, gm=False):
+        if fighter.owner == caller.id and (not companion or fighter.sheet.name == sheet.name):
+            raise Refusal("You have a fighter in this fight already. /fighter show has their sheet.")
+
+
+def require_place(fight: AnyFight, caller: Caller, companion: bool = False) -> None:
     """Refuse someone who can't /join, whatever their character."""
-    if not access.is_gm(fight, caller):
+    if not (companion or access.is_gm(fight, caller)):
         _require_no_fighter(fight, caller.id)
     _require_room(fight, 1)
 
@@ -57,7 +67,8 @@ def admit(fight: AnyFight, caller: Caller, command: Admit) -> None:
     if not command.welcome:
         fight.emit(Did(Ref(applicant.sheet.name), "turned-away"))
         return
-    _require_no_fighter(fight, applicant.owner)
+    if not applicant.companion:
+        _require_no_fighter(fight, applicant.owner)
     _require_room(fight, 1)
     _seat(fight, applicant.sheet, applicant.side, applicant.owner)
 
@@ -96,7 +107,12 @@ def side_named(fight: AnyFight, typed: str) -> str:
     name, sides = checked_side(typed), fight.encounter.sides
     known = next((side for side in sides if fold(side) == fold(name)), None)
     if known is None:
-        needed = {fight.encounter.winner, *sides[:1], *(fighter.side for fighter in fight.fighters.values())}
+        needed = {
+            fight.encounter.winner,
+            fight.encounter.home,
+            *sides[:1],
+            *(fighter.side for fighter in fight.fighters.values()),
+        }
         fight.encounter.sides = (*(side for side in sides if side in needed), name)
     return known or name
 
@@ -105,17 +121,23 @@ def rename(fight: AnyFight, fighter: AnyFighter, typed: str) -> None:
     name = checked_name(typed)
     if any(fold(other.name) == fold(name) for other in fight.fighters.values() if other is not fighter):
         raise Refusal(f"There is a {name} in the fight already. Choose another name.")
-    fighter.name = name
+    old, fighter.name = fighter.name, name
+    orders.follow_new_name(fight, fighter, old)
     _note_number(fight, name)
 
 
-def enlist(fight: AnyFight, sheet: Sheet, name: str, side: str, owner: int | None) -> AnyFighter:
+def enlist(fight: AnyFight, sheet: Sheet, name: str, side: str, owner: int | None, hidden: bool = False) -> AnyFighter:
+    if not fight.encounter.sides:
+        fight.encounter.home = ""
     side = side_named(fight, side)
+    if fight.encounter.home == "" and not hidden:
+        _make_home(fight, side)
     fighter = Fighter(
         id=fight.next_id(),
         name=name,
         side=side,
         owner=owner,
+        hidden=hidden,
         position=distance.starting_spot(fight.encounter, side),
         pools=fight.system.pools_of(sheet),
         sheet=sheet,
@@ -124,6 +146,23 @@ def enlist(fight: AnyFight, sheet: Sheet, name: str, side: str, owner: int | Non
     fight.fighters[fighter.id] = fighter
     _note_number(fight, name)
     return fighter
+
+
+def _make_home(fight: AnyFight, side: str) -> None:
+    """The first side to come in openly starts at 0, with any of its own who lie hidden and have not been placed."""
+    encounter = fight.encounter
+    encounter.home = side
+    for fighter in fight.fighters.values():
+        if fighter.side == side and not encounter.round and distance.to_spot(fighter, encounter.distance) == 0:
+            fighter.position = 0
+
+
+def free_name(fight: AnyFight, name: str) -> str:
+    """The name itself if this fight has not used it, or else its stem with the next number."""
+    stem, number = access.numbered(name)
+    if stem != name and number <= fight.encounter.numbers.get(fold(stem), 0):
+        name = stem
+    return _names(fight, name, 1, shorten=True)[0]
 
 
 def announce(fight: AnyFight, fighter: AnyFighter) -> None:
@@ -137,7 +176,20 @@ def _seat(fight: AnyFight, sheet: Sheet, side: str, owner: int) -> None:
     # A character who comes back is the same person, not another of that name.
     taken = any(fold(other.name) == fold(sheet.name) for other in fight.fighters.values())
     (name,) = _names(fight, sheet.name, 1, shorten=True) if taken else (sheet.name,)
+    _respell_hidden_side(fight, side)
     announce(fight, enlist(fight, sheet, name, side, owner))
+
+
+def _respell_hidden_side(fight: AnyFight, typed: str) -> None:
+    """A side that no player has seen takes the joiner's spelling, since its own would confirm that it is there."""
+    encounter = fight.encounter
+    side = next((side for side in encounter.sides if fold(side) == fold(typed)), typed)
+    members = [fighter for fighter in fight.fighters.values() if fighter.side == side]
+    if side == typed or side in (encounter.winner, encounter.home) or not all(each.hidden for each in members):
+        return
+    encounter.sides = tuple(typed if each == side else each for each in encounter.sides)
+    for fighter in members:
+        fighter.side = typed
 
 
 def _sheet_for(fight: AnyFight, character: Character) -> Sheet:
@@ -157,25 +209,20 @@ def _require_no_fighter(fight: AnyFight, user: int) -> None:
     for fighter in access.visible(fight, gm=False):
         if fighter.owner == user:
             raise Refusal(
-                f"A player has one fighter, and {fighter.name} is in already. The GM can /fighter remove them."
+                f"A player has one fighter, and {fighter.name} is in already. /join companion:true asks for a second."
             )
 
 
-def _stem(name: str) -> tuple[str, int]:
-    """ "Bandit 3" is the third Bandit, and a lone "Bandit" the first."""
-    numbered = re.fullmatch(r"(.+) ([1-9][0-9]{0,3})", name)
-    return (numbered[1], int(numbered[2])) if numbered else (name, 1)
-
-
 def _note_number(fight: AnyFight, name: str) -> None:
-    stem, number = _stem(name)
-    numbers = fight.encounter.numbers
-    fight.encounter.numbers = {**numbers, fold(stem): max(number, numbers.get(fold(stem), 0))}
+    stem, number = access.numbered(name)
+    numbers = dict(fight.encounter.numbers)
+    numbers[fold(stem)] = max(number, numbers.pop(fold(stem), 0))  # the newest goes last, and is forgotten last
+    fight.encounter.numbers = dict(list(numbers.items())[-limits.NUMBERED_NAMES :])
 
 
 def _names(fight: AnyFight, name: str, count: int, shorten: bool) -> list[str]:
     taken = {fold(fighter.name) for fighter in fight.fighters.values()}
-    stem, _ = _stem(name)
+    stem, _ = access.numbered(name)
     last = fight.encounter.numbers.get(fold(stem), 0)
     if count == 1 and fold(name) not in taken and (stem != name or not last):
         return [name]

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterable, Iterator
 
-from rules.core import weapons
+from rules.core import abilities, counters, weapons
 from rules.core.actions import Action, ActionTable, never
 from rules.core.refusal import Refusal
 from rules.core.state import Intent
 from rules.core.system import Plan
-from rules.first_legends import attack, defence
+from rules.first_legends import attack, defence, movement, spells
 from rules.first_legends.sheet import Arm
 from rules.first_legends.state import (
     Fight,
@@ -21,7 +21,7 @@ from rules.first_legends.state import (
     spend,
     weapon_names,
 )
-from rules.first_legends.tables import ACTIONS, ENGAGED_STRIDE, LOCATIONS, MANEUVERS, REACH, STRIDE
+from rules.first_legends.tables import ACTIONS, LOCATIONS, MANEUVERS, REACH
 
 HANDS = 2
 
@@ -36,29 +36,6 @@ def fill_hands(wanted: Iterable[Arm]) -> tuple[int, ...]:
     return tuple(held)
 
 
-def stride(fight: Fight, fighter: Fighter) -> int:
-    return ENGAGED_STRIDE if engaged(fight, fighter) else STRIDE
-
-
-def move(fight: Fight, fighter: Fighter, intent: Intent) -> Plan:
-    require_turn(fight, fighter, 1, "A move")
-    require_upright(fighter, "move")
-    if fighter.stance.moved:
-        raise Refusal(f"{fighter.name} has moved in this base, and may move once in each.")
-    distance, most = intent.distance or 0, stride(fight, fighter)
-    if abs(distance) > most:
-        why = " with an enemy in reach; /act action:disengage frees them" if most < STRIDE else " in a base"
-        raise Refusal(f"{fighter.name} can move {most} m{why}.")
-    mark = fight.heading(fighter, intent.target)
-
-    def go() -> None:
-        spend(fighter, 1)
-        fighter.stance.moved = True
-        fight.place(fighter, fight.destination(fighter, distance, mark), mark)
-
-    return go
-
-
 def aim(fight: Fight, fighter: Fighter, intent: Intent) -> Plan:
     require_turn(fight, fighter, ACTIONS, "Aiming")
     slow = [arm for arm in in_hand(fighter) if arm.weapon.bases > 1]
@@ -69,6 +46,7 @@ def aim(fight: Fight, fighter: Fighter, intent: Intent) -> Plan:
     # The count serves every weapon in hand, and is told for the one most likely meant.
     arm = max(slow, key=lambda arm: arm.weapon.missile_only)
     require_wieldable(fight, fighter, arm)
+    counters.require_shots(fighter, arm.weapon.name)
     if intent.target is not None:
         fight.target(fighter, intent.target)
 
@@ -94,7 +72,9 @@ def _why_not_ready(fighter: Fighter, arm: Arm) -> str | None:
 
 
 def ready(fight: Fight, fighter: Fighter, intent: Intent) -> Plan:
-    require_turn(fight, fighter, 1, "Readying")
+    with_dodge = fighter.stance.dodging and not fighter.stance.readied
+    if not with_dodge:
+        require_turn(fight, fighter, 1, "Readying")
     named = arms_named(fighter, intent.weapon or "")
     arm = next((arm for arm in named if not _why_not_ready(fighter, arm)), None)
     if arm is None:
@@ -111,6 +91,7 @@ def ready(fight: Fight, fighter: Fighter, intent: Intent) -> Plan:
         held = fill_hands([arm, *kept])
         weapons.take_in_hand(stance, sorted(held, key=lambda slot: arms[slot].weapon.shield))
         spend(fighter, 1)
+        stance.readied = True
         fight.did(fighter, "ready", thing=arm.weapon.name)
 
     return take_up
@@ -171,16 +152,25 @@ def _cast(fight: Fight, fighter: Fighter, intent: Intent) -> Plan:
     return cast
 
 
-def _moves(fight: Fight, fighter: Fighter) -> Iterator[Intent]:
-    most = stride(fight, fighter)
-    half = (most + 1) // 2
-    for distance in dict.fromkeys((most, half, -half, -most)):
-        yield Intent("move", distance=distance)
-
-
 def _readies(fight: Fight, fighter: Fighter) -> Iterator[Intent]:
     for name in dict.fromkeys(arm.weapon.name for arm in fighter.sheet.arms):
         yield Intent("ready", weapon=name)
+
+
+def _needs_aim(fight: Fight, fighter: Fighter) -> bool:
+    return any(arm.weapon.missile_only and fighter.stance.aimed < arm.weapon.bases - 1 for arm in in_hand(fighter))
+
+
+def _unarmed(fight: Fight, fighter: Fighter) -> bool:
+    return all(arm.slot < 0 or arm.weapon.shield or not _loaded(fighter, arm) for arm in in_hand(fighter))
+
+
+def _loaded(fighter: Fighter, arm: Arm) -> bool:
+    return not arm.weapon.missile_only or counters.shots_left(fighter, arm.weapon.name) != 0
+
+
+def _prone(fight: Fight, fighter: Fighter) -> bool:
+    return "prone" in fighter.conditions
 
 
 ALL_ACTIONS = ActionTable(
@@ -196,8 +186,11 @@ ALL_ACTIONS = ActionTable(
     ),
     Action("feint", defence.plan, options=("modifier",), offers=never, rolled=True),
     Action("take", defence.plan, offers=never),
-    Action("move", move, "Close in or back away", options=("distance", "target"), offers=_moves),
-    Action("aim", aim, "Get a missile weapon ready to shoot", options=("target",), cost="takes the base"),
+    Action("move", movement.move, "Close in or back away", options=("distance", "target"), offers=movement.moves),
+    abilities.action(spells.use, spells.cost),
+    Action(
+        "aim", aim, "Get a missile weapon ready to shoot", options=("target",), cost="takes the base", urged=_needs_aim
+    ),
     Action(
         "ready",
         ready,
@@ -205,9 +198,10 @@ ALL_ACTIONS = ActionTable(
         options=("weapon",),
         words={"weapon": weapon_names},
         offers=_readies,
+        urged=_unarmed,
         cost="one action",
     ),
-    Action("stand", _stand, "Get back on your feet", under_act=True, cost="one action"),
+    Action("stand", _stand, "Get back on your feet", under_act=True, cost="one action", urged=_prone),
     Action("disengage", _disengage, "Be free of the melee, if unhit", under_act=True, cost="no attack or parry"),
     Action("flee", _flee, "Run from the fight", under_act=True, cost="leaves the fight"),
     Action("cast", _cast, "A spell for the GM to apply, unless you are hurt", under_act=True, cost="takes the base"),

@@ -5,14 +5,14 @@ from functools import partial
 
 from msgspec.structs import replace
 
-from rules.core import modifiers
+from rules.core import counters, modifiers
 from rules.core.dice import require_possible
 from rules.core.events import RolledUnder, Terms, total
 from rules.core.names import match
 from rules.core.refusal import Refusal
 from rules.core.state import Intent
 from rules.core.system import Plan
-from rules.first_legends import damage, defence
+from rules.first_legends import damage, defence, movement
 from rules.first_legends.sheet import Arm
 from rules.first_legends.state import (
     Blow,
@@ -20,7 +20,6 @@ from rules.first_legends.state import (
     Fighter,
     arm_in,
     by_rapidity,
-    engaged,
     held_arms,
     in_hand,
     let_go,
@@ -28,6 +27,7 @@ from rules.first_legends.state import (
     require_turn,
     require_upright,
     require_wieldable,
+    run_left,
     spend,
     why_spent,
 )
@@ -39,14 +39,19 @@ from rules.first_legends.tables import (
     LONG_RANGE,
     MANEUVERS,
     REACH,
-    STRIDE,
 )
 
 
 def plan(fight: Fight, fighter: Fighter, intent: Intent) -> Plan:
-    require_turn(fight, fighter, 1, "An attack")
+    paid = _can_finish_charge(fighter) and intent.maneuver and match(intent.maneuver, MANEUVERS, "maneuver") == "charge"
+    require_turn(fight, fighter, 0 if paid else 1, "An attack")
     require_upright(fighter, "attack")
     return partial(_declare, fight, fighter, first_blow(fight, fighter, intent, now=True))
+
+
+def _can_finish_charge(fighter: Fighter) -> bool:
+    """A move is a charge's own run, so the blow at its end costs no further action."""
+    return fighter.stance.moved and not fighter.stance.attacks
 
 
 def first_blow(fight: Fight, fighter: Fighter, intent: Intent, now: bool) -> Blow:
@@ -119,6 +124,7 @@ def _require_ready(fight: Fight, fighter: Fighter, arm: Arm, missile: bool) -> N
 
 def _shot(fight: Fight, fighter: Fighter, target: Fighter, arm: Arm) -> Terms:
     weapon, gap = arm.weapon, fight.gap(fighter, target)
+    counters.require_shots(fighter, weapon.name)
     if gap > weapon.long:
         raise Refusal(f"{target.name} is {gap} m away, and the {weapon.name} carries {weapon.long} m. /move closer.")
     return (("long range", LONG_RANGE),) if gap > weapon.short else ()
@@ -132,20 +138,24 @@ def _thrown(arm: Arm) -> bool:
 def _melee(fight: Fight, fighter: Fighter, target: Fighter, maneuver: str | None) -> Terms:
     if maneuver != "charge":
         fight.require_reach(fighter, target, REACH)
-    elif fight.gap(fighter, target) <= REACH or engaged(fight, fighter):
-        raise Refusal(f"A charge starts from out of reach, and {fighter.name} is in the melee. Attack without it.")
-    elif (gap := fight.gap(fighter, target)) > REACH + STRIDE:
-        raise Refusal(f"{target.name} is {gap} m away, and a charge strikes up to {REACH + STRIDE} m. /move closer.")
+    else:
+        movement.require_run_up(fight, fighter, target)
     return ()
 
 
 def _declare(fight: Fight, fighter: Fighter, blow: Blow) -> None:
     target, arm = fight.fighters[blow.target], arm_in(fighter, blow.slot)
-    spend(fighter, ACTIONS if blow.missile else 1, arm)
+    cost = ACTIONS if blow.missile else 1
+    if blow.maneuver == "charge" and _can_finish_charge(fighter):
+        cost = 0
+    spend(fighter, cost, arm)
+    if blow.missile:
+        counters.spend_shots(fighter, arm.weapon.name)
     fighter.stance.attacks += 1
+    fighter.stance.rushing = False
     fight.reveal(fighter)
     if blow.maneuver == "charge":
-        fight.place(fighter, fight.destination(fighter, STRIDE, target), target)
+        _charge(fight, fighter, target)
     if not by_rapidity(fight):
         strike(fight, blow)
         return
@@ -154,6 +164,13 @@ def _declare(fight: Fight, fighter: Fighter, blow: Blow) -> None:
         require_possible(entered, 1, 20, "an attack, its defence or its location")
     fight.round_state.declared += (replace(blow, dice=dice),)
     fight.did(fighter, "declares", target, arm.weapon.name)
+
+
+def _charge(fight: Fight, fighter: Fighter, target: Fighter) -> None:
+    if fight.gap(fighter, target) > REACH:
+        movement.run(fight, fighter, run_left(fighter), target)
+    else:
+        movement.meet(fight, fighter)
 
 
 def with_modifiers(fight: Fight, blow: Blow) -> Blow:
@@ -189,7 +206,9 @@ def strike(fight: Fight, blow: Blow) -> None:
         fight.close_attack("miss")
         return
     blow = replace(blow, margin=margin, dice=())
-    if target.defence == "ask" and defence.guards(fight, target, blow.missile):
+    if target.defence == "ask" and damage.harmless(fight, blow) and not (target.stance.dodged and not blow.missile):
+        damage.land(fight, blow, None)
+    elif target.defence == "ask" and defence.guards(fight, target, blow.missile):
         fight.ask(fighter, target, blow)
     else:
         among = defence.ordered_guards(fight, target, blow.missile, target.defence)

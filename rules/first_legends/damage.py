@@ -29,6 +29,17 @@ def damage(past_defence: int, location: Location | None, armour: int) -> int:
     return max(0, past_defence + (location.damage if location else 0) - armour)
 
 
+def harmless(fight: Fight, blow: Blow) -> bool:
+    """Whether a hit can cost its target nothing, wherever it lands, so that no defence is worth asking for."""
+    attacker, target = fight.fighters[blow.attacker], fight.fighters[blow.target]
+    if blow.maneuver in AT_WEAPON or target.stance.disengaging:
+        return False
+    worst = LOCATIONS.get(blow.location or "")
+    if worst is None and fight.setting("locations") == "on":
+        worst = max(LOCATIONS.values(), key=lambda location: location.damage)
+    return not damage(strength_of(fight, attacker, blow.margin), worst, total(armour_of(fight, target)))
+
+
 def foiled(margin: int, parry: int | None) -> bool:
     """Whether a parry stops the whole blow."""
     return parry is not None and parry >= margin

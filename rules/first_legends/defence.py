@@ -18,6 +18,7 @@ from rules.first_legends.state import (
     Fight,
     Fighter,
     Pending,
+    actions_left,
     has_turn_left,
     held_arms,
     in_hand,
@@ -67,7 +68,8 @@ def _feint(fight: Fight, fighter: Fighter) -> Guard:
 def _dodge(fight: Fight, fighter: Fighter, missile: bool) -> Guard | str:
     if missile:
         return "A missile can't be dodged. Use a shield's /parry, /feint or /take."
-    if fighter.stance.spent or fighter.stance.answered:
+    # Drawing a weapon may go with a dodge.
+    if fighter.stance.spent > fighter.stance.readied or fighter.stance.answered:
         return f"A dodge takes the whole base, and {fighter.name} has acted or answered an attack in this one."
     if "prone" in fighter.conditions:
         return f"{fighter.name} is prone and can't dodge. A parry or a feint is still possible."
@@ -82,6 +84,8 @@ def _worth(guard: Guard) -> tuple[int, bool]:
 def guards(fight: Fight, fighter: Fighter, missile: bool) -> list[Guard]:
     """Every defence that is open, the best parry first."""
     if fighter.stance.spent >= ACTIONS or "surprised" in fighter.conditions or not fight.standing(fighter):
+        return []
+    if fight.helpless(fighter):
         return []
     parries = [_parry(fight, fighter, arm, missile) for arm in in_hand(fighter)]
     found = sorted((parry for parry in parries if isinstance(parry, Guard)), key=_worth, reverse=True)
@@ -151,6 +155,7 @@ def meet(fight: Fight, blow: Blow, guard: Guard) -> None:
 def _roll(fight: Fight, fighter: Fighter, guard: Guard) -> int | None:
     """Pay for the defence and roll it. The margin, if it succeeds."""
     spend(fighter, ACTIONS if guard.verb == "dodge" else 1, guard.arm, evading=guard.arm is None)
+    fighter.stance.dodging |= guard.verb == "dodge"
     roll = fight.dice.roll(1, 20, f"the {guard.verb}", defence=True)
     margin = total(guard.terms) - roll.total
     success = "" if guard.verb == "parry" else "avoids it"
@@ -166,7 +171,9 @@ def _roll(fight: Fight, fighter: Fighter, guard: Guard) -> int | None:
 
 def _leaves_attack(fight: Fight, fighter: Fighter, guard: Guard) -> bool:
     stance = fighter.stance
-    left = ACTIONS - stance.spent - {"take": 0, "dodge": ACTIONS}.get(guard.verb, 1)
+    if guard.verb == "dodge":
+        return False
+    left = actions_left(fighter) - (guard is not TAKE)
     used = (*stance.used, guard.arm.slot) if guard.arm else stance.used
     for arm in in_hand(fighter) if left > 0 else ():
         weapon = arm.weapon
@@ -177,6 +184,20 @@ def _leaves_attack(fight: Fight, fighter: Fighter, guard: Guard) -> bool:
     return False
 
 
+def _has_attack(fight: Fight, fighter: Fighter) -> bool:
+    upright = "prone" not in fighter.conditions
+    return upright and has_turn_left(fight, fighter) and _leaves_attack(fight, fighter, TAKE)
+
+
+def cost(fight: Fight, fighter: Fighter, guard: Guard) -> str:
+    """What the defence gives up."""
+    if _has_attack(fight, fighter) and not _leaves_attack(fight, fighter, guard):
+        return "loses the attack"
+    if fighter.stance.aimed:
+        return "loses the aim"
+    return "ends prone" if guard.verb == "dodge" else ""
+
+
 def ordered_guards(fight: Fight, fighter: Fighter, missile: bool, order: Order) -> list[Guard]:
     """The defences among which a standing order chooses."""
     if order == "none":
@@ -184,8 +205,7 @@ def ordered_guards(fight: Fight, fighter: Fighter, missile: bool, order: Order) 
     available = guards(fight, fighter, missile)
     if order not in ("auto", "ask"):
         return [next((guard for guard in available if guard.verb == order), TAKE)]
-    may_attack = available and has_turn_left(fighter) and "prone" not in fighter.conditions
-    if may_attack and _leaves_attack(fight, fighter, TAKE):
+    if available and _has_attack(fight, fighter):
         available = [guard for guard in available if _leaves_attack(fight, fighter, guard)]
     return [TAKE, *available]
 
@@ -206,10 +226,13 @@ def intent_of(guard: Guard, pending: Pending) -> Intent:
 
 
 def offered(fight: Fight, pending: Pending) -> list[Defence]:
-    available = guards(fight, fight.fighters[pending.target], pending.blow.missile)
+    target = fight.fighters[pending.target]
+    available = guards(fight, target, pending.blow.missile)
     several = len({guard.arm.weapon.name for guard in available if guard.arm}) > 1
     defences = {}
     for guard in available:
         label = f"Parry ({guard.arm.weapon.name})" if guard.arm and several else guard.verb.title()
-        defences[label] = Defence(intent_of(guard, pending), label, chance_at_most(1, 20, total(guard.terms)))
+        defences[label] = Defence(
+            intent_of(guard, pending), label, chance_at_most(1, 20, total(guard.terms)), cost(fight, target, guard)
+        )
     return [*defences.values(), Defence(intent_of(TAKE, pending), "Take")]

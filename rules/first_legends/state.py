@@ -2,11 +2,19 @@
 
 from msgspec import Struct
 
-from rules.core import fight, state, weapons
+from rules.core import fight, modifiers, state, weapons
 from rules.core.events import Terms
 from rules.core.refusal import Refusal
 from rules.first_legends.sheet import Arm, Sheet
-from rules.first_legends.tables import ACTIONS, REACH
+from rules.first_legends.tables import ACTIONS, REACH, STRIDE
+
+
+class Spell(Struct, frozen=True, omit_defaults=True):
+    """An ability that is being cast, and goes off when the base closes."""
+
+    ability: str
+    targets: tuple[int, ...]
+    dice: tuple[int, ...] = ()
 
 
 class Stance(Struct, omit_defaults=True):
@@ -31,6 +39,12 @@ class Stance(Struct, omit_defaults=True):
     casting: bool = False
     struck: bool = False
     hurt: bool = False
+    shift: int = 0  # how far they have come along the line, with its sign
+    rushing: bool = False  # their move has met an enemy, and is the run of a charge that they have yet to make
+    met: bool = False  # an enemy has come within reach since the base began
+    readied: bool = False
+    dodging: bool = False  # has tried a dodge, whatever came of it
+    spell: Spell | None = None
 
 
 class Blow(Struct, frozen=True, omit_defaults=True):
@@ -145,15 +159,43 @@ def engaged(fight: Fight, fighter: Fighter) -> bool:
     return not fighter.stance.free and any(fight.gap(fighter, enemy) <= REACH for enemy in fight.enemies(fighter))
 
 
-def has_turn_left(fighter: Fighter) -> bool:
+def origin(fighter: Fighter) -> int:
+    """Where the fighter stood when the base began."""
+    return fighter.position - fighter.stance.shift
+
+
+def gap_at_start(one: Fighter, other: Fighter) -> int:
+    """All act at once, so this gap is the same whoever has typed their move first."""
+    return abs(origin(one) - origin(other))
+
+
+def engaged_at_start(fight: Fight, fighter: Fighter) -> bool:
+    return not fighter.stance.free and any(gap_at_start(fighter, enemy) <= REACH for enemy in fight.enemies(fighter))
+
+
+def run_left(fighter: Fighter) -> int:
+    """What a move and a charge may still cover in this base."""
+    return max(0, modifiers.movement(fighter, STRIDE) - abs(fighter.stance.shift))
+
+
+def actions_left(fighter: Fighter) -> int:
+    """With the charge that a move has paid for already."""
+    return ACTIONS - fighter.stance.spent + fighter.stance.rushing
+
+
+def has_turn_left(fight: Fight, fighter: Fighter) -> bool:
     stance = fighter.stance
-    return not (stance.attacks or stance.passed or stance.spent >= ACTIONS or "surprised" in fighter.conditions)
+    if stance.attacks or stance.passed or actions_left(fighter) <= 0:
+        return False
+    return "surprised" not in fighter.conditions and not fight.sits_out(fighter)
 
 
 def require_actions(fighter: Fighter, count: int, what: str) -> None:
     if "surprised" in fighter.conditions:
         raise Refusal(f"{fighter.name} is surprised, and has no action or defence in this base.")
     if count and fighter.stance.spent >= ACTIONS:
+        if fighter.stance.rushing:
+            raise Refusal(f"{fighter.name} has only the charge left that their move began. Use maneuver:charge.")
         raise Refusal(f"{fighter.name} has spent both actions of this base. /next closes it.")
     if fighter.stance.spent + count > ACTIONS:
         raise Refusal(f"{what} takes a whole base, and {fighter.name} has spent an action in this one.")
@@ -185,7 +227,7 @@ def require_upright(fighter: Fighter, what: str) -> None:
 def spend(fighter: Fighter, count: int, arm: Arm | None = None, evading: bool = False) -> None:
     """Any action or defence starts the count of /aim again."""
     stance = fighter.stance
-    stance.spent += count
+    stance.spent = min(ACTIONS, stance.spent + count)
     stance.aimed = 0
     if not evading:
         stance.acted = True

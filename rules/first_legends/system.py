@@ -10,7 +10,9 @@ from rules.core.state import Intent, Order, Pool
 from rules.core.system import Defence, Odds, Step, System
 from rules.first_legends import attack, autopilot, damage, defence, odds, topics, turns, validation
 from rules.first_legends.actions import ALL_ACTIONS, fill_hands
+from rules.first_legends.checks import FirstLegendsChecks
 from rules.first_legends.sheet import Sheet, checked, figures
+from rules.first_legends.skills import ALIASES
 from rules.first_legends.state import (
     Base,
     Blow,
@@ -30,16 +32,18 @@ from rules.first_legends.tables import ACTIONS, REACH, SKILLS
 class FirstLegends(System[Sheet, Stance, Base, Blow]):
     key = "first-legends"
     title = "First Legends"
-    credit = "First Legends (Premières Légendes, 1986) and La Table Ronde belong to their authors."
+    credit = "La Table Ronde is by Anne Vétillard, and the article on First Legends by John Mettraux."
     sheet_type, stance_type, table_type, blow_type = Sheet, Stance, Base, Blow
 
     pools = ("strain",)
     reach = REACH
     round_name = "base"
     actions = ALL_ACTIONS
+    checks = FirstLegendsChecks()
+    aliases = ALIASES
     surprise_check = True
     skills = SKILLS
-    blank = {"strain": 15, "strength": 10, "coordination": 10, "rapidity": 5, "armour": "none"}
+    blank = {"physical": 6, "mental": 4, "armour": "none"}
     form_hints = {"skills": "sword 12\ndodge 10", "weapons": "longsword\nbuckler\nclaws: skill 12, attack 0"}
 
     def topics(self) -> Iterable[Topic]:
@@ -82,6 +86,26 @@ class FirstLegends(System[Sheet, Stance, Base, Blow]):
             fight.relieve(fighter, "coma")
         damage.fall(fight, fighter)
 
+    def injure(self, fight: Fight, fighter: Fighter, amount: int) -> None:
+        fight.change_pool(fighter, "strain", -amount)
+        fighter.stance.hurt = fight.encounter.in_round
+        # As with a blow, the fall waits for the close of the base.
+        if by_rapidity(fight) or not fight.encounter.in_round:
+            damage.fall(fight, fighter)
+
+    def mend(self, fight: Fight, fighter: Fighter, amount: int) -> None:
+        if fighter.pools["strain"].current > 0:
+            fight.relieve(fighter, "coma")
+
+    def torso_armour(self, sheet: Sheet) -> int:
+        return sheet.protection
+
+    def missile_names(self, sheet: Sheet) -> list[str]:
+        return [arm.weapon.name for arm in sheet.arms if arm.weapon.bases]
+
+    def settle_falls(self, fight: Fight) -> None:
+        turns.settle_falls(fight)
+
     def condition_changed(self, fight: Fight, fighter: Fighter, condition: str, on: bool) -> None:
         if condition == "wounded":
             fighter.stance.wounds = fighter.stance.wounds + 1 if on else 0
@@ -105,10 +129,16 @@ class FirstLegends(System[Sheet, Stance, Base, Blow]):
     def end_turn(self, fight: Fight, fighter: Fighter) -> None:
         fighter.stance.passed = True
 
-    def skip(self, fight: Fight) -> list[Fighter]:
-        skipped = super().skip(fight)
-        # Closing a base is the usual way on, and singles nobody out.
-        return skipped if by_rapidity(fight) else []
+    def give_turn(self, fight: Fight, fighter: Fighter) -> None:
+        turns.give_turn(fight, fighter)
+
+    def set_initiative(self, fight: Fight, fighter: Fighter, value: int) -> None:
+        raise Refusal("First Legends has no initiative. With the setting order:rapidity, field:rapidity decides it.")
+
+    def cost(self, fight: Fight, fighter: Fighter, intent: Intent) -> str:
+        if fighter.stance.aimed and intent.verb not in ("aim", "attack", "take", "pass"):
+            return "loses the aim"
+        return super().cost(fight, fighter, intent)
 
     def advance(self, fight: Fight) -> None:
         turns.advance(fight)
@@ -141,6 +171,7 @@ class FirstLegends(System[Sheet, Stance, Base, Blow]):
             f"aimed {stance.aimed}": stance.aimed,
             f"wounds {stance.wounds}": stance.wounds,
             "disengaging": stance.disengaging,
+            "may charge": stance.rushing,
             "free": stance.free,
             "casting": stance.casting,
         }

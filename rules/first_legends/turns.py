@@ -4,7 +4,7 @@ from rules.core import modifiers
 from rules.core.events import RolledUnder, total
 from rules.core.refusal import Refusal
 from rules.core.system import Step
-from rules.first_legends import attack, damage, defence
+from rules.first_legends import attack, damage, defence, spells
 from rules.first_legends.state import (
     Blow,
     Fight,
@@ -25,14 +25,16 @@ def step(fight: Fight) -> Step:
     if by_rapidity(fight):
         declarer = fight.fighters.get(fight.round_state.declaring or 0)
         return Step(str(fight.round_state.declaring), [declarer] if declarer else [], "to declare")
-    return Step("base", [fighter for fighter in fight.all_standing() if has_turn_left(fighter)], whole_round=True)
+    return Step(
+        "base", [fighter for fighter in fight.all_standing() if has_turn_left(fight, fighter)], whole_round=True
+    )
 
 
 def advance(fight: Fight) -> None:
     _resolve_unanswerable(fight)
     round_state = fight.round_state
     if by_rapidity(fight) and not round_state.resolving:
-        due = {fighter.id: fighter for fighter in fight.all_standing() if has_turn_left(fighter)}
+        due = {fighter.id: fighter for fighter in fight.all_standing() if has_turn_left(fight, fighter)}
         if round_state.declaring not in due:
             round_state.declaring = min(due.values(), key=rapidity).id if due else None
         if due:
@@ -68,23 +70,36 @@ def _resolve_declared(fight: Fight) -> None:
         blow, round_state.declared = round_state.declared[0], round_state.declared[1:]
         fighter, target = fight.fighters[blow.attacker], fight.fighters[blow.target]
         armed = blow.slot < 0 or any(arm.slot == blow.slot for arm in in_hand(fighter))
-        if fight.standing(fighter) and armed and not fight.gone(target):
+        if fight.standing(fighter) and not fight.helpless(fighter) and armed and not fight.gone(target):
             with fight.other_dice(blow.dice):
                 attack.strike(fight, blow)
         else:
             fight.did(fighter, "loses-attack")
     if not (round_state.declared or fight.encounter.pending) and by_rapidity(fight):
-        for fighter in fight.fighters.values():
-            damage.fall(fight, fighter)
+        settle_falls(fight)
+
+
+def give_turn(fight: Fight, fighter: Fighter) -> None:
+    if not by_rapidity(fight):
+        raise Refusal(
+            f"In a base all act at once, so {fighter.name} needs no turn. The setting order:rapidity has turns."
+        )
+    if fight.round_state.resolving or not has_turn_left(fight, fighter):
+        raise Refusal(f"{fighter.name} has nothing left to declare in this base.")
+    fight.round_state.declaring = fighter.id
+
+
+def settle_falls(fight: Fight) -> None:
+    for fighter in fight.fighters.values():
+        damage.fall(fight, fighter)
 
 
 def close(fight: Fight) -> None:
-    for fighter in fight.fighters.values():
-        damage.fall(fight, fighter)
+    settle_falls(fight)
+    spells.go_off(fight)
+    settle_falls(fight)
     for fighter in fight.fighters.values():
         old, standing = fighter.stance, fight.standing(fighter)
-        if old.casting:
-            fight.did(fighter, "spell" if standing and not old.hurt else "interrupted")
         free = old.disengaging and not old.struck
         if old.disengaging and standing:
             fight.did(fighter, "free" if free else "held")

@@ -32,7 +32,8 @@ def _stance_fits(fighter: Fighter) -> bool:
         and all(-1 <= slot < len(arms) for slot in stance.used)
         and fill_hands(arms[slot] for slot in stance.held) == stance.held
         and all(0 <= count <= ACTIONS for count in (stance.spent, stance.attacks, len(stance.used)))
-        and all(0 <= count <= limits.FIGURE for count in (stance.aimed, stance.wounds))
+        and all(0 <= count <= limits.FIGURE for count in (stance.aimed, stance.wounds, abs(stance.shift)))
+        and (stance.spell is None or max(len(stance.spell.targets), len(stance.spell.dice)) <= limits.DICE)
     )
 
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from rules.core import abilities, counters
 from rules.core.actions import Action, ActionTable, Offers, never
 from rules.core.names import fold, match
 from rules.core.refusal import Refusal
@@ -12,7 +13,7 @@ from rules.heroic_combat import attack, defence, movement, turns
 from rules.heroic_combat.attack import lines_named
 from rules.heroic_combat.defence import SHIELD
 from rules.heroic_combat.state import Fight, Fighter, grip, has_turn_left, yards_left
-from rules.heroic_combat.tables import RANDOM, SHORT_ACTIONS, TACTICS
+from rules.heroic_combat.tables import RANDOM, SHORT_ACTION, SHORT_ACTIONS, TACTICS
 
 
 def may_declare(fighter: Fighter) -> bool:
@@ -80,6 +81,7 @@ def aim(fight: Fight, fighter: Fighter, intent: Intent) -> Plan:
     line, stance = grip(fighter).missile, fighter.stance
     if line is None:
         raise Refusal(f"{fighter.name} holds nothing to aim. /ready a missile weapon first.")
+    counters.require_shots(fighter, line.weapon)
     if stance.aimed:
         raise Refusal(f"{fighter.name} has aimed already, and Acc counts once. Shoot with /attack.")
     if intent.target is not None:
@@ -127,6 +129,57 @@ def _flee(fight: Fight, fighter: Fighter, intent: Intent) -> Plan:
     return flee
 
 
+def _stand(fight: Fight, fighter: Fighter, intent: Intent) -> Plan:
+    fight.require_round()
+    turns.require_turn(fight, fighter)
+    if not _prone(fight, fighter):
+        raise Refusal(f"{fighter.name} is on their feet already.")
+    _require_short_actions(fighter, 1, "Getting up")
+
+    def stand() -> None:
+        fighter.stance.short_actions += 1
+        fight.round_state.fleeing = ()
+        fight.relieve(fighter, "prone", quietly=True)
+        fight.did(fighter, "stand")
+
+    return stand
+
+
+def _use(fight: Fight, fighter: Fighter, intent: Intent) -> Plan:
+    turns.require_turn(fight, fighter)
+    use = abilities.planned(fight, fighter, intent)
+
+    def carry_out() -> None:
+        abilities.carry_out(fight, fighter, use)
+        turns.end_turn(fight, fighter)
+
+    return carry_out
+
+
+def _prone(fight: Fight, fighter: Fighter) -> bool:
+    return "prone" in fighter.conditions
+
+
+def _gains_by_aim(fight: Fight, fighter: Fighter) -> bool:
+    hands = grip(fighter)
+    return hands.missile is not None and hands.missile.acc > 0 and not hands.parry
+
+
+def _unarmed(fight: Fight, fighter: Fighter) -> bool:
+    return all(line.missile and not attack.most_shots(fighter, line) for line in grip(fighter).lines)
+
+
+def _tactic_cost(fight: Fight, fighter: Fighter, intent: Intent) -> str:
+    tactic = TACTICS.get(intent.choice or "")
+    if tactic is None or not tactic.attack:
+        return ""
+    return f"defence −{-tactic.defence}" if tactic.defence < 0 else f"attack −{-tactic.attack}"
+
+
+def _ready_cost(fight: Fight, fighter: Fighter, intent: Intent) -> str:
+    return f"melee −{-SHORT_ACTION * (SHORT_ACTIONS if fighter.stance.held else 1)} this turn"
+
+
 def readiable(fighter: Fighter) -> list[str]:
     return [weapon or SHIELD for weapon in fighter.sheet.grips if weapon or fighter.sheet.shield]
 
@@ -148,6 +201,7 @@ ALL_ACTIONS = ActionTable(
         under_act=True,
         options=("target",),
         offers=movement.pursuits,
+        urged=lambda fight, fighter: bool(fight.round_state.fleeing),
     ),
     Action(
         "tactic",
@@ -155,6 +209,7 @@ ALL_ACTIONS = ActionTable(
         "How boldly to fight in this round",
         words={"choice": lambda _: turns.DECLARATIONS},
         offers=lambda fight, fighter: turns.DECLARATIONS.values(),
+        cost=_tactic_cost,
     ),
     Action(
         "attack",
@@ -164,8 +219,34 @@ ALL_ACTIONS = ActionTable(
         offers=never,
     ),
     Action("move", movement.move, "Close in or back away", options=("distance", "target"), offers=movement.moves),
-    Action("aim", aim, "Add the weapon's Acc to this turn's shots", options=("target",), cost="a short action"),
-    Action("ready", ready, "Take it in hand", options=("weapon",), words={"weapon": readiable}, offers=_readies),
+    Action(
+        "aim",
+        aim,
+        "Add the weapon's Acc to this turn's shots",
+        options=("target",),
+        cost="a short action",
+        urged=_gains_by_aim,
+    ),
+    abilities.action(_use, "takes the attack"),
+    Action(
+        "stand",
+        _stand,
+        "Get back on your feet",
+        under_act=True,
+        cost="a short action",
+        urged=_prone,
+        aliases=("get up",),
+    ),
+    Action(
+        "ready",
+        ready,
+        "Take it in hand",
+        options=("weapon",),
+        words={"weapon": readiable},
+        offers=_readies,
+        cost=_ready_cost,
+        urged=_unarmed,
+    ),
     Action("wait", _wait, "Keep your attack for an enemy who comes into reach", under_act=True, cost="ends the turn"),
     Action("flee", _flee, "Run from the fight", under_act=True, cost="leaves the fight"),
     Action(

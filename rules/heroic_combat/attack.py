@@ -1,11 +1,10 @@
 """Attacks: which line makes one, and its Quick Contest."""
 
 from collections.abc import Iterator, Sequence
-from functools import partial
 
 from msgspec import Struct
 
-from rules.core import modifiers, weapons
+from rules.core import counters, modifiers, weapons
 from rules.core.events import RolledUnder, Terms, total
 from rules.core.names import candidates, fold
 from rules.core.refusal import Refusal
@@ -26,12 +25,12 @@ class Contest(Struct, frozen=True):
     line: Line
     shots: int | None  # None in melee
     attack: Terms
-    defence: Terms
+    defence: Terms  # empty for the helpless, who roll none and have a margin of 0
     edge: int  # the attacker's target number less the defender's
     hit: Impact
 
     def mean_injury(self) -> float:
-        return chances.mean_hits(self.edge, self.shots) * chances.mean_injury(self.hit)
+        return chances.mean_hits(self.edge, self.shots, bool(self.defence)) * chances.mean_injury(self.hit)
 
 
 def plan(fight: Fight, fighter: Fighter, intent: Intent) -> Plan:
@@ -43,7 +42,8 @@ def plan(fight: Fight, fighter: Fighter, intent: Intent) -> Plan:
             f"{fighter.name} kept their attack for {fight.fighters[round_state.mover].name}, who came into reach."
         )
     target = fight.target(fighter, intent.target)
-    return partial(_strike, fight, fighter, target, best_contest(fight, fighter, target, intent))
+    _usable_lines(fight, fighter, target, intent)  # weighing them can wait until the attack is made
+    return lambda: _strike(fight, fighter, target, best_contest(fight, fighter, target, intent))
 
 
 def lines_named(fighter: Fighter, typed: str, preferred: Sequence[Line]) -> list[Line]:
@@ -79,7 +79,8 @@ def _usable_lines(fight: Fight, fighter: Fighter, target: Fighter, intent: Inten
         missiles = [line for line in lines if line.missile]
         if not missiles:
             raise Refusal(f"{fighter.name}'s {lines[0].label} is no missile. Leave shots out, or /ready one that is.")
-        lines = missiles
+        lines = _quick_enough(fighter, missiles, intent.shots)
+    lines = _loaded(fighter, lines, intent.shots or 1)
     gap = fight.gap(fighter, target)
     reaching = [line for line in lines if line.reach >= gap]
     if reaching:
@@ -89,6 +90,31 @@ def _usable_lines(fight: Fight, fighter: Fighter, target: Fighter, intent: Inten
         f"{target.name} is {yards(gap)} away, and {fighter.name}'s {line.weapon} "
         f"{'has a range of' if line.missile else 'reaches'} {yards(line.reach)}. /move closer first."
     )
+
+
+def _quick_enough(fighter: Fighter, missiles: Sequence[Line], shots: int) -> list[Line]:
+    lines = [line for line in missiles if line.most_shots >= shots]
+    if not lines:
+        line = max(missiles, key=lambda line: line.most_shots)
+        times = "once" if line.most_shots == 1 else "twice"
+        raise Refusal(f"{fighter.name}'s {line.weapon} shoots at most {times} in a round. Ask for fewer shots.")
+    return lines
+
+
+def _loaded(fighter: Fighter, lines: Sequence[Line], shots: int) -> Sequence[Line]:
+    """The lines that have the ammunition. Refuses if none has."""
+    if not fighter.sheet.ammunition:
+        return lines
+    loaded = [line for line in lines if not line.missile or most_shots(fighter, line) >= shots]
+    if not loaded:
+        counters.require_shots(fighter, lines[0].weapon, shots)
+    return loaded
+
+
+def most_shots(fighter: Fighter, line: Line) -> int:
+    """How often a missile can be shot in this round, for its reloading and the ammunition left."""
+    stock = counters.shots_left(fighter, line.weapon)
+    return line.most_shots if stock is None else min(line.most_shots, stock)
 
 
 def best_contest(fight: Fight, fighter: Fighter, target: Fighter, intent: Intent) -> Contest:
@@ -105,7 +131,9 @@ def best_contest(fight: Fight, fighter: Fighter, target: Fighter, intent: Intent
 def stance_terms(fighter: Fighter, missile: bool) -> Terms:
     """What the fighter's tactic and short actions do to an attack."""
     stance = fighter.stance
-    terms: Terms = ((stance.tactic, TACTICS[stance.tactic].attack),)
+    tactic = TACTICS[stance.tactic].attack
+    # A missile keeps a tactic's penalty, but gets no bonus.
+    terms: Terms = ((stance.tactic, min(0, tactic) if missile else tactic),)
     if stance.short_actions and not missile:
         terms += (("short actions", SHORT_ACTION * stance.short_actions),)
     return terms
@@ -120,10 +148,13 @@ def _contest(fight: Fight, fighter: Fighter, target: Fighter, line: Line, intent
             ("extra shots", EXTRA_SHOT * (shots - 1)),
             ("range", range_modifier(fight.gap(fighter, target))),
             ("aim", line.acc if stance.aimed else 0),
+            ("SM", target.sheet.sm),
         )
+    elif fighter.sheet.extra_attacks:
+        terms += (("Extra Attack", EXTRA_SHOT * fighter.sheet.extra_attacks),)
     if intent.modifier:
         terms += (("modifier", intent.modifier),)
-    guard = defence.terms(fight, target, line.missile)
+    guard = () if fight.helpless(target) else defence.terms(fight, target, line.missile)
     return Contest(
         line, shots, terms, guard, total(terms) - total(guard), damage.impact(fight, line.damage, fighter, target)
     )
@@ -132,7 +163,13 @@ def _contest(fight: Fight, fighter: Fighter, target: Fighter, line: Line, intent
 def _strike(fight: Fight, fighter: Fighter, target: Fighter, contest: Contest) -> None:
     shots = contest.shots
     fight.open_attack(fighter, target, contest.line.label, (f"{shots} shots",) if shots and shots > 1 else ())
-    victory = _margin(fight, fighter, "Attack", contest.attack) - _margin(fight, target, "Defence", contest.defence)
+    if shots:
+        counters.spend_shots(fighter, contest.line.weapon, shots)
+    victory = _margin(fight, fighter, "Attack", contest.attack)
+    if contest.defence:
+        victory -= _margin(fight, target, "Defence", contest.defence)
+    else:
+        fight.did(target, "no-defence", thing=fight.helpless(target) or "")
     hits = chances.hits_for(victory, shots)
     if hits:
         fight.did(fighter, "one-hit" if hits == 1 else "hits", thing=str(hits), amount=victory)
@@ -155,5 +192,5 @@ def ways(fight: Fight, fighter: Fighter, target: Fighter) -> Iterator[Intent]:
     # A monster may have dozens of natural attacks; those that reach and hit hardest are the ones worth weighing.
     ranked = sorted(lines, key=lambda line: (line.reach < gap, line.natural, -line.damage.dice * line.damage.times))
     for line in ranked[:_MOST_WEIGHED]:
-        for shots in range(MOST_SHOTS, 0, -1) if line.missile else (None,):
+        for shots in range(most_shots(fighter, line), 0, -1) if line.missile else (None,):
             yield Intent("attack", target.id, weapon=line.label, shots=shots)

@@ -36,11 +36,15 @@ def move(fight: Fight, fighter: Fighter, intent: Intent) -> Plan:
     return go
 
 
+def _can_spring(fight: Fight, waiter: Fighter, mover: Fighter) -> bool:
+    return fight.standing(waiter) and not (fight.sits_out(waiter) or mover.hidden)
+
+
 def _interception(fight: Fight, mover: Fighter, end: int) -> tuple[int, list[Fighter]]:
     """Where a move is halted, on first coming into the reach of enemies who wait, and who they are."""
     halts = []
     for other in fight.fighters.values():
-        if other.stance.waiting and other.side != mover.side and fight.standing(other) and not mover.hidden:
+        if other.stance.waiting and other.side != mover.side and _can_spring(fight, other, mover):
             reach = turns.wait_reach(other)
             edge = distances.beside(other, mover, reach)
             if fight.gap(mover, other) > reach and distances.passes(mover, end, edge):

@@ -11,7 +11,7 @@ from rules.heroic_combat.state import Fight, Fighter
 def odds(fight: Fight, fighter: Fighter, intent: Intent) -> Odds:
     target = fight.target(fighter, intent.target)
     contest = attack.best_contest(fight, fighter, target, intent)
-    counts = chances.hit_counts(contest.edge, contest.shots)
+    counts = chances.hit_counts(contest.edge, contest.shots, bool(contest.defence))
     wins = min(1.0, sum(counts[1:], 0.0))
     down = min(wins, chances.chance_to_fell(contest.hit, counts, target)) if fight.standing(target) else 0.0
     return Odds(

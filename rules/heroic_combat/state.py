@@ -2,7 +2,7 @@
 
 from msgspec import Struct
 
-from rules.core import fight, state
+from rules.core import fight, modifiers, state
 from rules.heroic_combat.sheet import Grip, Sheet
 from rules.heroic_combat.tables import NEUTRAL, TACTICS
 
@@ -23,6 +23,7 @@ class Stance(Struct, omit_defaults=True):
 
 class Round(Struct, omit_defaults=True):
     order: tuple[str, ...] = ()  # the sides, highest initiative first
+    rolls: tuple[int, ...] = ()  # their initiatives, in that order
     declaring: bool = False
     acting: str | None = None  # the side whose turn it is
     turns: int = 0  # begun or interrupted so far
@@ -54,7 +55,7 @@ def slowed(fighter: Fighter, figure: int | None) -> int:
 
 
 def move_of(fighter: Fighter) -> int:
-    return slowed(fighter, fighter.sheet.move)
+    return modifiers.movement(fighter, slowed(fighter, fighter.sheet.move))
 
 
 def yards_left(fighter: Fighter) -> int:

@@ -23,6 +23,7 @@ from rules.heroic_combat import (
     writing,
 )
 from rules.heroic_combat.actions import ALL_ACTIONS
+from rules.heroic_combat.checks import HeroicChecks
 from rules.heroic_combat.sheet import Sheet
 from rules.heroic_combat.sheet_check import checked
 from rules.heroic_combat.state import Blow, Fight, Fighter, Round, Stance, grip, has_turn_left, yards_left
@@ -34,13 +35,15 @@ _BOX = "stat-block"
 class HeroicCombat(System[Sheet, Stance, Round, Blow]):
     key = "heroic-combat"
     title = "Heroic Combat"
-    credit = "Heroic Combat belongs to its author, and GURPS to Steve Jackson Games."
+    credit = "Heroic Combat is by Enraged Eggplant, and GURPS belongs to Steve Jackson Games."
     sheet_type, stance_type, table_type, blow_type = Sheet, Stance, Round, Blow
 
     pools = ("hp", "fp")
+    tiring_pools = ("fp",)
     reach = REACH
     unit = "yd"
     actions = ALL_ACTIONS
+    checks = HeroicChecks()
     missing = {
         "feint": "The defence is rolled with the attack; /parry and /dodge choose which one a fighter uses.",
         "take": "The defence is rolled with the attack, so nobody is asked and there is nothing to answer.",
@@ -98,6 +101,18 @@ class HeroicCombat(System[Sheet, Stance, Round, Blow]):
     def settle(self, fight: Fight, fighter: Fighter, pool: str, change: int) -> None:
         damage.settle(fight, fighter, pool, change)
 
+    def injure(self, fight: Fight, fighter: Fighter, amount: int) -> None:
+        damage.injure(fight, fighter, amount)
+
+    def torso_armour(self, sheet: Sheet) -> int:
+        return sheet.dr
+
+    def missile_names(self, sheet: Sheet) -> list[str]:
+        return [line.weapon for line in sheet.lines if line.missile]
+
+    def settle_falls(self, fight: Fight) -> None:
+        closing.settle_falls(fight)
+
     def condition_changed(self, fight: Fight, fighter: Fighter, condition: str, on: bool) -> None:
         if on and condition == "surprised":
             fighter.stance.tactic, fighter.stance.waiting = NEUTRAL, False
@@ -124,6 +139,12 @@ class HeroicCombat(System[Sheet, Stance, Round, Blow]):
             return super().skip(fight)
         turns.skip_declarations(fight)
         return []
+
+    def give_turn(self, fight: Fight, fighter: Fighter) -> None:
+        turns.give_turn(fight, fighter)
+
+    def set_initiative(self, fight: Fight, fighter: Fighter, value: int) -> None:
+        turns.set_initiative(fight, fighter, value)
 
     def advance(self, fight: Fight) -> None:
         turns.advance(fight)

@@ -17,7 +17,8 @@ _CHOICES = tuple(DECLARATIONS.values())
 
 def open_round(fight: Fight) -> None:
     round_state = fight.round_state
-    round_state.order, round_state.declaring = _initiative(fight), True
+    _set_order(fight, _initiative(fight))
+    round_state.declaring = True
     round_state.acting, round_state.turns, round_state.sprung = None, 0, ()
 
 
@@ -28,11 +29,11 @@ def clear_round(fight: Fight) -> None:
         fighter.stance = Stance(stance.held, stance.tactic, stance.blocks)
         # One that the GM gave for so many rounds runs down by itself.
         if fighter.conditions.get("surprised", 0) is None:
-            fight.relieve(fighter, "surprised")
+            fight.relieve(fighter, "surprised", quietly=not fight.standing(fighter))
 
 
-def _initiative(fight: Fight) -> tuple[str, ...]:
-    """Tied sides roll again, which settles only their places among themselves."""
+def _initiative(fight: Fight) -> dict[str, int]:
+    """Each side's roll, highest first. Tied sides roll again, which settles only their places among themselves."""
     refs = {side: fight.side_ref(side) for side in fight.standing_sides()}
     rolls: dict[str, tuple[int, ...]] = dict.fromkeys(refs, ())
     rolling, label = refs, "Initiative"
@@ -49,31 +50,60 @@ def _initiative(fight: Fight) -> tuple[str, ...]:
         tied = (side for side in refs if level[rolls[side]] > 1)
         rolling = {side: replace(refs[side], hidden=refs[side].hidden or seen[rolls[side]] < 2) for side in tied}
         label = "Initiative again"
-    order = tuple(sorted(rolls, key=rolls.__getitem__, reverse=True))
-    known = [side for side in order if not refs[side].hidden]
-    if len(known) > 1:
+    return {side: rolls[side][0] for side in sorted(rolls, key=rolls.__getitem__, reverse=True)}
+
+
+def _set_order(fight: Fight, rolls: dict[str, int], quietly: bool = False) -> None:
+    """Sides with equal rolls keep the order in which they are given."""
+    order = sorted(rolls, key=rolls.__getitem__, reverse=True)
+    fight.round_state.order, fight.round_state.rolls = tuple(order), tuple(rolls[side] for side in order)
+    known = [side for side in order if not fight.side_ref(side).hidden]
+    if len(known) > 1 and not quietly:
         fight.did(None, "order", thing=listed(known, "then"))
-    return order
+
+
+def set_initiative(fight: Fight, fighter: Fighter, roll: int) -> None:
+    """The side goes after any other with the same roll."""
+    round_state = fight.round_state
+    if not fight.encounter.in_round:
+        raise Refusal(
+            "Initiative is rolled when a round opens. Set it after that, or enter the rolls with /next dice:."
+        )
+    # A round that was stored without its rolls has only their order.
+    rolls = dict(zip(round_state.order, round_state.rolls or range(len(round_state.order), 0, -1), strict=False))
+    rolls.pop(fighter.side, None)
+    _set_order(fight, {**rolls, fighter.side: roll}, quietly=fighter.hidden)
+
+
+def give_turn(fight: Fight, fighter: Fighter) -> None:
+    """Given while tactics are still being declared, it is the round's first turn."""
+    round_state = fight.round_state
+    if round_state.sprung:
+        raise Refusal("An attack that was kept by a Wait comes first. Make it, or let it go with /next.")
+    if not _yet_to_act(fight, fighter.side):
+        raise Refusal(f"{fighter.name}'s side has no turn left in this round, and nobody gets two.")
+    if round_state.acting == fighter.side:
+        raise Refusal(f"It is the turn of {fighter.name}'s side already.")
+    round_state.acting = fighter.side
+    round_state.turns += 1
 
 
 def _undeclared(fight: Fight) -> list[Fighter]:
-    return [
-        fighter
-        for fighter in fight.fighters.values()
-        if not fighter.stance.declared and (not fighter.conditions or _alert(fight, fighter))
-    ]
+    return [fighter for fighter in fight.fighters.values() if not fighter.stance.declared and _alert(fight, fighter)]
 
 
 def _yet_to_act(fight: Fight, side: str | None) -> list[Fighter]:
     return [
         fighter
         for fighter in fight.fighters.values()
-        if fighter.side == side and not fighter.stance.done and (not fighter.conditions or _alert(fight, fighter))
+        if fighter.side == side and not fighter.stance.done and _alert(fight, fighter)
     ]
 
 
 def _alert(fight: Fight, fighter: Fighter) -> bool:
-    return "surprised" not in fighter.conditions and fight.standing(fighter)
+    if fighter.conditions and ("surprised" in fighter.conditions or not fight.standing(fighter)):
+        return False
+    return not fight.sits_out(fighter)
 
 
 def _sides(fight: Fight) -> tuple[str, ...]:
@@ -86,10 +116,10 @@ def step(fight: Fight) -> Step:
     round_state, number = fight.round_state, fight.encounter.round
     if round_state.declaring:
         undeclared = _undeclared(fight)
-        for place, side in enumerate(reversed(_sides(fight))):
+        for side in reversed(_sides(fight)):
             asked = [fighter for fighter in undeclared if fighter.side == side]
             if asked:
-                return Step(f"{number}d{place}", asked, "to declare a tactic", _CHOICES)
+                return Step(f"{number}d{side}", asked, "to declare a tactic", _CHOICES)
     if round_state.sprung:
         waiters = [fighter for fighter in fight.fighters.values() if fighter.id in round_state.sprung]
         return Step(f"{number}w{round_state.turns}", waiters, "to make the attack that they kept")
@@ -130,9 +160,7 @@ def is_sound(fight: Fight) -> bool:
         return True
     trial = type(fight)(fight.system, fight.encounter.copy())
     advance(trial)
-    return trial.round_state == round_state and not (
-        round_state.declaring and (round_state.acting or round_state.sprung)
-    )
+    return trial.round_state == round_state and not (round_state.declaring and round_state.sprung)
 
 
 def end_turn(fight: Fight, fighter: Fighter) -> None:
@@ -149,8 +177,9 @@ def end_turn(fight: Fight, fighter: Fighter) -> None:
 def skip_declarations(fight: Fight) -> None:
     """Fighters on autopilot are left to make their own."""
     for fighter in _undeclared(fight):
-        fighter.stance.declared = not fighter.autopilot
-    fight.did(None, "tactics-kept")
+        if not fighter.autopilot:
+            fighter.stance.declared = True
+            fight.did(fighter, "keeps-tactic", thing=fighter.stance.tactic)
 
 
 def require_turn(fight: Fight, fighter: Fighter) -> None:

@@ -11,9 +11,10 @@ from msgspec import Struct
 
 from rules.core.actions import ActionTable, Plan
 from rules.core.book import COMMON, Book, Condition, Setting, own_file
+from rules.core.checks import Checks
 from rules.core.events import Terms
 from rules.core.refusal import Refusal
-from rules.core.state import AnyFighter, B, Encounter, Fighter, Intent, Order, Pending, Pool, R, S, T
+from rules.core.state import BYSTANDER, AnyFighter, B, Encounter, Fighter, Intent, Order, Pending, Pool, R, S, T
 
 if TYPE_CHECKING:
     from rules.core.fight import Fight
@@ -60,6 +61,7 @@ class Rules(ABC, Generic[S, T, R, B]):
     pools: tuple[str, ...]
     reach: int
     actions = ActionTable()
+    checks: Checks[S] = Checks()  # how the game rolls a check
     missing: Mapping[str, str] = {}  # what to say of a command that the game lacks
     tiring_pools: tuple[str, ...] = ()  # those whose loss is effort, not hurt
     surprise_check = False  # whether /encounter surprise takes check:true
@@ -93,6 +95,11 @@ class Rules(ABC, Generic[S, T, R, B]):
     @cached_property
     def out(self) -> frozenset[str]:
         return frozenset(name for name, condition in self.conditions.items() if condition.out)
+
+    @cached_property
+    def uncounted(self) -> frozenset[str]:
+        """The conditions with which a fighter counts for no side, and is nobody's enemy."""
+        return self.out | {BYSTANDER}
 
     @cached_property
     def gone(self) -> frozenset[str]:
@@ -130,6 +137,10 @@ class Rules(ABC, Generic[S, T, R, B]):
         """Take an ability's damage off the first pool, with what follows from it."""
         fight.change_pool(fighter, self.pools[0], -amount)
         self.settle(fight, fighter, self.pools[0], -amount)
+
+    def mend(self, fight: Fight[S, T, R, B], fighter: Fighter[S, T], amount: int) -> None:
+        """Apply what follows from an ability that has healed the first pool by that much."""
+        self.settle(fight, fighter, self.pools[0], amount)
 
     def torso_armour(self, sheet: S) -> int:
         return 0

@@ -51,7 +51,7 @@ def test_surprise_lasts_a_second_base_for_those_over_their_rapidity_and_no_third
 
 @pytest.mark.parametrize(("roll", "caught"), [(8, ["Robber"]), (9, [])])
 def test_the_ambush_is_rolled_against_the_lowest_skill(roll, caught):
-    table = muster(GAWAIN | {"skills": {"surprise": 15}}).add(ARCHER | {"combat": 8}, side="party")
+    table = muster(GAWAIN | {"skills": {"surprise": 15}}).add(ARCHER | {"nature": 8}, side="party")
     table.do(f"/encounter surprise side:enemies check:true dice:{roll}")
     assert (targets(table), surprised(table)) == ([8], caught)
 

@@ -1,0 +1,63 @@
+"""What /fighter condition and /encounter condition share: their options, and the GM's house conditions."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from msgspec.structs import replace
+
+from bot.gateway.dispatcher import Request
+from bot.storage.shelf import Shelves
+from cogs.support import autocomplete
+from cogs.support.base import Interaction, Source
+from rules.core.conditions import spelling_among
+from rules.core.effects import NO_EFFECT, Effect
+from rules.engine import access
+from rules.engine.commands import GiveCondition, SceneCondition
+from rules.engine.conditions import checked_effect, usual_name
+
+
+def described(scene: bool) -> dict[str, str | tuple[str, Source]]:
+    """The descriptions of the options, for `options`."""
+
+    async def known(interaction: Interaction, typed: str) -> Iterable[str]:
+        system = (await autocomplete.fight_of_gm(interaction)).system
+        house = await interaction.client.shelves.conditions(interaction.user.id, system)
+        return [*house, *(name for name, condition in system.conditions.items() if condition.scenic or not scene)]
+
+    return {
+        "condition": ("Any text; built-in ones and those that you saved bring their figures", known),
+        "rounds": "How many closes of a round it lasts; until cleared, if left out",
+        "attack": "Added to attack rolls",
+        "defence": "Added to defences",
+        "cover": "Taken off missile attacks on the bearer",
+        "damage": "Added to each hit",
+        "armour": "Added to armour",
+        "checks": "Added to checks",
+        "drain": "Lost as each round closes: a number or dice; with a minus, it heals",
+        "helpless": "No action and no defence",
+        "save": "Keep these figures under this name for your later fights",
+    }
+
+
+async def of_the_scene(interaction: Interaction, typed: str) -> Iterable[str]:
+    return (await autocomplete.fight_of_gm(interaction)).encounter.conditions
+
+
+async def give(
+    shelves: Shelves, request: Request, command: GiveCondition | SceneCondition, typed: tuple[Any, ...]
+) -> None:
+    """`typed` has the options in the order of an Effect's fields. With all left out, a saved condition has its own."""
+    fight, _ = await request.fight()
+    access.require_gm(fight, request.caller)
+    system, gm = fight.system, request.caller.id
+    name = usual_name(system, command.condition)
+    figures = {key: value for key, value in zip(Effect.__struct_fields__, typed, strict=True) if value is not None}
+    effect = checked_effect(Effect(**figures))
+    if command.saved:
+        saving = await shelves.new_condition(gm, system, name, None if effect == NO_EFFECT else effect)
+        await request.tell(await request.dispatcher.referee.act(request.call, replace(command, effect=effect), saving))
+        return
+    if not figures:
+        house = await shelves.conditions(gm, system)
+        effect = house.get(spelling_among(house, name), NO_EFFECT)
+    await request.act(replace(command, effect=effect))

@@ -1,0 +1,85 @@
+"""What runs out: an ability's uses, and ammunition. A fighter counts what is spent, and the sheet says how much."""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from rules.core.effects import Ability
+from rules.core.names import fold
+from rules.core.refusal import Refusal
+from rules.core.state import AnyFighter
+
+
+class Counter(NamedTuple):
+    name: str
+    left: int
+    most: int
+
+
+def left(fighter: AnyFighter) -> list[Counter]:
+    sheet = fighter.sheet
+    found = [
+        Counter(ability.name, uses_left(fighter, ability) or 0, ability.uses)
+        for ability in sheet.abilities
+        if ability.uses is not None
+    ]
+    return found + [Counter(key, shots_left(fighter, key) or 0, most) for key, most in sheet.ammunition.items()]
+
+
+def uses_left(fighter: AnyFighter, ability: Ability) -> int | None:
+    """None if it never runs out."""
+    if ability.uses is None:
+        return None
+    return max(0, ability.uses - fighter.used.get(ability.name, 0))
+
+
+def spend_use(fighter: AnyFighter, ability: Ability) -> None:
+    if ability.uses is not None:
+        fighter.used = {**fighter.used, ability.name: fighter.used.get(ability.name, 0) + 1}
+
+
+def renew(fighter: AnyFighter) -> None:
+    """A night's rest brings back the uses of abilities that renew."""
+    renewing = {ability.name for ability in fighter.sheet.abilities if ability.renews}
+    fighter.used = {name: spent for name, spent in fighter.used.items() if name not in renewing}
+
+
+def shots_left(fighter: AnyFighter, weapon: str) -> int | None:
+    """None if the sheet lists no ammunition for that weapon, which then never runs out."""
+    stock: Mapping[str, int] = fighter.sheet.ammunition
+    if not stock or fold(weapon) not in stock:
+        return None
+    return max(0, stock[fold(weapon)] - fighter.fired.get(fold(weapon), 0))
+
+
+def require_shots(fighter: AnyFighter, weapon: str, shots: int = 1) -> None:
+    stock = shots_left(fighter, weapon)
+    if stock == 0:
+        raise Refusal(f"{fighter.name} has no ammunition left for the {weapon}. /ready another weapon.")
+    if stock is not None and stock < shots:
+        raise Refusal(f"{fighter.name}'s {weapon} has ammunition for only {stock}. Ask for no more shots than that.")
+
+
+def spend_shots(fighter: AnyFighter, weapon: str, shots: int = 1) -> None:
+    if shots_left(fighter, weapon) is not None:
+        fighter.fired = {**fighter.fired, fold(weapon): fighter.fired.get(fold(weapon), 0) + shots}
+
+
+def set_left(fighter: AnyFighter, counter: Counter, count: int) -> None:
+    """Leave the fighter with that many. More than the sheet has raises the sheet's figure."""
+    sheet, most = fighter.sheet, max(counter.most, count)
+    if any(ability.name == counter.name and ability.uses is not None for ability in sheet.abilities):
+        abilities = [replace(each, uses=most) if each.name == counter.name else each for each in sheet.abilities]
+        fighter.sheet = replace(sheet, abilities=tuple(abilities))
+        fighter.used = {**fighter.used, counter.name: most - count}
+    else:
+        fighter.sheet = replace(sheet, ammunition={**sheet.ammunition, counter.name: most})
+        fighter.fired = {**fighter.fired, counter.name: most - count}
+
+
+def keep_known(fighter: AnyFighter) -> None:
+    """Forget the counts of whatever the sheet no longer has."""
+    abilities = {ability.name for ability in fighter.sheet.abilities}
+    fighter.used = {name: spent for name, spent in fighter.used.items() if name in abilities}
+    fighter.fired = {key: spent for key, spent in fighter.fired.items() if key in fighter.sheet.ammunition}

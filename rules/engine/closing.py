@@ -1,0 +1,64 @@
+"""The close of a round: drains first, then the game's own close and morale, then the timers."""
+
+from rules.core import amounts
+from rules.core.events import ConditionChanged
+from rules.core.fight import AnyFight
+from rules.core.state import AnyFighter
+from rules.engine import orders
+from rules.engine.conditions import lift_from_scene
+
+
+def close_round(fight: AnyFight) -> None:
+    start = len(fight.events)
+    for fighter in fight.fighters.values():
+        if fighter.effects or fight.encounter.effects:
+            _drain(fight, fighter)
+    fight.system.close_round(fight)
+    orders.follow_morale(fight)
+    # What a spell has only just given keeps all of its time.
+    fresh = {
+        (event.who.name, event.condition)
+        for event in fight.events[start:]
+        if isinstance(event, ConditionChanged) and event.on and event.who
+    }
+    for fighter in fight.fighters.values():
+        for condition, left in fighter.conditions.items():
+            if left is not None and (fighter.name, condition) not in fresh:
+                _run_down(fight, fighter, condition, left)
+    _run_down_scene(fight)
+
+
+def _drain(fight: AnyFight, fighter: AnyFighter) -> None:
+    """All of a fighter's drains count before they can fall, so that poison and regeneration offset each other."""
+    if fight.gone(fighter):
+        return
+    pool = fight.system.pools[0]
+    before = fighter.pools[pool].current
+    for name, effect in fight.effects_on(fighter):
+        heals = effect.drain.startswith("-")
+        unhurt = fighter.pools[pool].current == fighter.pools[pool].max
+        if effect.drain and not (heals and unhurt and effect.drain[1:].isdecimal()):
+            fight.did(fighter, "restores" if heals else "drains", thing=name)
+            fight.change_pool(fighter, pool, -amounts.roll(fight, effect.drain, name.capitalize(), fight.ref(fighter)))
+    if fighter.pools[pool].current != before:
+        fight.system.settle(fight, fighter, pool, fighter.pools[pool].current - before)
+
+
+def _run_down(fight: AnyFight, fighter: AnyFighter, condition: str, left: int) -> None:
+    if condition not in fighter.conditions:
+        return
+    if left > 1:
+        fighter.conditions = {**fighter.conditions, condition: left - 1}
+        return
+    # Nobody cares that the fallen are no longer shaken.
+    fight.relieve(fighter, condition, quietly=not fight.standing(fighter) and condition not in fight.system.out)
+    fight.system.condition_changed(fight, fighter, condition, False)
+
+
+def _run_down_scene(fight: AnyFight) -> None:
+    encounter = fight.encounter
+    for condition, left in encounter.conditions.items():
+        if left == 1:
+            lift_from_scene(fight, condition)
+        elif left is not None:
+            encounter.conditions = {**encounter.conditions, condition: left - 1}

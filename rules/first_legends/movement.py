@@ -1,0 +1,97 @@
+"""Moving and charging. All act at once, so two who close on each other fare alike, whichever moves first."""
+
+from collections.abc import Iterator
+
+from rules.core import modifiers
+from rules.core.refusal import Refusal
+from rules.core.state import Intent
+from rules.core.system import Plan
+from rules.first_legends.state import (
+    Fight,
+    Fighter,
+    engaged,
+    engaged_at_start,
+    gap_at_start,
+    origin,
+    require_turn,
+    require_upright,
+    run_left,
+    spend,
+)
+from rules.first_legends.tables import ENGAGED_STRIDE, REACH
+
+
+def stride(fight: Fight, fighter: Fighter) -> int:
+    if engaged(fight, fighter):
+        return min(run_left(fighter), modifiers.movement(fighter, ENGAGED_STRIDE))
+    return run_left(fighter)
+
+
+def move(fight: Fight, fighter: Fighter, intent: Intent) -> Plan:
+    require_turn(fight, fighter, 1, "A move")
+    require_upright(fighter, "move")
+    if fighter.stance.moved:
+        raise Refusal(f"{fighter.name} has moved in this base, and may move once in each.")
+    distance, most = intent.distance or 0, stride(fight, fighter)
+    if abs(distance) > most:
+        why = " more: a move and a charge share one run" if fighter.stance.shift else " in a base"
+        if most < run_left(fighter):
+            why = " with an enemy in reach; /act action:disengage frees them"
+        raise Refusal(f"{fighter.name} can move {most} m{why}.")
+    mark = fight.heading(fighter, intent.target)
+
+    def go() -> None:
+        spend(fighter, 1)
+        fighter.stance.moved = True
+        run(fight, fighter, distance, mark)
+
+    return go
+
+
+def moves(fight: Fight, fighter: Fighter) -> Iterator[Intent]:
+    most = stride(fight, fighter)
+    half = (most + 1) // 2
+    for distance in dict.fromkeys((most, half, -half, -most)):
+        if distance:
+            yield Intent("move", distance=distance)
+
+
+def run(fight: Fight, fighter: Fighter, distance: int, mark: Fighter | None) -> None:
+    """Cover the ground of a move or a charge, and let those whom it brings together still strike."""
+    end = fight.destination(fighter, distance, mark)
+    fighter.stance.shift += end - fighter.position
+    fight.place(fighter, end, mark)
+    meet(fight, fighter)
+
+
+def meet(fight: Fight, fighter: Fighter) -> None:
+    for enemy in fight.enemies(fighter):
+        if fight.gap(fighter, enemy) <= REACH < gap_at_start(fighter, enemy):
+            _come_to_blows(fight, fighter, enemy)
+            if not fighter.hidden:
+                _come_to_blows(fight, enemy, fighter)
+
+
+def _come_to_blows(fight: Fight, fighter: Fighter, enemy: Fighter) -> None:
+    """One who ended their turn with nobody in reach is waited for again, and a move of theirs becomes a charge."""
+    stance = fighter.stance
+    if stance.attacks or stance.disengaging or stance.met or engaged_at_start(fight, fighter):
+        return
+    stance.met, stance.passed = True, False
+    stance.rushing = stance.moved and not _backed_away(fighter, enemy)
+
+
+def _backed_away(fighter: Fighter, enemy: Fighter) -> bool:
+    return fighter.stance.shift * (origin(enemy) - origin(fighter)) < 0
+
+
+def require_run_up(fight: Fight, fighter: Fighter, target: Fighter) -> None:
+    """Refuse a charge that doesn't start from out of reach, or can't arrive."""
+    if gap_at_start(fighter, target) <= REACH or engaged_at_start(fight, fighter):
+        raise Refusal(f"A charge starts from out of reach, and {fighter.name} is in the melee. Attack without it.")
+    if _backed_away(fighter, target):
+        raise Refusal(f"{fighter.name} has moved away from {target.name} in this base, so can't charge them.")
+    gap, most = fight.gap(fighter, target), REACH + run_left(fighter)
+    if gap > most:
+        hint = "A move and a charge share one run." if fighter.stance.shift else "/move closer."
+        raise Refusal(f"{target.name} is {gap} m away, and a charge strikes up to {most} m. {hint}")

@@ -1,0 +1,71 @@
+"""Abilities, of which a spell takes the whole base and goes off at its close."""
+
+import random
+
+from rules.core import abilities
+from rules.core.abilities import Use
+from rules.core.dice import Dice
+from rules.core.state import Intent
+from rules.core.system import Plan
+from rules.first_legends.state import Fight, Fighter, Spell, require_turn, spend
+from rules.first_legends.tables import ACTIONS
+
+
+def use(fight: Fight, fighter: Fighter, intent: Intent) -> Plan:
+    planned = abilities.planned(fight, fighter, intent)
+    spell = planned.ability.spell
+    require_turn(fight, fighter, ACTIONS if spell else 1, "Casting" if spell else "An ability")
+
+    def carry_out() -> None:
+        spend(fighter, 1)
+        abilities.carry_out(fight, fighter, planned)
+
+    def begin_casting() -> None:
+        stance = fighter.stance
+        spend(fighter, ACTIONS)
+        hurt = stance.hurt
+        abilities.begin(fight, fighter, planned, "begins")
+        stance.hurt = hurt  # a spell's own cost doesn't interrupt it
+        targets = tuple(target.id for target in planned.targets)
+        stance.casting, stance.spell = True, Spell(planned.ability.name, targets, tuple(fight.dice.take_rest()))
+        _require_dice_possible(fight, fighter)
+
+    return begin_casting if spell else carry_out
+
+
+def cost(fight: Fight, fighter: Fighter, intent: Intent) -> str:
+    return "takes the base" if abilities.named(fighter, intent.choice or "").spell else "one action"
+
+
+def _require_dice_possible(fight: Fight, caster: Fighter) -> None:
+    """Refuse now, while their author can mend them, entered rolls that the spell could not use."""
+    if caster.stance.spell and caster.stance.spell.dice:
+        trial = Fight(fight.system, fight.encounter.copy(), Dice(random.Random(0)))
+        trial.dice.entered = list(caster.stance.spell.dice)
+        _take_effect(trial, trial.fighters[caster.id], caster.stance.spell)
+
+
+def go_off(fight: Fight) -> None:
+    """All spells go off at once, so none interrupts another."""
+    casters = [fighter for fighter in fight.fighters.values() if fighter.stance.casting]
+    undisturbed = {
+        each.id for each in casters if fight.standing(each) and not (each.stance.hurt or fight.helpless(each))
+    }
+    for caster in casters:
+        spell = caster.stance.spell
+        if caster.id not in undisturbed:
+            fight.did(caster, "interrupted")
+        elif spell is None or spell.ability not in [ability.name for ability in caster.sheet.abilities]:
+            fight.did(caster, "spell")
+            fight.call_gm()
+        else:
+            fight.did(caster, "goes-off", thing=spell.ability)
+            with fight.other_dice():
+                fight.dice.given.bring_back(spell.dice)
+                _take_effect(fight, caster, spell)
+
+
+def _take_effect(fight: Fight, caster: Fighter, spell: Spell) -> None:
+    present = [fight.fighters[key] for key in spell.targets if key in fight.fighters]
+    targets = [target for target in present if not fight.gone(target)]
+    abilities.take_effect(fight, caster, Use(abilities.named(caster, spell.ability), targets))

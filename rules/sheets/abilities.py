@@ -1,0 +1,80 @@
+"""Checking a sheet's abilities and ammunition, which are the same in every game."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from msgspec.structs import replace
+
+from rules.core import amounts, checks, conditions
+from rules.core.effects import Ability, Bestowed
+from rules.core.names import checked_name, fold, match
+from rules.core.refusal import Refusal, listed, quoted
+from rules.core.state import S
+from rules.core.system import AnySystem
+from rules.sheets.shape import Path, SheetFault, known_word
+
+
+def checked(system: AnySystem, sheet: S) -> S:
+    """The sheet with these in their usual form. Raises SheetFault."""
+    abilities: dict[str, Ability] = {}
+    for index, entry in enumerate(sheet.abilities):
+        ability = _ability(system, sheet, entry, ("abilities", index))
+        if fold(ability.name) in abilities:
+            raise SheetFault(f"There are two abilities called {ability.name}. Rename one.", "", ("abilities", index))
+        abilities[fold(ability.name)] = ability
+    return replace(sheet, abilities=tuple(abilities.values()), ammunition=_ammunition(system, sheet))
+
+
+@contextmanager
+def _blaming(what: str, path: Path) -> Iterator[None]:
+    """Turn any refusal into a fault of the sheet that names the place."""
+    try:
+        yield
+    except Refusal as refusal:
+        raise SheetFault(f"{what}: {refusal}", str(path[-1]), path) from None
+
+
+def _ability(system: AnySystem, sheet: S, ability: Ability, path: Path) -> Ability:
+    with _blaming("An ability's name", (*path, "name")):
+        ability = replace(ability, name=checked_name(ability.name))
+    for key in ("heal", "damage"):
+        with _blaming(f"{key} of {ability.name}", (*path, key)):
+            if getattr(ability, key):
+                ability = replace(ability, **{key: amounts.checked(getattr(ability, key))})
+    with _blaming(f"check of {ability.name}", (*path, "check")):
+        if ability.check:
+            checks.require_known(system, sheet, ability.check)
+    with _blaming(f"cost of {ability.name}", (*path, "cost")):
+        cost = {known_word(system.usual(pool), system.pools, "pool"): points for pool, points in ability.cost.items()}
+        if len(cost) < len(ability.cost):
+            raise Refusal("It names one pool twice. Keep one.")
+    with _blaming(f"condition of {ability.name}", (*path, "condition")):
+        condition = ability.condition and _condition(system, ability.condition)
+    with _blaming(f"renews of {ability.name}", (*path, "renews")):
+        if ability.renews and ability.uses is None:
+            raise Refusal("It brings uses back, so give uses too, or leave it out.")
+    return replace(ability, cost=cost, condition=condition)
+
+
+def _condition(system: AnySystem, condition: Bestowed) -> Bestowed:
+    name = conditions.built_in(system, condition.name) or checked_name(condition.name, "condition")
+    return replace(condition, name=name, drain=condition.drain and amounts.checked(condition.drain, signed=True))
+
+
+def _ammunition(system: AnySystem, sheet: S) -> dict[str, int]:
+    weapons = list(dict.fromkeys(system.missile_names(sheet))) if sheet.ammunition else []
+    stock: dict[str, int] = {}
+    for typed, count in sheet.ammunition.items():
+        with _blaming("ammunition", ("ammunition", typed)):
+            if not weapons:
+                raise Refusal(f"{quoted(typed)} is listed, but {sheet.name} has no weapon to shoot or throw.")
+            try:
+                weapon = match(typed, weapons, "missile weapon")
+            except Refusal:
+                raise Refusal(
+                    f"List it under the weapon's name, {listed(weapons, 'or')}; not {quoted(typed)}."
+                ) from None
+            if fold(weapon) in stock:
+                raise Refusal(f"{weapon} is given twice. Keep one.")
+            stock[fold(weapon)] = count
+    return stock
