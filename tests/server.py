@@ -19,6 +19,7 @@ def text_of(message):
     for embed in message.embeds:
         texts += [embed.title, embed.description, embed.footer.text]
     texts += [part.get("label") or part.get("placeholder") for part in parts_of(message)]
+    texts = [re.sub(r"<(/[\w -]+):\d+>", r"\1", text or "") for text in texts]
     return re.sub(r"\\(.)|[*`\u200b]|__", lambda found: found[1] or "", "\n".join(filter(None, texts)))
 
 

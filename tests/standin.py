@@ -15,9 +15,11 @@ Json = dict[str, Any]
 
 APPLICATION = 700_000_000_000_000_000
 GM, ANN = 710_000_000_000_000_001, 710_000_000_000_000_002
-MAY_POST, MAY_PIN = 1 << 11, 1 << 51
+VIEW, SEND, EMBED, ATTACH, MAY_PIN = 1 << 10, 1 << 11, 1 << 14, 1 << 15, 1 << 51
+MAY_POST = VIEW | SEND | EMBED
 PATIENCE = 60.0  # for anything that must happen; long, so that a busy machine fails no test
 _PRIVATE = 64
+_DEFER, _DEFER_UPDATE, _UPDATE = 5, 6, 7
 _OPTION_TYPES = {str: 3, int: 4, bool: 5, bytes: 11}
 _ids = itertools.count(time.time_ns())  # never those of an earlier run, which a stored database may hold
 
@@ -225,7 +227,8 @@ class Discord:
                 if ask is None or ask.original is None:
                     return _json({"code": 10015, "message": "Unknown Webhook"}, 404)
                 if rest:
-                    return await self._alter(request, ask.original)
+                    wanted = ask.original if rest[-1] == "@original" else self.posts.get(int(rest[-1]))
+                    return await self._alter(request, wanted)
                 return _json(self._post(ask.channel, ask, *await self._body(request)).payload())
             case "GET", "file", key:
                 return web.Response(body=self._files.pop(int(key)))
@@ -254,12 +257,18 @@ class Discord:
         ask = self._asks[key]
         if ask.original:
             return _json({"code": 40060, "message": "Already acknowledged"}, 400)
-        ask.deferred = body["type"] == 5
-        ask.original = self._post(ask.channel, ask, body.get("data") or {}, file)
+        ask.deferred = body["type"] in (_DEFER, _DEFER_UPDATE)
+        if body["type"] in (_UPDATE, _DEFER_UPDATE):
+            ask.original = self.posts[int(ask.payload["message"]["id"])]
+            ask.original.body = ask.original.body | (body.get("data") or {})
+            ask.original.edits += body["type"] == _UPDATE
+        else:
+            ask.original = self._post(ask.channel, ask, body.get("data") or {}, file)
         if not (self._remember or ask.deferred):
             del self._asks[key]
         resource = {"type": body["type"], "message": ask.original.payload()}
-        return _json({"interaction": {"id": str(key), "type": ask.payload["type"]}, "resource": resource})
+        receipt = {"id": str(key), "type": ask.payload["type"], "response_message_id": str(ask.original.id)}
+        return _json({"interaction": receipt, "resource": resource})
 
     def _post(self, channel: int, ask: Ask | None, body: Json, file: bytes) -> Post:
         post = Post(channel, ask, body, file)
@@ -271,6 +280,8 @@ class Discord:
     async def _alter(self, request: web.BaseRequest, post: Post | None) -> web.Response:
         if post is None:
             return _json({"code": 10008, "message": "Unknown Message"}, 404)
+        if request.method == "GET":
+            return _json(post.payload())
         if request.method == "DELETE":
             self.posts.pop(post.id, None)
             return web.Response(status=204)

@@ -7,11 +7,12 @@ from importlib.resources import files
 from typing import Any
 
 import discord
-from discord.ext import commands
 
 from bot.app.settings import Settings
 from bot.fights.journal import Journal
 from bot.fights.referee import Referee
+from bot.gateway import mentions, pictures
+from bot.gateway.connection import Connection, global_pace
 from bot.gateway.dispatcher import Dispatcher
 from bot.gateway.trackers import DELAY, Trackers
 from bot.simulation.pool import TIME_LIMIT, Simulations
@@ -22,7 +23,7 @@ from rules.core.dice import Dice
 PERMISSIONS = 2252074691709952  # see, post, embed and attach, in threads too; read history; pin
 
 
-class Passado(commands.AutoShardedBot):
+class Passado(Connection):
     def __init__(
         self,
         settings: Settings,
@@ -31,10 +32,12 @@ class Passado(commands.AutoShardedBot):
         simulation_limit: float = TIME_LIMIT,
         clock: Callable[[], float] = time.time,
         dice: Callable[[], Dice] = Dice,
+        paced: bool = False,
     ) -> None:
         shards: dict[str, Any] = {"shard_count": settings.shard_count, "shard_ids": settings.shard_ids}
         super().__init__(
-            commands.when_mentioned,
+            pace=global_pace(settings.share) if paced else None,
+            picture_delay=min(tracker_delay, pictures.DELAY),
             help_command=None,
             intents=discord.Intents(guilds=True),
             allowed_mentions=discord.AllowedMentions.none(),
@@ -59,7 +62,7 @@ class Passado(commands.AutoShardedBot):
         for cog in files("cogs").iterdir():
             if cog.name.endswith(".py") and not cog.name.startswith("_"):
                 await self.load_extension(f"cogs.{cog.name.removesuffix('.py')}")
-        await self.tree.sync()
+        self.mentions = mentions.Mentions(mentions.ids_of(await self.tree.sync()))
         await self.dispatcher.timeouts.start()
 
     async def finish(self) -> None:
@@ -67,4 +70,5 @@ class Passado(commands.AutoShardedBot):
         self.database.stopping = True
         self.simulations.stop()
         await asyncio.gather(self.dispatcher.close(2.5), self.dispatcher.timeouts.stop(2.5))
+        self.pictures.stop()
         await self.dispatcher.trackers.flush(0.7)

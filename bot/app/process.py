@@ -5,6 +5,7 @@ import gc
 import logging
 import os
 import signal
+import sys
 import threading
 from contextlib import suppress
 from urllib.parse import quote
@@ -13,7 +14,7 @@ import discord
 
 from bot.app.client import Passado
 from bot.app.settings import BadSetting, Settings, Unreachable
-from bot.gateway.reply import NETWORK_FAULTS
+from bot.gateway.faults import NETWORK_FAULTS
 from bot.storage.database import async_url
 
 LAST_MOMENT = 4.3  # seconds after a signal; the promise is 5
@@ -62,7 +63,7 @@ def stop_on_signal() -> asyncio.Event:
 
 async def serve(settings: Settings) -> None:
     stopped = asyncio.create_task(stop_on_signal().wait())
-    bot = Passado(settings)
+    bot = Passado(settings, paced=True)
     running = asyncio.create_task(_connect(bot, settings.token))
     try:
         await asyncio.wait([running, stopped], return_when=asyncio.FIRST_COMPLETED)
@@ -92,6 +93,7 @@ async def _connect(bot: Passado, token: str) -> None:
         await bot.login(token)
         print(f"Passado is logged in as {bot.user}. Invite it to a server with:\n{bot.invite}", flush=True)
         gc.freeze()  # what is loaded by now stays for good, so no collection need pause over it
+        sys.setswitchinterval(0.0005)  # how long a busy thread may keep the loop waiting, each time it is needed
         await bot.connect()
     except discord.LoginFailure:
         raise BadSetting(_BAD_TOKEN) from None

@@ -31,6 +31,11 @@ class Settings(Struct, frozen=True):
     shard_ids: tuple[int, ...] | None = None
     log_level: str = "INFO"
 
+    @property
+    def share(self) -> float:
+        """This process's part of all the shards."""
+        return len(self.shard_ids) / self.shard_count if self.shard_ids and self.shard_count else 1
+
     def __repr__(self) -> str:
         return "Settings(…)"  # they hold secrets
 

@@ -4,22 +4,30 @@ A row holds the state's patch and its inverse, never the command: a later fix to
 Every so often a row holds the whole state as well, which bounds the rows that loading reads.
 """
 
-from collections.abc import Sequence
+import asyncio
+import math
+from collections.abc import Callable, Sequence
+from typing import TypeVar
+from weakref import WeakValueDictionary
 
 import msgspec
-from msgspec import Struct
+from msgspec import Raw, Struct
 
 from bot.fights import patches
+from bot.fights.offload import off_loop
 from bot.fights.patches import Patch
 from bot.fights.record import Record
 from bot.fights.turn_state import TurnState
 from bot.storage.database import Database, Work
-from bot.storage.fights import FightRow, FightRows, Span
+from bot.storage.fights import FightRow, FightRows, Rows, Span
 from rules.core.events import Entry
 from rules.core.state import AnyEncounter
 
+X = TypeVar("X")
+
 FORMAT = 1  # of a row's three documents; a new one comes with a migration, which keeps older releases out
 SNAPSHOT_EVERY = 64
+_ENTRIES_A_ROW, _MOST_ROWS = 16, 256  # an imported log is spread over rows, so that a page of it costs a page
 
 
 class Change(Struct, frozen=True):
@@ -31,20 +39,25 @@ class Change(Struct, frozen=True):
 
 _encode = msgspec.json.Encoder().encode
 _decode_change = msgspec.json.Decoder(Change).decode
-_decode_entries = msgspec.json.Decoder(list[Entry]).decode  # an action has one, and an import a whole log
+_decode_entries = msgspec.json.Decoder(list[Entry]).decode  # an action's row has one, and an import's several
+_decode_entry = msgspec.json.Decoder(Entry).decode
+_split_entries = msgspec.json.Decoder(list[Raw]).decode
+
+
+def rows_for(entries: Sequence[Entry]) -> int:
+    """How many rows, and so versions, a change with these entries takes."""
+    return max(1, min(_MOST_ROWS, math.ceil(len(entries) / _ENTRIES_A_ROW)))
 
 
 class Journal:
     def __init__(self, database: Database) -> None:
+        self.database = database
         self._rows = FightRows(database)
+        self._reading: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()
 
     async def load(self, channel: int) -> Record:
         rows = await self._rows.since_snapshot(channel)
-        if not rows:
-            return Record(channel)
-        changes = [_decode_change(row.change) for row in rows]
-        encounter = patches.applied(rows[0].snapshot, [change.forward for change in changes[1:]])
-        return Record(channel, rows[-1].version, rows[-1].fight, encounter, changes[-1].marks)
+        return await off_loop(_record, channel, rows) if rows else Record(channel)
 
     async def probe(self, channel: int, receipt: int | None) -> tuple[int, bool]:
         """The channel's stored version, and whether that interaction has been stored."""
@@ -55,12 +68,36 @@ class Journal:
         change, entries = await self._rows.step(_span(record), number)
         return _decode_change(change), _decode_entries(entries)[-1]
 
+    async def entries(self, record: Record, start: int, stop: int) -> list[Entry]:
+        """A slice of the log, at the cost of that slice. The log's length is `record.marks.steps`."""
+        start, stop = max(0, start), min(stop, record.marks.steps)
+        if start >= stop:
+            return []
+        return await off_loop(_sliced, await self._rows.some_entries(_span(record), start, stop), start, stop)
+
+    async def entry(self, record: Record, step: int, version: int) -> Entry | None:
+        """The fight's entry of that number as it was at that version, even if it has been undone since."""
+        if not (0 < step < 2**31 and record.fight <= version <= record.version):
+            return None
+        rows = await self._rows.some_entries(Span(record.channel, record.fight, version), step - 1, step)
+        found = await off_loop(_sliced, rows, step - 1, step)
+        return found[0] if found else None
+
     async def log(self, record: Record) -> list[Entry]:
         """Every action of the fight, but those undone."""
-        log: list[Entry] = []
-        for text in await self._rows.entries(_span(record), record.marks.steps):
-            log += _decode_entries(text)
-        return log
+        return await self.with_log(record, list)
+
+    async def with_log(self, record: Record, use: Callable[[list[Entry]], X]) -> X:
+        """Calls `use` with the whole log, off the loop. A channel has one such reader at a time, to spare memory."""
+
+        def read(texts: list[str]) -> X:
+            log: list[Entry] = []
+            for text in texts:
+                log += _decode_entries(text)
+            return use(log)
+
+        async with self._reading.setdefault(record.channel, asyncio.Lock()):
+            return await off_loop(read, await self._rows.entries(_span(record), record.marks.steps))
 
     async def append(
         self, before: Record, after: Record, entries: Sequence[Entry], receipt: int | None, now: float, also: Work = ()
@@ -69,33 +106,63 @@ class Journal:
 
         An undo, a redo or a reminder adds no entry to the log.
         """
-        assert after.encounter is not None
-        opening = after.fight != before.fight
-        change = Change(FORMAT, after.marks, {}, {})
-        if before.encounter and not opening:
-            change = Change(FORMAT, after.marks, *patches.between(before.encounter, after.encounter))
-        whole = opening or after.encounter.ended or after.version % SNAPSHOT_EVERY == 0
-        row = FightRow(
-            channel=after.channel,
-            version=after.version,
-            fight=after.fight,
-            step=after.marks.steps if entries else None,
-            receipt=receipt,
-            at=int(now),
-            ends=after.encounter.ended,
-            change=_encode(change).decode(),
-            entry=_encode(entries).decode() if entries else None,
-            snapshot=_encode(after.encounter).decode() if whole else None,
-        )
+        if len(entries) > 1:
+            rows = await off_loop(_rows, before, after, entries, receipt, now)
+        else:
+            rows = _rows(before, after, entries, receipt, now)
         if after.marks.due != before.marks.due:
             also = [*self._rows.set_alarm(after.channel, after.marks.due), *also]
-        await self._rows.append(row, also)
+        await self._rows.append(rows, also)
 
     async def next_alarm(self) -> float | None:
         return await self._rows.next_alarm()
 
     async def ringing(self, now: float, most: int) -> list[int]:
         return await self._rows.ringing(now, most)
+
+
+def _record(channel: int, rows: Rows) -> Record:
+    changes = [_decode_change(row.change) for row in rows]
+    encounter = patches.applied(rows[0].snapshot, [change.forward for change in changes[1:]])
+    return Record(channel, rows[-1].version, rows[-1].fight, encounter, changes[-1].marks)
+
+
+def _sliced(rows: dict[int, str], start: int, stop: int) -> list[Entry]:
+    """The entries from `start` to `stop`, out of rows that are given under the step of their last."""
+    found = []
+    for step, text in sorted(rows.items()):
+        held = _split_entries(text)
+        first = step - len(held)
+        found += [_decode_entry(raw) for raw in held[max(0, start - first) : max(0, stop - first)]]
+    return found
+
+
+def _rows(before: Record, after: Record, entries: Sequence[Entry], receipt: int | None, now: float) -> list[FightRow]:
+    """One row for each new version. The entries are shared out among them, and the last has the state."""
+    assert after.encounter is not None
+    opening = after.fight != before.fight
+    change = Change(FORMAT, after.marks, {}, {})
+    if before.encounter and not opening:
+        change = Change(FORMAT, after.marks, *patches.between(before.encounter, after.encounter))
+    whole = opening or after.encounter.ended or after.version % SNAPSHOT_EVERY == 0
+    count, rows = after.version - before.version, []
+    for number in range(1, count + 1):
+        last = number == count
+        start, stop = len(entries) * (number - 1) // count, len(entries) * number // count
+        row = FightRow(
+            channel=after.channel,
+            version=before.version + number,
+            fight=after.fight,
+            step=after.marks.steps - len(entries) + stop if entries else None,
+            receipt=receipt if last else None,
+            at=int(now),
+            ends=last and after.encounter.ended,
+            change=_encode(change).decode(),
+            entry=_encode(entries[start:stop]).decode() if entries else None,
+            snapshot=_encode(after.encounter).decode() if last and whole else None,
+        )
+        rows.append(row)
+    return rows
 
 
 def _span(record: Record) -> Span:

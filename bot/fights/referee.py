@@ -8,13 +8,16 @@ from collections.abc import Awaitable, Callable, Sequence
 from functools import partial
 from weakref import WeakValueDictionary
 
+import msgspec
 from cachetools import LRUCache
 from msgspec import Struct
 from msgspec.structs import replace
 
-from bot.fights.journal import Journal, rewound
+from bot.fights import turn_state
+from bot.fights.journal import Journal, rewound, rows_for
+from bot.fights.offload import off_loop, on_behalf_of
 from bot.fights.record import Kind, Outcome, Record
-from bot.fights.turn_state import TurnState, answerable, moved_on
+from bot.fights.turn_state import TurnState
 from bot.storage.database import Work
 from bot.storage.errors import Conflict, StorageError, Unconfirmed
 from rules.core.dice import Dice
@@ -22,12 +25,15 @@ from rules.core.events import Entry
 from rules.core.fight import AnyFight
 from rules.core.refusal import Refusal
 from rules.core.state import AnyEncounter
-from rules.engine import access, legality
-from rules.engine.commands import Caller, Command, TimeOut
+from rules.engine import access
+from rules.engine.commands import Caller, Command, Next, TimeOut
 from rules.engine.decide import decide
 from rules.registry import read_only
 
 CACHED_FIGHTERS = 15_000  # over all channels; one with no fight counts as one
+NOWHERE = 0  # stands for every channel of a type that discord.py doesn't know, whose id it drops
+_FIGHTER_BYTES = 1500  # a fight with more to it than usual counts as more fighters
+_CLOCK = Caller(0, "the clock")
 _MOST_CONFLICTS = 100
 _PASSED = "That button was for a moment that has passed. Use the newest message, or /encounter status."
 
@@ -47,6 +53,7 @@ class Call(Struct, frozen=True):
     receipt: int | None  # the interaction's id
     caller: Caller
     press: ButtonPress | None = None
+    may_post: bool = True  # where the bot can remind nobody, it times nobody out
 
 
 class Repeated(Exception):
@@ -72,6 +79,11 @@ def open_fight(record: Record) -> AnyFight:
     if fight is None:
         raise Refusal("There is no fight in this channel. Open one with /encounter start.")
     return fight
+
+
+def require_no_fight(record: Record) -> None:
+    if ongoing(record):
+        raise Refusal("This channel has a fight already. Its GM can close it with /encounter end.")
 
 
 def require_live(record: Record, call: Call) -> None:
@@ -101,6 +113,8 @@ class Referee:
 
     async def read(self, channel: int) -> Record:
         """The channel as it is stored, whatever another process has done to it."""
+        if channel == NOWHERE:
+            return Record(channel)
         cached = self._cache.get(channel)
         if cached and (await self.journal.probe(channel, None))[0] == cached.version:
             return cached
@@ -113,24 +127,42 @@ class Referee:
     async def open(
         self, call: Call, make: Callable[[AnyEncounter | None], tuple[AnyEncounter, list[Entry]]]
     ) -> Outcome:
-        """`make` is given the channel's last fight, if it has had one."""
+        """Opens a fight. `make` is given the channel's last one, if it has had one."""
+
+        async def checked(record: Record) -> tuple[AnyEncounter, list[Entry], Work]:
+            require_no_fight(record)
+            encounter, entries = await off_loop(make, record.encounter)
+            return encounter, entries, ()
+
+        return await self.open_with(call, checked)
+
+    async def open_with(
+        self, call: Call, make: Callable[[Record], Awaitable[tuple[AnyEncounter, list[Entry], Work]]]
+    ) -> Outcome:
+        """Opens the fight that `make` gives, whatever the channel holds, and commits its writes with it.
+
+        `make` runs in the channel's turn, and again if another writer got there first.
+        """
 
         async def decision(record: Record) -> _Decision:
-            if ongoing(record):
-                raise Refusal("This channel has a fight already. Its GM can close it with /encounter end.")
-            encounter, entries = make(record.encounter)
-            count = len(entries)
-            return _Decision("opening", encounter, entries, TurnState(steps=count, tip=count, floor=count))
+            encounter, entries, extra_writes = await make(record)
+            marks = turn_state.opening(record.marks, record.encounter, encounter, entries)
+            return _Decision("opening", encounter, entries, marks, extra_writes)
 
         return await self._change(call, decision)
 
     async def act(self, call: Call, command: Command, also: Work = ()) -> Outcome:
         """Carries out a command. The writes in `also` are committed with it, or not at all."""
+        # A typed /next that waits behind another change was meant for the turn that was open when it came.
+        crossing = isinstance(command, Next) and call.press is None and self._lock(call.channel).locked()
+        on_arrival = self._cache.get(call.channel) if crossing else None
 
         async def decision(record: Record) -> _Decision:
             fight = open_fight(record)
             require_live(record, call)
-            return self._decided(record, fight, call.caller, command, also)
+            if on_arrival:
+                turn_state.require_same_turn(record.marks, on_arrival.marks.opened, call.caller.id)
+            return await self._decided(record, fight, call.caller, command, also)
 
         return await self._change(call, decision)
 
@@ -141,7 +173,7 @@ class Referee:
             if marks.steps <= marks.floor:
                 raise Refusal("There is nothing to undo: this is how the fight was opened.")
             change, entry = await self.journal.step(record, marks.steps)
-            encounter = rewound(fight.encounter, change.backward)
+            encounter = await off_loop(rewound, fight.encounter, change.backward)
             return _Decision("undo", encounter, [entry], replace(marks, steps=marks.steps - 1))
 
         return await self._change(call, decision)
@@ -153,14 +185,13 @@ class Referee:
             if marks.steps >= marks.tip:
                 raise Refusal("There is nothing to redo. /redo brings back what /undo took, until the next action.")
             change, entry = await self.journal.step(record, marks.steps + 1)
-            encounter = rewound(fight.encounter, change.forward)
+            encounter = await off_loop(rewound, fight.encounter, change.forward)
             return _Decision("redo", encounter, [entry], replace(marks, steps=marks.steps + 1))
 
         return await self._change(call, decision)
 
     async def ring(self, channel: int) -> Outcome:
         """Remind those who are waited for, or time them out. Refused if neither is due."""
-        caller = Caller(0, "the clock")
 
         async def decision(record: Record) -> _Decision:
             fight, marks, now = open_fight(record), record.marks, self.clock()
@@ -168,18 +199,31 @@ class Referee:
                 raise Refusal("Nothing is due.")
             if now < marks.since + marks.timeout:
                 return _Decision("reminder", fight.encounter, [()], replace(marks, reminded=True))
-            return self._decided(replace(record, marks=replace(marks, timeout=0)), fight, caller, TimeOut())
+            with on_behalf_of(fight.encounter.gms[0], channel):
+                return await self._decided(replace(record, marks=replace(marks, timeout=0)), fight, _CLOCK, TimeOut())
 
         self._forget(channel)  # any process may ring for any channel, so what it remembers may be weeks old
-        return await self._change(Call(channel, None, caller), decision)
+        return await self._change(Call(channel, None, _CLOCK), decision)
 
-    def _decided(self, record: Record, fight: AnyFight, caller: Caller, command: Command, also: Work = ()) -> _Decision:
-        encounter, entry = decide(fight.encounter, caller, command, self._dice())
+    async def stop_clock(self, channel: int) -> None:
+        """Times nobody out until the next action that comes with leave to post."""
+
+        async def decision(record: Record) -> _Decision:
+            return _Decision("reminder", open_fight(record).encounter, [()], record.marks)
+
+        await self._change(Call(channel, None, _CLOCK, may_post=False), decision)
+
+    async def _decided(
+        self, record: Record, fight: AnyFight, caller: Caller, command: Command, also: Work = ()
+    ) -> _Decision:
+        encounter, entry = await off_loop(decide, fight.encounter, caller, command, self._dice())
         steps = record.marks.steps + 1
         return _Decision("action", encounter, [entry], replace(record.marks, steps=steps, tip=steps), also)
 
     async def _change(self, call: Call, decision: Callable[[Record], Awaitable[_Decision]]) -> Outcome:
         channel = call.channel
+        if channel == NOWHERE:
+            raise Refusal("Passado can't run a fight in this kind of channel. Use a text channel or a thread.")
         async with self._lock(channel):
             for conflicts in range(_MOST_CONFLICTS):
                 record = self._cache.get(channel) or self._remember(await self.journal.load(channel))
@@ -199,11 +243,16 @@ class Referee:
     async def _commit(self, call: Call, before: Record, decision: _Decision) -> Outcome:
         kind, now, fight = decision.kind, self.clock(), read_only(decision.encounter)
         logged = decision.entries if kind in ("opening", "action") else ()
-        version = before.version + 1
-        marks, called = moved_on(decision.marks, fight, version, now, _checksum(call), kind in ("undo", "redo"))
+        version = before.version + rows_for(logged)
+        marks, called = turn_state.moved_on(
+            decision.marks, fight, version, now, _checksum(call), kind in ("undo", "redo"), call.caller.id
+        )
         if kind == "reminder":
-            called = tuple({answerable(fight, each): None for each in legality.waited_for(fight) if not each.hidden})
-        after = Record(call.channel, version, version if kind == "opening" else before.fight, fight.encounter, marks)
+            called = turn_state.to_remind(marks, fight)
+        if not call.may_post:
+            marks = replace(marks, timeout=0, since=0, reminded=False)
+        opened_at = before.version + 1 if kind == "opening" else before.fight
+        after = Record(call.channel, version, opened_at, fight.encounter, marks)
         append = partial(self.journal.append, before, after, logged, call.receipt, now, decision.extra_writes)
         try:
             await append()
@@ -240,4 +289,7 @@ class Referee:
 
 
 def _weight(record: Record) -> int:
-    return 1 + (len(record.encounter.fighters) if record.encounter else 0)
+    if record.encounter is None:
+        return 1
+    by_size = len(msgspec.json.encode(record.encounter)) // _FIGHTER_BYTES
+    return min(CACHED_FIGHTERS, 1 + max(len(record.encounter.fighters), by_size))

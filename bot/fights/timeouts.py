@@ -4,6 +4,7 @@ import asyncio
 import logging
 from collections.abc import Awaitable, Callable
 
+from bot.fights.offload import on_behalf_of
 from bot.fights.record import Outcome
 from bot.fights.referee import Referee
 from bot.storage.errors import StorageError
@@ -61,7 +62,8 @@ class Timeouts:
 
     async def _ring(self, channel: int) -> bool:
         try:
-            await self._announce(await self._referee.ring(channel))
+            with on_behalf_of(channel, channel):  # nobody asked, and no person has a channel's id
+                await self._announce(await self._referee.ring(channel))
         except (Refusal, StorageError):
             return False  # someone answered just in time, or it must wait for the database
         except Exception:

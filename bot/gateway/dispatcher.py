@@ -4,20 +4,27 @@ import asyncio
 import logging
 import secrets
 from collections.abc import Awaitable, Callable, Sequence
+from functools import partial
 from typing import Any
 
 import discord
 from cachetools import LRUCache
+from msgspec.structs import replace
 
+from bot.fights.offload import off_loop, on_behalf_of
 from bot.fights.record import Outcome, Record
-from bot.fights.referee import ButtonPress, Call, Referee, Repeated, open_fight
+from bot.fights.referee import NOWHERE, ButtonPress, Call, Referee, Repeated, open_fight
 from bot.fights.timeouts import Timeouts
-from bot.gateway.reply import Reply, post
+from bot.gateway import permissions
+from bot.gateway.connection import Connection
+from bot.gateway.faults import NETWORK_FAULTS
+from bot.gateway.reply import Reply
 from bot.gateway.trackers import Trackers
 from bot.storage.errors import StorageError, Unconfirmed
 from bot.views import log as log_view
 from bot.views.answer import answer, refusal, summons
-from bot.views.message import Message
+from bot.views.message import Message, Row
+from rules.core.events import Did
 from rules.core.fight import AnyFight
 from rules.core.names import shortened, tidy
 from rules.core.refusal import Refusal
@@ -29,55 +36,90 @@ MOST_AT_ONCE = 250  # unanswered commands of one person
 MOST_FILES = 4  # of those, with a file, which is held in memory
 _REMEMBERED = 5000  # interactions
 
+Interaction = discord.Interaction[Connection]
+Restyle = Callable[[Outcome, Message], Message]
+"""Changes the usual answer to an action, just before it is sent."""
+Spent = Callable[[Outcome], Message | Sequence[Row] | None]
+"""What becomes of the pressed message after an action: another message, the rows that it keeps, or no change."""
+Offer = Callable[["Request", Command, Refusal], Awaitable[Sequence[Row]]]
+"""Gives buttons to go under the refusal of a command."""
+
 
 def caller_of(interaction: discord.Interaction) -> Caller:
     manages = interaction.guild_id is not None and interaction.permissions.manage_channels
-    return Caller(interaction.user.id, shortened(tidy(interaction.user.display_name)), manages)
+    name = tidy(interaction.user.display_name) or interaction.user.name
+    return Caller(interaction.user.id, shortened(name), manages)
 
 
 class Request:
     """One interaction while it is being dealt with."""
 
-    def __init__(self, dispatcher: "Dispatcher", interaction: discord.Interaction) -> None:
+    def __init__(self, dispatcher: "Dispatcher", interaction: Interaction) -> None:
         self.dispatcher, self.interaction = dispatcher, interaction
         self.reply = Reply(interaction)
         self.caller = caller_of(interaction)
-        self.channel = interaction.channel_id or 0
+        self.channel = interaction.channel_id or NOWHERE
+        self.may_post = permissions.may_post(interaction)
         self.press: ButtonPress | None = None
+        self.spent: Spent | None = None
+        self.offered: list[Row] = []  # to go under a refusal
         self.committed = False
 
     @property
     def call(self) -> Call:
-        return Call(self.channel, self.interaction.id, self.caller, self.press)
+        return Call(self.channel, self.interaction.id, self.caller, self.press, self.may_post)
 
     async def fight(self) -> tuple[AnyFight, Record]:
         record = await self.dispatcher.referee.read(self.channel)
         return open_fight(record), record
 
-    async def act(self, command: Command, notes: Sequence[str] = ()) -> Outcome:
-        return await self.tell(await self.dispatcher.referee.act(self.call, command), notes)
-
-    async def tell(self, outcome: Outcome, notes: Sequence[str] = ()) -> Outcome:
-        """Answer a change that has been committed."""
-        self.committed = True
+    async def act(self, command: Command, notes: Sequence[str] = (), restyle: Restyle | None = None) -> Outcome:
         try:
+            outcome = await self.dispatcher.referee.act(self.call, command)
+        except Refusal as refused:
+            for offer in self.dispatcher.offers:
+                self.offered += await offer(self, command, refused)
+            raise
+        return await self.tell(outcome, notes, restyle)
+
+    async def tell(self, outcome: Outcome, notes: Sequence[str] = (), restyle: Restyle | None = None) -> Outcome:
+        """Answers a change that has been committed, and brings the tracker and the clock up to date."""
+        self.committed, public = True, False
+        try:
+            if not self.may_post and _sets_up(outcome):
+                notes = [*notes, permissions.warning(self.interaction)]
             message = await self.dispatcher.view(outcome, self.caller.id, notes)
-            await self.reply.send(message)
-            if message.private and outcome.called:
-                await post(self.interaction.client, self.channel, summons(outcome))
+            if restyle:
+                message = restyle(outcome, message)
+            public = not message.private
+            await self._show(outcome, message)
         finally:
             self.dispatcher.timeouts.arm(outcome.record.marks.due)
-            allowed = self.interaction.app_permissions
-            # Posts that are sure to be turned down would count against the bot.
-            if self.interaction.guild_id is None or allowed.send_messages or allowed.send_messages_in_threads:
-                self.dispatcher.trackers.touch(outcome.record, allowed.pin_messages)
+            if self.may_post:
+                self.dispatcher.trackers.touch(outcome.record, self.interaction.app_permissions.pin_messages, public)
         return outcome
+
+    async def _show(self, outcome: Outcome, message: Message) -> None:
+        left = self.spent(outcome) if self.spent else None
+        if left is not None:
+            await self.reply.update(left)
+        await self.reply.send(message)
+        if message.aside:
+            await self.reply.follow_up(message.aside)
+        if message.private and outcome.called:
+            await self.reply.post(await off_loop(summons, outcome))  # a follow-up would betray the private command
+
+
+def _sets_up(outcome: Outcome) -> bool:
+    """Whether the GM has opened the fight or changed a setting, and so should hear what won't work here."""
+    return outcome.kind == "opening" or any(isinstance(e, Did) and e.deed == "setting" for e in outcome.entry)
 
 
 class Dispatcher:
-    def __init__(self, client: discord.Client, referee: Referee, trackers: Trackers) -> None:
+    def __init__(self, client: Connection, referee: Referee, trackers: Trackers) -> None:
         self._client, self.referee, self.trackers = client, referee, trackers
         self.timeouts = Timeouts(referee, self._announce)
+        self.offers: list[Offer] = []
         # The journal knows only the interactions that changed a fight.
         self._received: LRUCache[int, None] = LRUCache(_REMEMBERED)
         self._open: dict[int, dict[int, bool]] = {}  # by person and interaction: whether it came with a file
@@ -93,7 +135,7 @@ class Dispatcher:
             await asyncio.wait([waiter], timeout=patience)
             waiter.cancel()
 
-    async def receive(self, interaction: discord.Interaction, handle: Callable[[Request], Awaitable[object]]) -> None:
+    async def receive(self, interaction: Interaction, handle: Callable[[Request], Awaitable[object]]) -> None:
         """`handle` answers by itself, or returns a Message to be sent."""
         if interaction.id in self._received:
             return
@@ -101,15 +143,9 @@ class Dispatcher:
         request, theirs = Request(self, interaction), self._open.setdefault(interaction.user.id, {})
         theirs[interaction.id] = _has_file(interaction)
         try:
-            if self._closing:
-                raise Refusal("Passado is restarting, and nothing was changed. Try again in a moment.")
-            if len(theirs) > MOST_AT_ONCE:
-                raise Refusal(
-                    f"You have {MOST_AT_ONCE} commands under way, the most there can be. This one was not run."
-                )
-            if theirs[interaction.id] and sum(theirs.values()) > MOST_FILES:
-                raise Refusal(f"You have {MOST_FILES} files under way, the most there can be. This one was not read.")
-            message = await handle(request)
+            self._admit(theirs, interaction.id)
+            with on_behalf_of(request.caller.id, request.channel):
+                message = await handle(request)
             if isinstance(message, Message):
                 await request.reply.send(message)
         except Repeated:
@@ -124,23 +160,40 @@ class Dispatcher:
             if not self._open:
                 self._idle.set()
 
+    def _admit(self, theirs: dict[int, bool], interaction: int) -> None:
+        if self._closing:
+            raise Refusal("Passado is restarting, and nothing was changed. Try again in a moment.")
+        if len(theirs) > MOST_AT_ONCE:
+            raise Refusal(f"You have {MOST_AT_ONCE} commands under way, the most there can be. This one was not run.")
+        if theirs[interaction] and sum(theirs.values()) > MOST_FILES:
+            raise Refusal(f"You have {MOST_FILES} files under way, the most there can be. This one was not read.")
+
     async def view(self, outcome: Outcome, caller: int, notes: Sequence[str] = ()) -> Message:
         fight = outcome.fight
         if not fight.encounter.ended:
-            return answer(outcome, caller, notes)
+            return await off_loop(answer, outcome, caller, notes)
         try:
-            entries = await self.referee.journal.log(outcome.record)
+            return await self.referee.journal.with_log(outcome.record, partial(log_view.summary, fight))
         except StorageError:
-            entries = None
-        return await asyncio.to_thread(log_view.summary, fight, entries)
+            return await off_loop(log_view.summary, fight, None)
 
     async def _announce(self, outcome: Outcome) -> None:
-        self.trackers.touch(outcome.record)
-        message = answer(outcome, 0)
-        if not message.private:
-            await post(self._client, outcome.record.channel, message)
-        elif outcome.called:
-            await post(self._client, outcome.record.channel, summons(outcome))
+        """Posts what the clock has done. If the channel is closed to the bot, stops the clock."""
+        channel = outcome.record.channel
+        with on_behalf_of(outcome.fight.encounter.gms[0], channel):
+            message = await off_loop(answer, outcome, 0)
+            if message.private and outcome.called:
+                message = await off_loop(summons, outcome)
+        try:
+            if not message.private:
+                await self._client.post(channel, message)
+        except (discord.Forbidden, discord.NotFound) as fault:
+            log.info("Channel %d can't be posted in, so its clock is stopped: %s", channel, fault)
+            await self.referee.stop_clock(channel)
+            return
+        except NETWORK_FAULTS as fault:
+            log.warning("Discord did not take the notice of a timeout: %s", fault)
+        self.trackers.touch(outcome.record, answered=not message.private)
 
 
 def _has_file(interaction: discord.Interaction) -> bool:
@@ -150,7 +203,7 @@ def _has_file(interaction: discord.Interaction) -> bool:
 
 def explained(error: Exception, request: Request) -> Message:
     if isinstance(error, Refusal):
-        return refusal(str(error))
+        return replace(refusal(str(error)), rows=request.offered)
     if isinstance(error, Unconfirmed):
         return Message(
             content=f"⚠️ The database {error}, so the action may have counted. Look at /log before you repeat it."

@@ -1,19 +1,24 @@
 """From a view's message to what discord.py sends."""
 
+import re
 from collections.abc import Sequence
 from io import BytesIO
 from typing import Any
 
 import discord
 
-from bot.views.message import OPTIONS, ROW, ROWS, Button, Embed, Menu, Message, Row, cut, fitted
+from bot.views.message import OPTIONS, ROW, ROWS, Button, Choice, Embed, Menu, Message, Row, cut, fitted
 from rules.core.system import Box
 
+Keywords = dict[str, Any]
+
 BOX_CHARACTERS = 4000
+_ALT_CHARACTERS = 1024
 _NOBODY = discord.AllowedMentions.none()
+_REORDERING = re.compile("[\u202a-\u202e\u2066-\u2069]")  # these turn the text that follows them around
 
 
-def to_send(message: Message) -> dict[str, Any]:
+def to_send(message: Message) -> Keywords:
     """Keywords for sending it as a new message."""
     keywords = _common(message)
     if message.rows:
@@ -23,37 +28,58 @@ def to_send(message: Message) -> dict[str, Any]:
     return keywords
 
 
-def to_edit(message: Message) -> dict[str, Any]:
+def to_edit(message: Message) -> Keywords:
     """Keywords for making an existing message into it."""
-    keywords = _common(message)
-    keywords["view"] = _view(message.rows) if message.rows else None
-    if message.files:
-        keywords["attachments"] = _files(message)
-    return keywords
+    return _common(message) | with_rows(message.rows) | {"attachments": _files(message)}
 
 
-def _common(message: Message) -> dict[str, Any]:
+def with_rows(rows: Sequence[Row]) -> Keywords:
+    """Keywords for changing only a message's buttons and menus."""
+    return {"view": _view(rows) if rows else None}
+
+
+def with_picture(message: Message, image: bytes) -> Keywords:
+    """Keywords for adding the message's picture to its last embed, once the message has been sent."""
+    assert message.picture is not None
+    embeds = [_embed(embed) for embed in fitted(message.embeds)]
+    embeds[-1].set_image(url=f"attachment://{message.picture.name}")
+    return {
+        "embeds": embeds,
+        "attachments": [*_files(message), _file(message.picture.name, image, message.picture.alt)],
+    }
+
+
+def _common(message: Message) -> Keywords:
     mentions = _NOBODY
     if message.pings:
         users = [discord.Object(user) for user in message.pings]
         mentions = discord.AllowedMentions(everyone=False, roles=False, replied_user=False, users=users)
     embeds = [_embed(embed) for embed in fitted(message.embeds)]
-    return {"content": message.content or None, "embeds": embeds, "allowed_mentions": mentions}
+    return {"content": _text(message.content), "embeds": embeds, "allowed_mentions": mentions}
+
+
+def _text(text: str) -> str | None:
+    """Text as Discord takes it: None if there is none."""
+    return _REORDERING.sub("", text) or None
 
 
 def _embed(embed: Embed) -> discord.Embed:
-    made = discord.Embed(title=embed.title or None, description=embed.text or None, colour=int(embed.colour))
+    made = discord.Embed(title=_text(embed.title), description=_text(embed.text), colour=int(embed.colour))
     if not (embed.title or embed.text or embed.footer):
         made.description = "Done."  # Discord turns down an embed with nothing in it
     if embed.footer:
-        made.set_footer(text=embed.footer)
+        made.set_footer(text=_text(embed.footer))
     if embed.image:
         made.set_image(url=f"attachment://{embed.image}")
     return made
 
 
 def _files(message: Message) -> list[discord.File]:
-    return [discord.File(BytesIO(content), name) for name, content in message.files]
+    return [_file(name, content, message.alts.get(name, "")) for name, content in message.files]
+
+
+def _file(name: str, content: bytes, alt: str) -> discord.File:
+    return discord.File(BytesIO(content), name, description=_text(cut(alt, _ALT_CHARACTERS)))
 
 
 def _view(rows: Sequence[Row]) -> discord.ui.View:
@@ -69,11 +95,12 @@ def _view(rows: Sequence[Row]) -> discord.ui.View:
 
 
 def _menu(menu: Menu, row: int) -> discord.ui.Select[discord.ui.View]:
+    choices = menu.choices[:OPTIONS]
     select: discord.ui.Select[discord.ui.View] = discord.ui.Select(
-        custom_id=menu.id, placeholder=menu.placeholder, row=row
+        custom_id=menu.id, placeholder=menu.placeholder, max_values=min(menu.most, len(choices)) or 1, row=row
     )
-    for choice in menu.choices[:OPTIONS]:
-        description = cut(choice.description, 100) or None
+    for choice in choices:
+        description = _text(cut(choice.description, 100))
         select.add_option(label=cut(choice.label, 100), value=choice.value, description=description)
     return select
 
@@ -86,6 +113,28 @@ def _button(button: Button, row: int) -> discord.ui.Button[discord.ui.View]:
         disabled=button.disabled,
         row=row,
     )
+
+
+def rows_of(message: discord.Message) -> list[Row]:
+    """A sent message's buttons and menus, as a view made them."""
+    rows: list[Row] = []
+    for row in message.components:
+        parts = row.children if isinstance(row, discord.ActionRow) else []
+        buttons = [_button_from(part) for part in parts if isinstance(part, discord.Button)]
+        if buttons:
+            rows.append(buttons)
+        rows += [_menu_from(part) for part in parts if isinstance(part, discord.SelectMenu)]
+    return rows
+
+
+def _button_from(sent: discord.Button) -> Button:
+    style: Any = sent.style.name
+    return Button(sent.label or "", sent.custom_id or "", style, sent.disabled)
+
+
+def _menu_from(sent: discord.SelectMenu) -> Menu:
+    choices = [Choice(option.label, option.value, option.description or "") for option in sent.options]
+    return Menu(sent.placeholder or "", sent.custom_id or "", choices, sent.max_values)
 
 
 def modal(title: str, custom_id: str, boxes: tuple[Box, ...]) -> discord.ui.Modal:

@@ -1,51 +1,74 @@
-"""Keeping each fight's tracker message up to date. Edits are coalesced, because channels are rate-limited."""
+"""Keeping each fight's tracker message up to date and near the action. Edits are coalesced: they are rate-limited."""
 
 import asyncio
 import logging
 from collections.abc import AsyncIterator
 from contextlib import suppress
+from datetime import timedelta
 
 import discord
 from cachetools import LRUCache
+from msgspec import Struct
 
+from bot.fights.offload import off_loop, on_behalf_of
 from bot.fights.record import Record
 from bot.gateway import payloads
-from bot.gateway.reply import NETWORK_FAULTS, delivered
+from bot.gateway.connection import Connection
+from bot.gateway.faults import NETWORK_FAULTS, TOO_MANY_EDITS, UNKNOWN_MESSAGE, code_of, delivered
 from bot.storage import trackers as stored
 from bot.storage.database import Database
 from bot.storage.errors import StorageError
+from bot.views.message import Message
 from bot.views.tracker import tracker
 from rules.registry import read_only
 
 log = logging.getLogger(__name__)
 
 DELAY = 1.3  # seconds; the promise is 2
-DELETED, TOO_MANY_EDITS = 10008, 30046
+FAR = 10  # public answers below the tracker, after which it is posted anew
+# Discord limits the edits of a message over an hour old, and discord.py sleeps on that limit without a word.
+STALLED, STALLED_IF_OLD = 1.5, 0.5  # seconds for which an edit is waited for
+_OLD = timedelta(hours=1)
 _TRIES = 3
 _REMEMBERED = 5000
 
 
+class _Posted(Struct):
+    fight: int
+    message: int
+    answers_below: int = 0
+
+
 class Trackers:
-    def __init__(self, client: discord.Client, database: Database, delay: float = DELAY) -> None:
+    def __init__(self, client: Connection, database: Database, delay: float = DELAY) -> None:
         self._client, self._database, self._delay = client, database, delay
         self._due: dict[int, dict[int, tuple[Record, bool]]] = {}  # by channel and fight, with leave to pin
         self._tasks: dict[int, asyncio.Task[None]] = {}
-        self._posted: LRUCache[int, tuple[int, int]] = LRUCache(_REMEMBERED)  # by channel: the fight and its message
+        self._edits: set[asyncio.Task[discord.Message]] = set()
+        self._posted: LRUCache[int, _Posted] = LRUCache(_REMEMBERED)
         self._stopping = asyncio.Event()
 
-    def touch(self, record: Record, may_pin: bool = False) -> None:
+    def touch(self, record: Record, may_pin: bool = False, answered: bool = False) -> None:
+        """Has the tracker show this record soon. `answered` says that a public message has gone below it."""
+        posted = self._posted.get(record.channel)
+        if posted and answered:
+            posted.answers_below += 1
         due = self._due.setdefault(record.channel, {})
         if record.fight not in due or due[record.fight][0].version < record.version:
             due[record.fight] = record, may_pin
         if record.channel not in self._tasks:
             self._tasks[record.channel] = asyncio.create_task(self._keep(record.channel))
 
+    def drop(self, channel: int) -> None:
+        """Forgets a channel that is gone."""
+        self._due.pop(channel, None)
+        self._posted.pop(channel, None)
+
     async def flush(self, patience: float) -> None:
         self._stopping.set()
-        tasks = list(self._tasks.values())
-        if tasks:
-            await asyncio.wait(tasks, timeout=patience)
-        for task in tasks:
+        if self._tasks:
+            await asyncio.wait(list(self._tasks.values()), timeout=patience)
+        for task in [*self._tasks.values(), *self._edits]:
             task.cancel()
 
     async def _pause(self, seconds: float) -> None:
@@ -58,7 +81,7 @@ class Trackers:
         try:
             while channel in self._due:
                 await self._pause(self._delay)
-                for record, may_pin in self._due.pop(channel).values():
+                for record, may_pin in self._due.pop(channel, {}).values():
                     await self._persist(record, may_pin)
         except Exception:
             log.exception("The tracker of channel %d could not be drawn", channel)
@@ -80,42 +103,73 @@ class Trackers:
         return None
 
     async def _show(self, record: Record, may_pin: bool) -> None:
+        """Edits the tracker. If it is gone, far above or can't be edited, posts a new one in its place."""
         assert record.encounter is not None
-        channel, message = self._client.get_partial_messageable(record.channel), tracker(read_only(record.encounter))
-        ended = record.encounter.ended
-        async for posted in self._known(record):
-            old = channel.get_partial_message(posted)
+        with on_behalf_of(record.encounter.gms[0], record.channel):
+            message = await off_loop(tracker, read_only(record.encounter))
+        ended, posted = record.encounter.ended, self._posted.get(record.channel)
+        far = posted is not None and posted.answers_below >= FAR and not ended
+        outdated = None
+        async for known in self._known(record):
             try:
-                await old.edit(**payloads.to_edit(message))
-            except discord.HTTPException as fault:
-                if fault.code not in (DELETED, TOO_MANY_EDITS):
+                edited = not far and await self._edit(known, message)
+            except discord.NotFound as fault:
+                if fault.code != UNKNOWN_MESSAGE:
                     raise
-                if fault.code == TOO_MANY_EDITS and not ended:
-                    await delivered(old.delete(), "the removal of an old tracker")
                 continue
-            if not ended:
-                self._remember(record, posted)
-            elif may_pin:
-                await delivered(old.unpin(), "an unpinning")
-            return
-        if ended:
-            return
-        new = await channel.send(**payloads.to_send(message))
-        self._remember(record, new.id)
-        await stored.save(self._database, record.channel, record.fight, new.id)
-        if may_pin:
-            await delivered(new.pin(), "a pin")
+            if ended and may_pin:
+                await delivered(self._client.paced(known.unpin), "an unpinning")
+            if edited and not ended:
+                self._remember(record, known.id)
+            if edited:
+                return
+            outdated = known
+        if not ended:
+            await self._post(record, message, may_pin, outdated)
 
-    async def _known(self, record: Record) -> AsyncIterator[int]:
+    async def _known(self, record: Record) -> AsyncIterator[discord.PartialMessage]:
         """The fight's tracker as remembered, and then as stored: another process may have posted it again."""
-        fight, remembered = self._posted.get(record.channel, (0, 0))
+        channel, posted = self._client.get_partial_messageable(record.channel), self._posted.get(record.channel)
         if record.encounter and record.encounter.ended:
             self._posted.pop(record.channel, None)  # once it is pruned, a later fight may get its number
-        if fight == record.fight:
-            yield remembered
+        remembered = posted.message if posted and posted.fight == record.fight else None
+        if remembered:
+            yield channel.get_partial_message(remembered)
         saved = await stored.message_of(self._database, record.channel, record.fight)
-        if saved is not None and saved != remembered:
-            yield saved
+        if saved and saved != remembered:
+            yield channel.get_partial_message(saved)
+
+    async def _edit(self, old: discord.PartialMessage, message: Message) -> bool:
+        """False if Discord takes no more edits of it for now."""
+        await self._client.take_turn()
+        edit = asyncio.create_task(old.edit(**payloads.to_edit(self._client.mentions.linked(message))))
+        self._edits.add(edit)
+        edit.add_done_callback(self._edit_done)
+        is_old = discord.utils.utcnow() - old.created_at > _OLD
+        # It is left to run: cancelled while it sleeps on the global limit, discord.py would never send again.
+        await asyncio.wait([edit], timeout=STALLED_IF_OLD if is_old else STALLED)
+        if not edit.done() or code_of(edit.exception()) == TOO_MANY_EDITS:
+            return False
+        edit.result()
+        return True
+
+    def _edit_done(self, edit: asyncio.Task[discord.Message]) -> None:
+        self._edits.discard(edit)
+        if not edit.cancelled():
+            edit.exception()  # or asyncio would log the failure of one that was given up on
+
+    async def _post(
+        self, record: Record, message: Message, may_pin: bool, outdated: discord.PartialMessage | None
+    ) -> None:
+        new = await self._client.post(record.channel, message)
+        self._remember(record, new.id)
+        if outdated:
+            await delivered(self._client.paced(outdated.delete), "the removal of an old tracker")
+        await stored.save(self._database, record.channel, record.fight, new.id)
+        if may_pin:
+            await delivered(self._client.paced(new.pin), "a pin")
 
     def _remember(self, record: Record, message: int) -> None:
-        self._posted[record.channel] = record.fight, message
+        posted = self._posted.get(record.channel)
+        if posted is None or posted.message != message:
+            self._posted[record.channel] = _Posted(record.fight, message)

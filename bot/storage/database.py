@@ -5,6 +5,7 @@ import logging
 from collections.abc import Awaitable, Callable, Sequence
 from contextlib import suppress
 from functools import cache
+from itertools import chain
 from typing import Any, TypeVar
 
 from sqlalchemy import URL, Executable, Row, Table, event, make_url, text
@@ -178,21 +179,17 @@ class Database:
                 await asyncio.sleep(0.02 * tries)
 
     async def _commit(self, works: list[Work]) -> None:
-        merged: dict[Executable, list[dict[str, Any]]] = {}
-        for work in works:
-            for statement, rows in work:
-                merged.setdefault(statement, []).extend(rows)
+        merged = _merged(works)
         connection = self._connection = self._connection or await self.engine.connect()
         # On SQLite a lone statement is its own transaction. Over a network we must know whether COMMIT was sent.
-        alone = self.is_sqlite and sum(map(len, merged.values())) == 1
+        alone = self.is_sqlite and len(merged) == 1 and len(merged[0][1]) == 1
         committing = False
         try:
             if alone:
-                ((statement, (row,)),) = merged.items()
-                await connection.execute(statement, row)
+                await connection.execute(*merged[0])
                 return
             await connection.exec_driver_sql("BEGIN IMMEDIATE" if self.is_sqlite else "BEGIN")
-            for statement, rows in merged.items():
+            for statement, rows in merged:
                 await connection.execute(statement, rows)
             committing = True
             await connection.exec_driver_sql("COMMIT")
@@ -220,6 +217,17 @@ class Database:
             await connection.close()
             # The idle ones may share its fault, such as having been opened while the file was read-only.
             await self.engine.dispose()
+
+
+def _merged(works: list[Work]) -> Work:
+    """All the statements in order, each run of the same one with its rows together."""
+    merged: list[tuple[Executable, list[dict[str, Any]]]] = []
+    for statement, rows in chain.from_iterable(works):
+        if merged and merged[-1][0] is statement:
+            merged[-1][1].extend(rows)
+        elif rows:
+            merged.append((statement, list(rows)))
+    return merged
 
 
 def _set_pragmas(connection: Any, _record: object) -> None:

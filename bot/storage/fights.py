@@ -35,6 +35,15 @@ _ENTRIES = (
     .where(_in_fight, journal.c.step <= bindparam("steps"))
     .order_by(journal.c.version)
 )
+# A row of an import holds several entries, and has the step of its last.
+_step_that_covers = (
+    select(func.min(journal.c.step)).where(_in_fight, journal.c.step >= bindparam("stop")).correlate(None)
+)
+_SOME_ENTRIES = (
+    select(journal.c.step, journal.c.entry)
+    .where(_in_fight, journal.c.step > bindparam("start"), journal.c.step <= _step_that_covers.scalar_subquery())
+    .order_by(journal.c.version)
+)
 _CLEAR_ALARM = alarms.delete().where(alarms.c.channel == bindparam("which"))
 
 
@@ -85,8 +94,13 @@ class FightRows:
         newest = {row.step: row.entry for row in rows}
         return list(newest.values())
 
-    async def append(self, row: FightRow, extra_writes: Work) -> None:
-        await self._database.write([(_APPEND, [asdict(row)]), *extra_writes])
+    async def some_entries(self, span: Span, start: int, stop: int) -> dict[int, str]:
+        """The rows that hold the steps after `start` up to `stop`, each under the step of its last entry."""
+        rows = await self._database.read(_SOME_ENTRIES, start=start, stop=stop, **asdict(span))
+        return {row.step: row.entry for row in rows}
+
+    async def append(self, rows: Sequence[FightRow], extra_writes: Work) -> None:
+        await self._database.write([(_APPEND, [asdict(row) for row in rows]), *extra_writes])
 
     def set_alarm(self, channel: int, due: float | None) -> Work:
         """The writes that move the channel's alarm, or with None clear it."""

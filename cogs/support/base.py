@@ -9,8 +9,10 @@ from discord import app_commands
 from discord.ext import commands
 
 from bot.app.client import Passado
+from bot.fights.offload import off_loop, on_behalf_of
+from bot.fights.referee import NOWHERE
 from bot.gateway.dispatcher import Request
-from bot.gateway.reply import NETWORK_FAULTS
+from bot.gateway.faults import NETWORK_FAULTS
 from bot.storage.errors import StorageError
 from bot.views.message import OPTIONS
 from rules.core.names import suggestions
@@ -62,7 +64,8 @@ def options(**own: str | tuple[str, Source]) -> Callable[[F], F]:
 def _completer(source: Source) -> Callable[[Interaction, str], Coroutine[Any, Any, list[app_commands.Choice[str]]]]:
     async def complete(interaction: Interaction, typed: str) -> list[app_commands.Choice[str]]:
         try:
-            words = suggestions(typed, await source(interaction, typed))
+            with on_behalf_of(interaction.user.id, interaction.channel_id or NOWHERE):
+                words = await off_loop(suggestions, typed, await source(interaction, typed))
         except (Refusal, StorageError):
             return []
         # A choice may come back as its name, so the name is the value.
@@ -75,8 +78,13 @@ def _completer(source: Source) -> Callable[[Interaction, str], Coroutine[Any, An
 
 def picked(request: Request) -> str:
     """The value chosen in a menu."""
+    return picked_all(request)[0]
+
+
+def picked_all(request: Request) -> list[str]:
+    """The values chosen in a menu that takes several."""
     data: Any = request.interaction.data
-    return str(data["values"][0])
+    return [str(value) for value in data["values"]]
 
 
 async def download(file: discord.Attachment, most: int, what: str) -> bytes:

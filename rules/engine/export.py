@@ -55,7 +55,8 @@ def _tells_of_the_fight(entry: Entry) -> bool:
 
 def _fighter_out(fighter: dict[str, Any]) -> dict[str, Any]:
     conditions = fighter["conditions"]
-    return fighter | {
+    kept = {key: value for key, value in fighter.items() if key not in export_shape.NOT_EXPORTED}
+    return kept | {
         # As text, because tools that hold numbers as floats would round a Discord id.
         "owner": fighter["owner"] and str(fighter["owner"]),
         "conditions": list(conditions),

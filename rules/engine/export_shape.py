@@ -3,7 +3,7 @@
 They are derived from the stored state, so a new stored field is exported and checked without being named here.
 """
 
-from collections.abc import Collection, Mapping
+from collections.abc import Mapping
 from functools import cache
 from typing import Annotated, Any, get_args
 
@@ -15,7 +15,7 @@ from rules.core import limits
 from rules.core.events import Entry
 from rules.core.system import AnySystem
 
-NOT_EXPORTED = ("gms", "ended")  # whoever imports a fight is its GM
+NOT_EXPORTED = ("gms", "ended", "party", "member")  # whoever imports a fight is its GM, and it writes to no party
 
 Field = tuple[Any, Any]
 """A type and its default."""
@@ -52,7 +52,7 @@ def file_type(system: AnySystem) -> Any:
         "waiting_for": (Any, None),
         "log": (tuple[Entry, ...], ()),
     }
-    return _derived("Export", system.encounter_type, changed, NOT_EXPORTED)
+    return _derived("Export", system.encounter_type, changed)
 
 
 def keys(system: AnySystem) -> list[str]:
@@ -67,11 +67,11 @@ def _at_most(kind: Any, most: int) -> Any:
     return Annotated[kind, Meta(max_length=most)]
 
 
-def _derived(name: str, stored: Any, changed: Mapping[str, Field], without: Collection[str] = ()) -> type[Struct]:
-    """A struct with the stored one's fields, some changed, added or left out, which forbids any other."""
+def _derived(name: str, stored: Any, changed: Mapping[str, Field]) -> type[Struct]:
+    """A struct with the stored one's fields, some changed or added, which forbids any other."""
     kept: dict[str, Field] = {}
     for field in fields(stored):
-        if field.name in without:
+        if field.name in NOT_EXPORTED:
             continue
         if field.default_factory is NODEFAULT:
             kept[field.name] = field.type, field.default

@@ -1,0 +1,54 @@
+"""Adding a picture to a message that has been sent already, so that drawing holds up no answer."""
+
+import asyncio
+import logging
+from collections.abc import Awaitable, Callable
+
+from bot.gateway import payloads
+from bot.gateway.faults import delivered, retried
+from bot.views.message import Message
+
+log = logging.getLogger(__name__)
+
+DELAY = 0.25  # seconds, in which a newer picture may take this one's place
+
+Edit = Callable[..., Awaitable[object]]
+"""Edits one message, given discord.py's keywords."""
+
+
+class Pictures:
+    def __init__(self, delay: float = DELAY) -> None:
+        self._delay = delay
+        self._easel = asyncio.Lock()  # one is drawn at a time
+        self._wanted: dict[int, Message] = {}
+        self._tasks: set[asyncio.Task[None]] = set()
+
+    def attach(self, place: int, message: Message, edit: Edit) -> None:
+        """Draws the message's picture soon. `place` is its channel or, if it is private, its own id."""
+        self._wanted[place] = message
+        task = asyncio.create_task(self._attach(place, message, edit))
+        self._tasks.add(task)
+        task.add_done_callback(self._tasks.discard)
+
+    def call_off(self, place: int) -> None:
+        self._wanted.pop(place, None)
+
+    def stop(self) -> None:
+        for task in self._tasks:
+            task.cancel()
+
+    async def _attach(self, place: int, message: Message, edit: Edit) -> None:
+        assert message.picture is not None
+        try:
+            await asyncio.sleep(self._delay)
+            async with self._easel:
+                if self._wanted.get(place) is not message:
+                    return
+                image = await asyncio.to_thread(message.picture.draw)
+            if self._wanted.get(place) is message:
+                await delivered(retried(lambda: edit(**payloads.with_picture(message, image))), "a picture")
+        except Exception:
+            log.exception("A picture could not be drawn")
+        finally:
+            if self._wanted.get(place) is message:
+                self.call_off(place)
