@@ -1,18 +1,19 @@
 """/roll, /rules and /help, which need no fight."""
 
-from collections.abc import Iterable
-
 from discord import app_commands
 
 from bot.app.client import Passado
+from bot.fights.offload import off_loop
 from bot.fights.referee import ongoing
 from bot.gateway.dispatcher import Request
+from bot.storage.errors import StorageError
 from bot.views import reference
-from bot.views.message import Message
+from bot.views.message import OPTIONS, Message
 from cogs.support.autocomplete import channel_system
 from cogs.support.base import Cog, Interaction, options
 from rules.analysis import topics
 from rules.core import expression as expressions
+from rules.core.book import Topic
 from rules.core.dice import Dice
 from rules.core.system import AnySystem
 from rules.registry import SYSTEMS
@@ -23,8 +24,23 @@ async def _systems(interaction: Interaction) -> list[AnySystem]:
     return [system] if system else list(SYSTEMS.values())
 
 
-async def _topics(interaction: Interaction, typed: str) -> Iterable[str]:
-    return topics.names(await _systems(interaction))
+def _usages(bot: Passado) -> list[Topic]:
+    """A topic for each command, from what Discord is told of it."""
+    usages = []
+    for command in bot.tree.walk_commands():
+        if isinstance(command, app_commands.Command):
+            lines = [f"{option.display_name}: {option.description}" for option in command.parameters]
+            usages.append(Topic(f"/{command.qualified_name}", "\n".join([f"{command.description}.", *lines]), "usage"))
+    return usages
+
+
+async def _topics(interaction: Interaction, typed: str) -> list[app_commands.Choice[str]]:
+    """Unlike other options' choices, these need not hold what was typed: "DR" offers armour."""
+    try:
+        names = await off_loop(topics.offered, await _systems(interaction), typed, _usages(interaction.client))
+    except StorageError:
+        return []
+    return [app_commands.Choice(name=name, value=name) for name in names[:OPTIONS]]
 
 
 class Reference(Cog):
@@ -43,11 +59,13 @@ class Reference(Cog):
 
         await self.handle(interaction, throw)
 
-    @app_commands.command(description="Look up an action, weapon, condition or setting")
-    @options(topic=("What to look up", _topics))
+    @app_commands.command(description="Look up a rule, weapon, condition, setting or command")
+    @app_commands.autocomplete(topic=_topics)
+    @options(topic="What to look up, in your own words")
     async def rules(self, interaction: Interaction, topic: str) -> None:
         async def look_up(request: Request) -> Message:
-            return reference.rules(topics.look_up(await _systems(interaction), topic))
+            found = await off_loop(topics.search, await _systems(interaction), topic, _usages(self.bot))
+            return reference.rules(found.shown, found.related)
 
         await self.handle(interaction, look_up)
 
@@ -55,7 +73,7 @@ class Reference(Cog):
     async def help(self, interaction: Interaction) -> None:
         async def explain(request: Request) -> Message:
             record = await self.bot.referee.read(request.channel)
-            return reference.help_(ongoing(record), record, request.caller)
+            return await off_loop(reference.help_, ongoing(record), record, request.caller)
 
         await self.handle(interaction, explain)
 

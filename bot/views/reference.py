@@ -53,7 +53,7 @@ def _faces(thrown: Thrown, dropped: str) -> str:
     return " ".join(str(face) if counts else dropped.format(face) for face, counts in thrown.faces)
 
 
-def rules(found: Sequence[tuple[AnySystem | None, Topic]]) -> Message:
+def rules(found: Sequence[tuple[AnySystem | None, Topic]], related: Sequence[str] = ()) -> Message:
     embeds = []
     for system, topic in found:
         text = escaped(topic.text)
@@ -61,20 +61,33 @@ def rules(found: Sequence[tuple[AnySystem | None, Topic]]) -> Message:
             text = text.replace(escaped(mark), f"*({meaning})*")
         footer = f"{system.title if system else 'Every system'} · {topic.kind}"
         embeds.append(Embed(f"📖 {plain(topic.name[:1].upper() + topic.name[1:])}", text, footer=footer))
+    # Topics that would not fit whole are only named.
+    left_out = []
+    while len(embeds) > 1 and sum(size(each.title + each.text + each.footer) for each in embeds) > ROOM:
+        embeds.pop()
+        left_out.append(found[len(embeds)][1].name)
+    others = list(dict.fromkeys([*reversed(left_out), *related]))
+    if others:
+        embeds.append(Embed(text=f"See also: {plain(listed(others))}."))
     return Message(embeds)
 
 
-_GETTING_STARTED = """**To start a fight**
-1. `/encounter start` picks the game, and makes you its GM.
-2. `/npc add` brings in enemies, and each player uses `/join`. Ready-made ones are on offer.
-3. `/next` opens round 1. From there, tap the buttons or type `/attack`.
+_GETTING_STARTED = """**With nothing prepared**
+Type `/encounter start`, and the rest is taps: a game, enemies, Join, Begin.
+
+**A prepared evening** is one command:
+`/encounter start scene:Ford party:Knights`
+`/scene save` keeps a fight's NPCs for that, and `/npc create` makes your own. The party keeps its wounds, \
+and `/party rest` heals them.
 
 **At any time**
-`/character create` or `import` for your own hero, `/rules` to look something up, `/roll` for any dice."""
+`/character create` or `/character import` makes your hero, and `/check` rolls their skills. `/roll` takes any dice, \
+`/rules` looks anything up, and `/forget` erases your data."""
 _FOR_GMS = """**As a GM**
 `/next` skips whoever is waited for, or closes the round. `/undo` takes back anything.
 `/orders autopilot:true` lets NPCs fight by themselves, and `fighter:Bandit*` commands a group.
-`/fighter` mends, hurts and changes anyone; `/encounter set` has the options, and `/simulate` the odds."""
+`/fighter damage`, `/fighter heal` and `/fighter condition` change anyone. `/encounter set` has the options."""
+_MOST_ASKED, _MOST_LISTED = 12, 3  # fighters, so that help stays quick and short in a battle
 
 
 def help_(fight: AnyFight | None, record: Record, caller: Caller) -> Message:
@@ -84,15 +97,21 @@ def help_(fight: AnyFight | None, record: Record, caller: Caller) -> Message:
     if fight is None:
         return Message([about])
     gm = access.is_gm(fight, caller)
-    lines = [escaped(prompt.waiting_line(fight, gm))]
-    mine = access.owned(fight, caller)
-    able = {
-        fighter.name: [f"`/{verb}`" for verb in fight.system.verbs if choices.completed(fight, fighter, Intent(verb))]
-        for fighter in list(filter(fight.standing, mine))[:12]
-    }
-    lines += [f"{bold(name)} can use {listed(verbs, 'or')}." for name, verbs in able.items() if verbs][:5]
-    if not mine:
-        lines.append("You have no fighter here. `/join` brings one in.")
+    lines = [escaped(prompt.waiting_line(fight, gm)), *_what_can_be_done(fight, caller)]
     lines.append("`/encounter status` and `/log` show where things stand, and `/odds` what an attack is worth.")
-    now = Embed("Right now", "\n".join([*lines, f"\n{_FOR_GMS}" if gm else ""]))
-    return Message([now, about], prompt.rows(fight, record))
+    if gm:
+        lines.append(f"\n{_FOR_GMS}")
+    return Message([Embed("Right now", "\n".join(lines)), about], prompt.rows(fight, record))
+
+
+def _what_can_be_done(fight: AnyFight, caller: Caller) -> list[str]:
+    mine = access.owned(fight, caller)
+    if not mine:
+        return ["You have no fighter here. `/join` brings one in."]
+    by_hand = [fighter for fighter in mine if fight.standing(fighter) and not fighter.autopilot]
+    lines = []
+    for fighter in by_hand[:_MOST_ASKED]:
+        verbs = [f"`/{verb}`" for verb in fight.system.verbs if choices.completed(fight, fighter, Intent(verb))]
+        if verbs:
+            lines.append(f"{bold(fighter.name)} can use {listed(verbs, 'or')}.")
+    return lines[:_MOST_LISTED]

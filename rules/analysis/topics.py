@@ -1,35 +1,175 @@
-"""/rules: every topic of a system, from the same data as its rules."""
+"""/rules: every topic of a game, from the same data as its rules, and how typed words find them."""
 
-from collections.abc import Sequence
-from functools import cache
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from functools import cache, lru_cache
 
-from rules.core.book import COMMON, Topic
-from rules.core.names import fold, match
+from msgspec import Struct
+
+from rules.core.book import COMMON, Topic, data_file
+from rules.core.names import fold, nearest, suggestions
+from rules.core.refusal import Refusal, listed, quoted
 from rules.core.system import AnySystem
+from rules.registry import SYSTEMS
+from rules.sheets.character import ready_made
+
+MOST_SHOWN = 3  # topics of one game in an answer; the rest are only named
+
+_SYNONYMS = data_file("rules.analysis", "synonyms.toml", dict[str, tuple[str, ...]])
+_BRITISH = {"armor": "armour", "defense": "defence", "manoeuvre": "maneuver", "offense": "offence"}
+_FILLER = re.compile(r"an?|and|are|can|do|doe|for|how|i|in|is|my|of|on|or|the|to|what|when|with|work")
+
+Found = tuple[AnySystem | None, Topic]
+"""A topic with its game, or with None if all the games share it."""
+
+
+class Search(Struct, frozen=True):
+    shown: list[Found]
+    related: list[str]  # the names of further topics that fit
 
 
 @cache
 def topics_of(system: AnySystem) -> tuple[Topic, ...]:
-    conditions = [Topic(condition.name, condition.text, "condition") for condition in system.book.conditions]
-    settings = []
+    own = (*system.book.topics, *system.topics(), *_conditions(system), *_settings(system), *system.checks.topics())
+    unexplained = system.verbs.keys() - {topic.name for topic in own}
+    common = [topic for topic in COMMON.topics if topic.kind != "command" or topic.name in unexplained]
+    topics = (*own, *common, *_ready_made(system))
+    return (*topics, *_indexes(topics))
+
+
+def _conditions(system: AnySystem) -> Iterator[Topic]:
+    for condition in system.conditions.values():
+        yield Topic(condition.name, condition.text, "condition", condition.aliases)
+
+
+def _settings(system: AnySystem) -> Iterator[Topic]:
     for setting in system.settings.values():
         choices = f"\nValues: {', '.join(setting.choices)}." if setting.choices else ""
-        settings.append(Topic(setting.name, f"{setting.text}{choices}\nDefault: {setting.default}.", "setting"))
-    own = (*system.book.topics, *system.topics(), *conditions, *settings)
-    unexplained = system.verbs.keys() - {topic.name for topic in own}
-    return (*own, *(topic for topic in COMMON.topics if topic.kind != "command" or topic.name in unexplained))
+        yield Topic(setting.name, f"{setting.text}{choices}\nDefault: {setting.default}.", "setting")
+
+
+def _ready_made(system: AnySystem) -> Iterator[Topic]:
+    characters = ready_made(system)
+    yield Topic("ready-made", f"/join and /npc add offer {listed(characters, most=100)}. Each has a topic.")
+    for name, character in characters.items():
+        pools = ", ".join(f"{pool} {figures.max}" for pool, figures in system.pools_of(character.sheet).items())
+        lines = [f"{heading}: {text}" for heading, text in system.figures(character.sheet)]
+        yield Topic(name, "\n".join([f"Pools: {pools}", *lines]), "ready-made fighter")
+
+
+def _indexes(topics: Sequence[Topic]) -> Iterator[Topic]:
+    """A list of the topics of each kind, such as "weapons"."""
+    for kind in ("weapon", "action", "maneuver", "tactic", "condition", "setting"):
+        members = [topic.name for topic in topics if topic.kind == kind]
+        if members:
+            yield Topic(f"{kind}s", f"Each has a topic of its own: {', '.join(members)}.", "list")
 
 
 def names(systems: Sequence[AnySystem]) -> list[str]:
     return list({fold(topic.name): topic.name for system in systems for topic in topics_of(system)}.values())
 
 
-def look_up(systems: Sequence[AnySystem], typed: str) -> list[tuple[AnySystem | None, Topic]]:
-    """Every topic of that name. One that all the systems share comes once, with no system."""
-    name = fold(match(typed, names(systems), "topic"))
-    found: dict[Topic, AnySystem | None] = {}
-    for system in systems:
-        for topic in topics_of(system):
-            if fold(topic.name) == name:
-                found[topic] = None if topic in found else system
-    return [(system, topic) for topic, system in found.items()]
+def look_up(systems: Sequence[AnySystem], typed: str) -> list[Found]:
+    """The topics that best answer what was typed. Refuses if there is none."""
+    return search(systems, typed).shown
+
+
+def search(systems: Sequence[AnySystem], typed: str, commands: Sequence[Topic] = ()) -> Search:
+    """Tries names and their synonyms, then parts of names, then the topics' text. `commands` are further topics."""
+    wanted = _key(typed)
+    for finder in (_by_name, _by_part_of_name, _by_text, _by_kind):
+        by_system = {system: finder(system, (*topics_of(system), *commands), wanted) for system in systems}
+        if any(by_system.values()):
+            return _gathered(by_system)
+    close = nearest(typed, [*names(systems), *(topic.name for topic in commands)], 0.6)
+    advice = f"Did you mean {close}?" if close else "Try another word, or the lists: actions, conditions, settings."
+    raise Refusal(f"There is no topic called {quoted(typed)}, and none speaks of it. {advice}")
+
+
+def offered(systems: Sequence[AnySystem], typed: str, commands: Sequence[Topic] = ()) -> list[str]:
+    """For autocomplete: the names that hold what has been typed so far, then those that a search for it finds."""
+    offers = suggestions(typed, names(systems))
+    with suppress(Refusal):
+        found = search(systems, typed, commands)
+        offers += [topic.name for _, topic in found.shown] + found.related
+    return list(dict.fromkeys(offers))
+
+
+def _gathered(by_system: dict[AnySystem, list[Topic]]) -> Search:
+    most = MOST_SHOWN if len(by_system) == 1 else MOST_SHOWN - 1
+    shown: dict[Topic, AnySystem | None] = {}
+    for system, topics in by_system.items():
+        for topic in topics[:most]:
+            shown[topic] = None if topic in shown else system
+    seen = {topic.name for topic in shown}
+    related = dict.fromkeys(topic.name for topics in by_system.values() for topic in topics if topic.name not in seen)
+    return Search([(system, topic) for topic, system in shown.items()], list(related))
+
+
+@lru_cache(maxsize=4096)
+def _key(text: str) -> str:
+    """The form in which words are compared: folded, in British spelling, without punctuation or a plural's s."""
+    words = []
+    for word in re.findall(r"\w+", fold(text)):
+        singular = word.removesuffix("s") if len(word) > 3 else word
+        words.append(_BRITISH.get(singular, singular))
+    return " ".join(words)
+
+
+@cache
+def _synonyms() -> dict[str, tuple[str, ...]]:
+    return {_key(word): topics for words, topics in _SYNONYMS.items() for word in words.split(",")}
+
+
+def _by_name(system: AnySystem, topics: Sequence[Topic], wanted: str) -> list[Topic]:
+    found = [topic for topic in topics if wanted and wanted in map(_key, (topic.name, *topic.aliases))]
+    found.sort(key=lambda topic: _key(topic.name) != wanted)
+    # A setting, a list or a command of that name is not yet the rule.
+    sidelines = [topic for topic in found if topic.kind in ("setting", "list", "usage")]
+    found = [topic for topic in found if topic not in sidelines]
+    if not found:
+        usual = [_key(name) for alias, name in system.aliases.items() if _key(alias) == wanted]
+        for name in (*usual, *map(_key, _synonyms().get(wanted, ()))):
+            found += [topic for topic in topics if _key(topic.name) == name and topic.kind != "usage"]
+        found = [topic for topic in found if topic not in sidelines]
+        if sidelines:
+            del found[MOST_SHOWN - 1 :]
+    return list(dict.fromkeys(found + sidelines))
+
+
+def _by_part_of_name(system: AnySystem, topics: Sequence[Topic], wanted: str) -> list[Topic]:
+    """Those with a word that starts so, then those with one that ends so, as "sword" ends broadsword."""
+    if len(wanted) < 3:
+        return []
+    starting = [topic for topic in topics if f" {wanted}" in f" {_key(topic.name)}"]
+    ending = [topic for topic in topics if len(wanted) > 3 and f"{wanted} " in f"{_key(topic.name)} "]
+    return sorted(dict.fromkeys(starting + ending), key=lambda topic: topic.kind == "usage")
+
+
+def _by_text(system: AnySystem, topics: Sequence[Topic], wanted: str) -> list[Topic]:
+    """Those that hold every word, or else are named by one, as in "how does a feint work"."""
+    words = [word for word in wanted.split() if not _FILLER.fullmatch(word)]
+    if not words:
+        return []
+    named = _by_name(system, topics, " ".join(words))
+    scores = {}
+    for topic in topics:
+        name, text = _key(topic.name).split(), _words_of(topic.text)
+        if all(word in name or word in text for word in words):
+            in_name = sum(word in name for word in words)
+            mentions = sum(text.count(word) for word in words)
+            scores[topic] = (topic.kind not in ("list", "ready-made fighter"), in_name, mentions)
+    found = list(dict.fromkeys(named + sorted(scores, key=scores.__getitem__, reverse=True)))
+    return found or [topic for word in words for topic in _by_name(system, topics, word)]
+
+
+@lru_cache(maxsize=1024)
+def _words_of(text: str) -> list[str]:
+    return [word for piece in text.split() for word in _key(piece).split()]
+
+
+def _by_kind(system: AnySystem, topics: Sequence[Topic], wanted: str) -> list[Topic]:
+    """A weapon or the like that only another game has leads to this game's list of them."""
+    kinds = {topic.kind for other in SYSTEMS.values() for topic in topics_of(other) if _key(topic.name) == wanted}
+    return [topic for topic in topics if topic.kind == "list" and topic.name.removesuffix("s") in kinds]

@@ -39,13 +39,15 @@ class DawnChecks(Checks[Sheet]):
 
     def topics(self) -> Iterator[Topic]:
         yield Topic(
-            "making a check",
+            "checks",
             "A characteristic, a skill and 3d6 must reach the difficulty [P]. Give either, or both as in int + "
             "tracking. A skill alone goes with REF if it is a weapon's or Hand to Hand, with DEX if it is an Evade or "
             "Athletics, and else with INT [R]. One that the sheet lacks is 0. A contest compares the two totals [P].",
         )
         difficulties = ", ".join(f"{name} {value}" for name, value in DIFFICULTIES.items())
-        yield Topic("difficulty", f"Any number, or {difficulties} [H]. Without one, a check is {self.default_difficulty}.")
+        yield Topic(
+            "difficulty", f"Any number, or {difficulties} [H]. Without one, a check is {self.default_difficulty}."
+        )
 
 
 def _split(sheet: Sheet, typed: str) -> tuple[list[str], list[str]]:

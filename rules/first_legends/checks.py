@@ -84,7 +84,7 @@ class FirstLegendsChecks(Checks[Sheet]):
 
     def topics(self) -> Iterator[Topic]:
         yield Topic(
-            "making a check",
+            "checks",
             "A d20 at or under the level succeeds [P]. The level is the sheet's skill, or else that skill's gift [P]. "
             "A characteristic or a gift is rolled as it stands [R]. A contest compares the two margins [P].",
         )

@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 
 from rules.core.book import Topic
+from rules.core.refusal import listed
+from rules.first_legends.skills import CHARACTERISTICS, GIFTS, LEARNED
 from rules.first_legends.tables import ARMOURS, BARE_HANDS, CALLED_SHOT, LOCATIONS, WEAPONS, Location, Weapon
 
 
@@ -19,6 +21,27 @@ def topics() -> Iterator[Topic]:
         f"With locations on, a d20 [R] adds to damage that got past the defence, before armour [P].\n{chart}\n"
         f"location: chooses one, at {CALLED_SHOT} to hit [R].",
     )
+    yield from _skills()
+
+
+def _skills() -> Iterator[Topic]:
+    yield Topic(
+        "characteristics",
+        "Strain is 2 × Physical + Mental unless it is given [P]. Strength, Coordination and Rapidity each equal "
+        "Physical unless given [P]; with no Physical they are 10, 10 and 5 [R]. A sheet that lacks the Strength or "
+        "Coordination for a weapon is refused, but a figure that it did not give is raised to what is needed [R].",
+        aliases=(*CHARACTERISTICS, "physique", "psychique", "force", "rapidité"),
+    )
+    yield Topic(
+        "skills",
+        "A skill that the sheet doesn't list is at its gift [P], and a gift that it doesn't give is 5 [R]. "
+        f"Untrained, {listed(sorted(LEARNED))} are 0 [P]. French names serve as well as English ones.\n"
+        f"Each gift has a topic with its skills: {listed(f'{gift} gift' for gift in GIFTS)}.",
+        aliases=("gift",),
+    )
+    for gift, skills in GIFTS.items():
+        named = [f"{skill} ({french})" if french else skill for skill, french in skills.items()]
+        yield Topic(f"{gift} gift", f"The level of these skills, where the sheet gives none [P]: {', '.join(named)}.")
 
 
 def _location(place: Location) -> str:

@@ -59,7 +59,7 @@ class HeroicChecks(Checks[Sheet]):
 
     def topics(self) -> Iterator[Topic]:
         yield Topic(
-            "making a check",
+            "checks",
             "3d at or under a skill, a weapon's skill or an attribute succeeds [P]. 3 and 4 always succeed, and 17 and "
             "18 always fail. A critical success is 3 or 4, or up to 6 with a margin of 10. A critical failure is 18, "
             "17 at a level of 15 or less, or 10 over the level [P]. In a contest the better margin wins, and nothing "

@@ -49,3 +49,13 @@ async def test_help_says_how_to_start_and_what_can_be_done_now(server, system):
     answer = await server.do("/help", by=server.ann)
     assert answer.private and any(hero(system) in line and "/attack" in line for line in answer.text.splitlines())
     assert hero(system, 1) not in await server.do("/help", by=server.bob)
+
+
+async def test_help_leads_to_a_prepared_evening_in_one_command(server):
+    assert "scene:Ford party:Knights" in await server.do("/help")
+
+
+async def test_rules_explains_commands_and_completes_other_games_words(server):
+    assert "secret:" in await server.do("/rules topic:/roll")
+    await server.do("/encounter start system:heroic-combat")
+    assert "armour" in await server.offers("rules", "topic", "damage resistance")

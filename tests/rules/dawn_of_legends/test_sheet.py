@@ -101,3 +101,13 @@ def test_new_weapons_leave_the_stance_sound():
 
 def test_a_natural_weapon_cannot_be_knocked_away():
     lined_up(BRENNA, ready_made(DAWN)["Bear"]).refuses("/attack target:Bear maneuver:disarm", "no weapon")
+
+
+def test_the_books_abbreviations_are_understood():
+    stats = read(stats={"WIL": 4, "TEC": 5, "BOD": 6, "MOV": 7}).sheet.stats
+    assert (stats.will, stats.tech, stats.body, stats.move) == (4, 5, 6, 7)
+    assert duel().do("/fighter set name:Brenna field:BOD value:7").pool("Brenna") == 35
+
+
+def test_given_hits_stand_in_for_those_from_body():
+    assert [pool.max for pool in DAWN.pools_of(read(hits=8).sheet).values()] == [8, 8]

@@ -170,3 +170,11 @@ def test_the_manuals_sheet_reads_cleanly_and_shows_every_key():
     assert from_document(SYSTEM, document).notes == ()
     own_keys = set(SYSTEM.sheet_type.__struct_fields__) - set(state.Sheet.__struct_fields__)
     assert own_keys - set(GIFTS) <= set(document)
+
+
+def test_keys_and_the_pool_take_their_french_names():
+    sheet = read(Physique=6, Psychique=4, Force=8, Rapidité=5, Magie=7, Foi=2).sheet
+    assert (sheet.most_strain, sheet.strength, sheet.rapidity, sheet.magic, sheet.faith) == (16, 8, 5, 7, 2)
+    table = duel().do("/fighter set name:Gawain field:Épées value:9", "/fighter set name:Gawain field:Force value:7")
+    assert (table["Gawain"].sheet.skills["sword"], table["Gawain"].sheet.strength) == (9, 7)
+    assert table.do("/fighter damage name:Gawain amount:3 pool:Fatigue").pool("Gawain") == 12
