@@ -14,6 +14,7 @@ from aiohttp import WSMsgType, web
 Json = dict[str, Any]
 
 APPLICATION = 700_000_000_000_000_000
+GUILD = 1
 GM, ANN = 710_000_000_000_000_001, 710_000_000_000_000_002
 VIEW, SEND, EMBED, ATTACH, MAY_PIN = 1 << 10, 1 << 11, 1 << 14, 1 << 15, 1 << 51
 MAY_POST = VIEW | SEND | EMBED
@@ -36,6 +37,10 @@ async def until(condition: Callable[[], object]) -> None:
 
 def _user(number: int) -> Json:
     return {"id": str(number), "username": f"user{number % 1000}", "discriminator": "0", "avatar": None}
+
+
+def text_channel(number: int) -> Json:
+    return {"id": str(number), "type": 0, "name": "table", "position": 0, "guild_id": str(GUILD)}
 
 
 def _json(body: object, status: int = 200) -> web.Response:
@@ -165,8 +170,8 @@ class Discord:
             "application_id": str(APPLICATION),
             "app_permissions": str(self.permissions),
             "attachment_size_limit": 10 << 20,
-            "guild_id": "1",
-            "channel": {"id": str(channel), "type": 0, "name": "table", "position": 0},
+            "guild_id": str(GUILD),
+            "channel": text_channel(channel),
             "member": {"user": _user(user), "roles": [], "flags": 0, "permissions": "0"},
         }
         self._asks[key] = Ask(key, channel, payload)
@@ -230,6 +235,8 @@ class Discord:
                     wanted = ask.original if rest[-1] == "@original" else self.posts.get(int(rest[-1]))
                     return await self._alter(request, wanted)
                 return _json(self._post(ask.channel, ask, *await self._body(request)).payload())
+            case "GET", "channels", key:
+                return _json(text_channel(int(key)))
             case "GET", "file", key:
                 return web.Response(body=self._files.pop(int(key)))
             case "GET", "socket":

@@ -3,6 +3,7 @@
 import argparse
 import asyncio
 import io
+import logging
 import os
 import signal
 import sys
@@ -51,6 +52,7 @@ def parser() -> argparse.ArgumentParser:
     simulate.add_argument("--system", choices=SYSTEMS, help="the game, if no file says")
     simulate.add_argument("--set", action="append", default=[], metavar="OPTION=VALUE", help="a setting of the fight")
 
+    chores.add_parser("doctor", help="check the settings, the database and the application, and say what to mend")
     backup = chores.add_parser("backup", help="copy the SQLite database, even while the bot runs")
     backup.add_argument("file", type=Path, help="where to; it must not exist")
     copy = chores.add_parser("copy", help="copy the database's contents into an empty one, such as PostgreSQL")
@@ -84,6 +86,11 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
             sides = {"party": args.sheets, "enemies": args.against}
             print(simulate(sides, args.system, args.distance, args.set, args.runs, args.seed))
+        elif args.chore == "doctor":
+            from bot.app import doctor
+
+            logging.disable(logging.WARNING)  # the findings say it all
+            return 0 if asyncio.run(doctor.run()) else NEEDS_A_PERSON
         elif args.chore:
             print(asyncio.run(_chore(args, settings.load().database_url)))
         else:

@@ -3,6 +3,7 @@
 import asyncio
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from importlib.resources import files
 from typing import Any
 
@@ -11,16 +12,22 @@ import discord
 from bot.app.settings import Settings
 from bot.fights.journal import Journal
 from bot.fights.referee import Referee
-from bot.gateway import mentions, pictures
+from bot.gateway import pictures
 from bot.gateway.connection import Connection, global_pace
+from bot.gateway.departures import Departures
 from bot.gateway.dispatcher import Dispatcher
+from bot.gateway.registration import Registration
 from bot.gateway.trackers import DELAY, Trackers
 from bot.simulation.pool import TIME_LIMIT, Simulations
+from bot.storage import logins
 from bot.storage.database import Database
+from bot.storage.errors import StorageError
 from bot.storage.shelf import Shelves
 from rules.core.dice import Dice
 
 PERMISSIONS = 2252074691709952  # see, post, embed and attach, in threads too; read history; pin
+LOGIN_GAP = 5.5  # seconds; Discord takes one login in 5
+_LONGEST_WAIT = 150  # for a turn to log in; discord.py gives a shard 180 seconds
 
 
 class Passado(Connection):
@@ -49,6 +56,9 @@ class Passado(Connection):
         self.referee = Referee(Journal(self.database), clock, dice)
         self.dispatcher = Dispatcher(self, self.referee, Trackers(self, self.database, tracker_delay))
         self.simulations = Simulations(simulation_limit)
+        self.departures = Departures(self, self.referee, self.dispatcher.trackers)
+        self._registration = Registration(self)
+        self._has_peers = settings.share < 1
 
     @property
     def invite(self) -> str:
@@ -62,13 +72,23 @@ class Passado(Connection):
         for cog in files("cogs").iterdir():
             if cog.name.endswith(".py") and not cog.name.startswith("_"):
                 await self.load_extension(f"cogs.{cog.name.removesuffix('.py')}")
-        self.mentions = mentions.Mentions(mentions.ids_of(await self.tree.sync()))
+        self.departures.listen()
+        await self._registration.start()
         await self.dispatcher.timeouts.start()
+
+    async def before_identify_hook(self, shard_id: int | None, *, initial: bool = False) -> None:
+        """Has the shard wait its turn to log in, among those of all processes."""
+        if self._has_peers:
+            with suppress(StorageError):
+                turn = await logins.book(self.database, time.time(), LOGIN_GAP)
+                return await asyncio.sleep(min(turn - time.time(), _LONGEST_WAIT))
+        return await super().before_identify_hook(shard_id, initial=initial)
 
     async def finish(self) -> None:
         """Complete what has begun, in under 4 seconds."""
         self.database.stopping = True
         self.simulations.stop()
+        self._registration.stop()
         await asyncio.gather(self.dispatcher.close(2.5), self.dispatcher.timeouts.stop(2.5))
         self.pictures.stop()
         await self.dispatcher.trackers.flush(0.7)

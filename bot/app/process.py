@@ -15,12 +15,13 @@ import discord
 from bot.app.client import Passado
 from bot.app.settings import BadSetting, Settings, Unreachable
 from bot.gateway.faults import NETWORK_FAULTS
+from bot.gateway.registration import Rejected
 from bot.storage.database import async_url
 
 LAST_MOMENT = 4.3  # seconds after a signal; the promise is 5
-_BAD_TOKEN = "Discord rejected DISCORD_TOKEN: copy a fresh one from the Developer Portal's Bot page."
+BAD_TOKEN = "Discord rejected DISCORD_TOKEN: copy a fresh one from the Developer Portal's Bot page."
 _CLOSE_CODES = {
-    4004: _BAD_TOKEN,
+    4004: BAD_TOKEN,
     4010: "Discord rejected the shards: check SHARD_COUNT and SHARD_IDS.",
     4011: "Discord wants more shards for this many servers: raise SHARD_COUNT, or leave it out.",
 }
@@ -44,7 +45,9 @@ def start_logging(settings: Settings) -> None:
     handler = logging.StreamHandler()
     url = async_url(settings.database_url)
     password = url.password or str(url.query.get("password", ""))
-    handler.setFormatter(Redacting([settings.token, password, quote(password, safe="")]))
+    handler.setFormatter(
+        Redacting([settings.token, password, quote(password, safe=""), str(url.query.get("sslpassword", ""))])
+    )
     logging.basicConfig(level=settings.log_level, handlers=[handler], force=True)
     for chatty in ("alembic", "aiosqlite", "sqlalchemy"):
         logging.getLogger(chatty).setLevel(logging.WARNING)
@@ -96,7 +99,9 @@ async def _connect(bot: Passado, token: str) -> None:
         sys.setswitchinterval(0.0005)  # how long a busy thread may keep the loop waiting, each time it is needed
         await bot.connect()
     except discord.LoginFailure:
-        raise BadSetting(_BAD_TOKEN) from None
+        raise BadSetting(BAD_TOKEN) from None
+    except Rejected as rejected:
+        raise BadSetting(str(rejected)) from None
     except discord.ConnectionClosed as closed:
         if closed.code in _CLOSE_CODES:
             raise BadSetting(_CLOSE_CODES[closed.code]) from None

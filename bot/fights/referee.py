@@ -18,8 +18,10 @@ from bot.fights.journal import Journal, rewound, rows_for
 from bot.fights.offload import off_loop, on_behalf_of
 from bot.fights.record import Kind, Outcome, Record
 from bot.fights.turn_state import TurnState
+from bot.storage import places
 from bot.storage.database import Work
 from bot.storage.errors import Conflict, StorageError, Unconfirmed
+from bot.storage.places import Place
 from rules.core.dice import Dice
 from rules.core.events import Entry
 from rules.core.fight import AnyFight
@@ -54,6 +56,7 @@ class Call(Struct, frozen=True):
     caller: Caller
     press: ButtonPress | None = None
     may_post: bool = True  # where the bot can remind nobody, it times nobody out
+    place: Place | None = None  # on a server that the bot is a member of
 
 
 class Repeated(Exception):
@@ -107,7 +110,7 @@ class Referee:
     def __init__(
         self, journal: Journal, clock: Callable[[], float] = time.time, dice: Callable[[], Dice] = Dice
     ) -> None:
-        self.journal, self.clock, self._dice = journal, clock, dice
+        self.journal, self.clock, self.dice = journal, clock, dice
         self._locks: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()
         self._cache: LRUCache[int, Record] = LRUCache(CACHED_FIGHTERS, getsizeof=_weight)
 
@@ -146,6 +149,8 @@ class Referee:
 
         async def decision(record: Record) -> _Decision:
             encounter, entries, extra_writes = await make(record)
+            if call.place:
+                extra_writes = [*extra_writes, *places.note(self.journal.database, call.place)]
             marks = turn_state.opening(record.marks, record.encounter, encounter, entries)
             return _Decision("opening", encounter, entries, marks, extra_writes)
 
@@ -216,7 +221,7 @@ class Referee:
     async def _decided(
         self, record: Record, fight: AnyFight, caller: Caller, command: Command, also: Work = ()
     ) -> _Decision:
-        encounter, entry = await off_loop(decide, fight.encounter, caller, command, self._dice())
+        encounter, entry = await off_loop(decide, fight.encounter, caller, command, self.dice())
         steps = record.marks.steps + 1
         return _Decision("action", encounter, [entry], replace(record.marks, steps=steps, tip=steps), also)
 
@@ -253,7 +258,10 @@ class Referee:
             marks = replace(marks, timeout=0, since=0, reminded=False)
         opened_at = before.version + 1 if kind == "opening" else before.fight
         after = Record(call.channel, version, opened_at, fight.encounter, marks)
-        append = partial(self.journal.append, before, after, logged, call.receipt, now, decision.extra_writes)
+        extra_writes = decision.extra_writes
+        if fight.encounter.ended:
+            extra_writes = [*extra_writes, *places.strike(call.channel)]
+        append = partial(self.journal.append, before, after, logged, call.receipt, now, extra_writes)
         try:
             await append()
         except Unconfirmed:

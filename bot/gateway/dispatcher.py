@@ -21,6 +21,7 @@ from bot.gateway.faults import NETWORK_FAULTS
 from bot.gateway.reply import Reply
 from bot.gateway.trackers import Trackers
 from bot.storage.errors import StorageError, Unconfirmed
+from bot.storage.places import Place
 from bot.views import log as log_view
 from bot.views.answer import answer, refusal, summons
 from bot.views.message import Message, Row
@@ -51,6 +52,14 @@ def caller_of(interaction: discord.Interaction) -> Caller:
     return Caller(interaction.user.id, shortened(name), manages)
 
 
+def _place_of(interaction: discord.Interaction) -> Place | None:
+    channel = interaction.channel
+    if channel is None or interaction.guild_id is None or interaction.client.get_guild(interaction.guild_id) is None:
+        return None
+    parent = channel.parent_id if isinstance(channel, discord.Thread) else None
+    return Place(channel.id, parent, interaction.guild_id, interaction.application_id)
+
+
 class Request:
     """One interaction while it is being dealt with."""
 
@@ -67,7 +76,9 @@ class Request:
 
     @property
     def call(self) -> Call:
-        return Call(self.channel, self.interaction.id, self.caller, self.press, self.may_post)
+        return Call(
+            self.channel, self.interaction.id, self.caller, self.press, self.may_post, _place_of(self.interaction)
+        )
 
     async def fight(self) -> tuple[AnyFight, Record]:
         record = await self.dispatcher.referee.read(self.channel)

@@ -13,7 +13,7 @@ from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.exc import ArgumentError, IntegrityError
 from sqlalchemy.ext.asyncio import AsyncConnection, create_async_engine
 
-from bot.storage import migrate
+from bot.storage import migrate, postgres
 from bot.storage.errors import Conflict, StorageError, Unconfirmed, Unusable, cause_of, is_outage
 
 X = TypeVar("X")
@@ -51,22 +51,26 @@ class Database:
         self.url = async_url(url)
         self.name = str(self.url.set(drivername=self.url.get_backend_name(), query={}))  # without its password
         self.is_sqlite = self.url.get_backend_name() == "sqlite"
-        limits = {"lock_timeout": f"{lock_wait:f}s"}
+        self._begin = f"BEGIN; SET LOCAL lock_timeout = '{lock_wait:f}s'"  # a pooler would lose a session's settings
         if not chore:
             # Or a transaction whose process was cut off would hold its channels until TCP gave up, hours later.
-            limits["idle_in_transaction_session_timeout"] = f"{SILENCE}s"
-        patience = {"timeout": 4, "command_timeout": None if chore else SILENCE, "server_settings": limits}
+            self._begin += f"; SET LOCAL idle_in_transaction_session_timeout = '{SILENCE}s'"
+        target, arguments = self.url, {"timeout": lock_wait}
+        if not self.is_sqlite:
+            target, arguments = postgres.connection(self.url)
+            if not chore:
+                arguments["command_timeout"] = SILENCE
         try:
             # Transactions are begun by hand, so that a lone statement costs one trip and SQLite's can be IMMEDIATE.
             self.engine = create_async_engine(
-                self.url,
+                target,
                 isolation_level="AUTOCOMMIT",
                 skip_autocommit_rollback=True,
                 hide_parameters=True,
                 pool_size=6,
                 max_overflow=0,  # in a rush, waiting for a connection is quicker than opening one
                 pool_pre_ping=not self.is_sqlite,
-                connect_args={"timeout": lock_wait} if self.is_sqlite else patience,
+                connect_args=arguments,
             )
         except ModuleNotFoundError:
             raise Unusable('PostgreSQL needs the postgres extra: install it with pip install ".[postgres]".') from None
@@ -79,6 +83,9 @@ class Database:
 
     async def open(self) -> None:
         """Migrates it if need be."""
+
+        for caveat in postgres.caveats(self.url):
+            log.warning("%s", caveat)
 
         async def prepare() -> None:
             async with self.engine.connect() as connection:
@@ -94,11 +101,23 @@ class Database:
             await self._persist(prepare)
         except StorageError as error:
             raise StorageError(f"at {self.name} {error}") from None
-        except TypeError as error:
-            unknown = [option for option in self.url.query if f"'{option}'" in str(error)]
-            if not unknown:
-                raise
-            raise Unusable(f"DATABASE_URL has the option {unknown[0]}, which its driver lacks: take it out.") from None
+
+    async def examine(self) -> str | None:
+        """Changes nothing, and returns what `open` would do to it, if anything. Raises as `open` and `write` do."""
+
+        async def look() -> str | None:
+            async with self.engine.connect() as connection:
+                try:
+                    pending = await connection.run_sync(migrate.pending)
+                    await connection.run_sync(migrate.require_writable)
+                finally:
+                    await connection.invalidate()
+            return pending
+
+        try:
+            return await self._persist(look)
+        except StorageError as error:
+            raise StorageError(f"at {self.name} {error}") from None
 
     async def close(self) -> None:
         self.stopping = True
@@ -188,11 +207,11 @@ class Database:
             if alone:
                 await connection.execute(*merged[0])
                 return
-            await connection.exec_driver_sql("BEGIN IMMEDIATE" if self.is_sqlite else "BEGIN")
+            await self._control(connection, "BEGIN IMMEDIATE" if self.is_sqlite else self._begin)
             for statement, rows in merged:
                 await connection.execute(statement, rows)
             committing = True
-            await connection.exec_driver_sql("COMMIT")
+            await self._control(connection, "COMMIT")
         except IntegrityError:
             if not alone:
                 await self._roll_back(connection)
@@ -203,9 +222,17 @@ class Database:
                 raise Unconfirmed("broke off in mid-commit") from error
             raise
 
+    async def _control(self, connection: AsyncConnection, script: str) -> None:
+        """Begins or ends a transaction. asyncpg sends a script in one trip, where SQLAlchemy takes two a statement."""
+        if self.is_sqlite:
+            await connection.exec_driver_sql(script)
+        else:
+            driver: Any = (await connection.get_raw_connection()).driver_connection
+            await driver.execute(script)
+
     async def _roll_back(self, connection: AsyncConnection) -> None:
         try:
-            await connection.exec_driver_sql("ROLLBACK")
+            await self._control(connection, "ROLLBACK")
         except Exception:
             await self._discard(connection)
 

@@ -32,9 +32,15 @@ def cause_of(error: BaseException) -> str:
         (("disk i/o",), "can't write to its disk, which may be full"),
         (("readonly", "read-only"), "is read-only"),
         (("not a database", "malformed"), "file is damaged, or is no SQLite database"),
+        (("certificate verify failed",), "has a certificate that can't be verified: check the host and sslrootcert"),
+        (("rejected ssl", "does not support ssl"), "offers no TLS, which sslmode asks for"),
+        (("[ssl", "[x509", "certificate"), "can't be reached over TLS: check the certificates that its URL names"),
+        (("no encryption", "ssl required", "ssl is required"), "takes only TLS: add ?sslmode=require to its URL"),
+        (("startup parameter",), "is behind a pooler that turns down the `options` in its URL"),
+        (("too many clients", "too many connections", "no more connections"), "has no connection to spare"),
         (("password", "authentication", 'role "'), "turned down the bot's login"),
         (("permission denied for",), "does not let the bot use its tables"),
-        (('" does not exist',), "does not exist, or has lost its tables"),
+        (('" does not exist', "no such database"), "does not exist, or has lost its tables"),
     ):
         if any(sign in text for sign in signs):
             return cause

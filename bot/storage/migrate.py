@@ -13,24 +13,46 @@ from bot.storage.errors import Unusable
 _ADVISORY_LOCK = 0x70617373  # any number that all processes share
 
 
-def upgrade(connection: Connection) -> None:
-    """Safe against a second process that starts at the same moment. A newer release's database is left untouched."""
+def _config(connection: Connection) -> Config:
     config = Config(attributes={"connection": connection})
     config.set_main_option("script_location", str(Path(__file__).with_name("migrations")).replace("%", "%%"))
-    scripts = ScriptDirectory.from_config(config)
+    return config
+
+
+def pending(connection: Connection) -> str | None:
+    """What an upgrade would do, in words; None if the schema is today's. Refuses a newer release's database."""
+    scripts = ScriptDirectory.from_config(_config(connection))
     found = MigrationContext.configure(connection).get_current_heads()
     if found == (scripts.get_current_head(),):
-        return
+        return None
     if not set(found) <= {script.revision for script in scripts.walk_revisions()}:
         raise Unusable(
             f"The database is from a newer release of Passado (schema {', '.join(found)}) and was left untouched: "
             "upgrade Passado, or point DATABASE_URL at a backup."
         )
+    return "migrate it from an older release" if found else "make its tables"
+
+
+def require_writable(connection: Connection) -> None:
+    """Makes a table in a transaction that is rolled back, as a migration and every action need to write."""
+    if connection.dialect.name == "postgresql":
+        encoding = connection.exec_driver_sql("SHOW server_encoding").scalar()
+        if encoding not in ("UTF8", "SQL_ASCII"):
+            raise Unusable(f"The database's encoding is {encoding}, which can't hold every name: create it as UTF8.")
+    connection.exec_driver_sql("BEGIN")
+    connection.exec_driver_sql("CREATE TABLE passado_doctor (trial INTEGER)")
+    connection.exec_driver_sql("ROLLBACK")
+
+
+def upgrade(connection: Connection) -> None:
+    """Safe against a second process that starts at the same moment. A newer release's database is left untouched."""
+    if pending(connection) is None:
+        return
     if connection.dialect.name == "sqlite":
         connection.exec_driver_sql("BEGIN IMMEDIATE")
     else:
         connection.exec_driver_sql("BEGIN")
         connection.exec_driver_sql("SET LOCAL lock_timeout = 0")
         connection.exec_driver_sql(f"SELECT pg_advisory_xact_lock({_ADVISORY_LOCK})")
-    command.upgrade(config, "head")
+    command.upgrade(_config(connection), "head")
     connection.exec_driver_sql("COMMIT")

@@ -16,6 +16,8 @@ _ALIKE = str.maketrans(
     | {"ø": "o", "ł": "l", "đ": "d", "æ": "ae", "œ": "oe", "ı": "i"}
 )
 _JOINERS = "\u200c\u200d"  # part of emoji and of some scripts
+# Letters and symbols by Unicode's account, which draw nothing: Hangul's fillers, empty braille and the null notehead.
+_BLANKS = str.maketrans(dict.fromkeys("\u115f\u1160\u3164\uffa0\u2800\U0001d159", " "))
 
 
 @lru_cache(maxsize=4096)
@@ -32,14 +34,23 @@ def fold(text: str) -> str:
 
 def tidy(text: str) -> str:
     """One line, without the invisible characters that pasting leaves behind."""
-    kept = (c for c in text if c.isspace() or c in _JOINERS or unicodedata.category(c) not in ("Cc", "Cf", "Cs"))
+    kept = (
+        c
+        for c in text.translate(_BLANKS)
+        if c.isspace() or c in _JOINERS or unicodedata.category(c) not in ("Cc", "Cf", "Cs")
+    )
     return " ".join(unicodedata.normalize("NFC", "".join(kept)).split())
+
+
+def _draws(character: str) -> bool:
+    """Whether it shows by itself, as spaces, joiners, accents and variation selectors don't."""
+    return unicodedata.category(character) not in ("Zs", "Cf", "Mn", "Me")
 
 
 def checked_name(text: str, what: str = "name", most: int = limits.NAME) -> str:
     name = tidy(text[:1000])
-    if not name.strip(_JOINERS + " "):
-        raise Refusal(f"A {what} can't be empty.")
+    if not any(map(_draws, name)):
+        raise Refusal(f"A {what} can't be empty, or made of characters that show nothing.")
     if len(name) > most:
         raise Refusal(f"A {what} has at most {most} characters, and {quoted(name)} is longer. Shorten it.")
     return name

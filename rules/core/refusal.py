@@ -1,6 +1,9 @@
 """The one way in which the rules say no."""
 
+import unicodedata
 from collections.abc import Iterable
+
+_REORDERING = ("LRE", "RLE", "LRO", "RLO", "PDF", "LRI", "RLI", "FSI", "PDI")  # would turn the sentence around
 
 
 class Refusal(Exception):
@@ -19,7 +22,8 @@ def listed(words: Iterable[str], last: str = "and", most: int = 12) -> str:
 
 def quoted(text: object) -> str:
     """What a user wrote, short enough to repeat back."""
-    said = " ".join(str(text)[:200].split())
+    words = " ".join(str(text)[:200].split())
+    said = "".join(c for c in words if unicodedata.bidirectional(c) not in _REORDERING)
     if len(said) > 60:
         said = said[:59] + "…"
     return f"“{said}”"

@@ -56,6 +56,7 @@ async def discord(monkeypatch):
     async with Discord() as standin:
         monkeypatch.setattr(Route, "BASE", f"{standin.url}/api/v10")
         monkeypatch.setattr(DiscordWebSocket, "DEFAULT_GATEWAY", yarl.URL(standin.gateway))
+        monkeypatch.setattr("bot.app.client.LOGIN_GAP", 0)
         yield standin
 
 

@@ -48,13 +48,9 @@ class Proxy:
         to_bot.close()
 
     async def _up(self, from_bot, to_server, to_bot):
-        # The driver prepares COMMIT once under a name, and from then on sends only that name.
-        commit = None
         with suppress(ConnectionError):
             while data := await from_bot.read(1 << 16):
-                if data.startswith(b"P") and b"\0COMMIT\0" in data:
-                    commit = data[5:].split(b"\0")[0] + b"\0"
-                elif self.at_commit and commit and data.startswith(b"B") and commit in data:
+                if self.at_commit and data.startswith(b"Q") and data.endswith(b"COMMIT\0"):
                     fate, self.at_commit, self.down = self.at_commit, None, self.stay_down
                     to_bot.close()
                     await asyncio.sleep(0.4 if fate == "late" else 0)

@@ -93,7 +93,7 @@ def test_a_url_as_hosting_services_hand_it_out():
     [
         ({"database": "no_such_passado"}, "does not exist"),
         ({"username": "no_such_passado", "query": {"password": "sesame"}}, "turned down the bot's login"),
-        ({"query": {"channel_binding": "require"}}, "the option channel_binding"),
+        ({"query": {"colour": "red"}}, "the option colour"),
     ],
 )
 async def test_a_server_that_will_not_do_is_explained(postgres_url, change, saying):
