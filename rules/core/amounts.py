@@ -11,6 +11,8 @@ from rules.core.fight import AnyFight
 from rules.core.names import tidy
 from rules.core.refusal import Refusal, quoted
 
+_MOST_SUMS = 400  # dice that can show more are weighed by their average, which by then is close
+
 
 def checked(typed: int | str, signed: bool = False) -> str:
     """The amount in its usual spelling. If it is `signed`, a leading minus turns the whole of it round."""
@@ -38,7 +40,8 @@ def _terms(text: str) -> tuple[Term, ...]:
         raise Refusal(f"{quoted(text)} is no amount. Give a whole number, or dice as in 1d6+1.")
     parsed = expression.parse(text)
     terms = tuple(sorted(parsed.terms, key=lambda term: term.sign < 0))
-    if parsed != expression.Expression(parsed.terms) or any(term.keep for term in terms) or terms[0].sign < 0:
+    extras = parsed.divisor or parsed.label or parsed.target or any(term.keep for term in terms)
+    if extras or terms[0].sign < 0:
         raise Refusal(f"{quoted(text)} is no amount. Give only dice and numbers that add up, as in 1d6+1.")
     dice = [term for term in terms if term.sides]
     if sum(term.count for term in dice) > limits.AMOUNT_DICE:
@@ -75,9 +78,6 @@ def mean(amount: str, less: int = 0, most: int | None = None) -> float:
             spread = _plus(spread, term)
     ceiling = limits.FIGURE if most is None else most
     return sum(chance * max(0, min(value, ceiling)) for value, chance in spread.items())
-
-
-_MOST_SUMS = 400  # dice that can show more are weighed by their average, which by then is close
 
 
 def _middle(term: Term) -> float:

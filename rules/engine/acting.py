@@ -126,7 +126,7 @@ def play(fight: AnyFight, caller: Caller, command: Play) -> None:
         group = able(fight, group, lambda each: legality.plan(fight, each, answering(fight, each, intent)))
         group = in_person(foremost(fight, group)) if command.together else [only(in_person(group))]
 
-    say = _checked_narration(command.say)
+    say = checked_narration(command.say)
     if len(group) == 1:
         _require_one_target(fight, intent)
         take(fight, group[0], intent)
@@ -143,7 +143,7 @@ def play(fight: AnyFight, caller: Caller, command: Play) -> None:
     fight.shelve_dice()
 
 
-def _checked_narration(typed: str | None) -> str:
+def checked_narration(typed: str | None) -> str:
     say = tidy((typed or "")[:6000])
     if len(say) > limits.SAY:
         raise Refusal(f"say has at most {limits.SAY} characters, and that is {len(say)}. Shorten it.")

@@ -67,9 +67,7 @@ _BOOKKEEPING: dict[type[Command], Handler] = {
 def decide(encounter: AnyEncounter, caller: Caller, command: Command, dice: Dice) -> tuple[AnyEncounter, Entry]:
     """The encounter after the command, and what happened. Raises a Refusal; never changes `encounter`."""
     fight = editable_copy(encounter, dice)
-    if command.dice and command.dice.strip():
-        _require_entered_allowed(fight, caller)
-        dice.entered = read_entered(command.dice)
+    enter_dice(fight, caller, command.dice)
     if type(command) in _PLAY:
         _PLAY[type(command)](fight, caller, command)
         autopilot.run(fight)
@@ -90,12 +88,16 @@ def _sides_in_view(fight: AnyFight) -> set[str]:
     return {each.side for each in fight.fighters.values() if fight.counts(each) and not each.hidden}
 
 
-def _require_entered_allowed(fight: AnyFight, caller: Caller) -> None:
+def enter_dice(fight: AnyFight, caller: Caller, typed: str | None) -> None:
+    """Hands the fight the rolls that were made at the table, if the caller may enter any."""
+    if not (typed and typed.strip()):
+        return
     allowed = fight.setting("entered-dice")
     if allowed == "off":
         raise Refusal("In this fight the bot rolls all dice (entered-dice is off). Leave dice out.")
     if allowed == "gm" and not access.is_gm(fight, caller):
         raise Refusal("In this fight only a GM may enter dice (entered-dice is gm). Leave dice out and the bot rolls.")
+    fight.dice.entered = read_entered(typed)
 
 
 def _call_off_moot_attacks(fight: AnyFight) -> None:

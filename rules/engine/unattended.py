@@ -25,5 +25,6 @@ def play_round(fight: AnyFight) -> None:
         rounds.open_round(fight)
     while fight.encounter.pending:
         rounds.answer_oldest(fight)
+    fight.encounter.paused = 0  # there is no GM to wait for
     autopilot.run(fight)
     rounds.turn_round(fight)

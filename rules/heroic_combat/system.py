@@ -28,6 +28,7 @@ from rules.heroic_combat.sheet import Sheet
 from rules.heroic_combat.sheet_check import checked
 from rules.heroic_combat.state import Blow, Fight, Fighter, Round, Stance, grip, has_turn_left, yards_left
 from rules.heroic_combat.tables import NEUTRAL, REACH, SHORT_ACTIONS
+from rules.heroic_combat.weapon_topics import weapon_topics
 
 _BOX = "stat-block"
 
@@ -52,7 +53,7 @@ class HeroicCombat(System[Sheet, Stance, Round, Blow]):
     blank = {"st": 10, "dx": 10, "ht": 10, "hp": 10, "fp": 10, "basic-speed": 5, "dodge": 8, "move": 5}
 
     def topics(self) -> Iterable[Topic]:
-        return topics.topics()
+        return (*topics.topics(), *weapon_topics(self))
 
     def check_sheet(self, sheet: Sheet) -> tuple[Sheet, list[str]]:
         return checked(sheet)

@@ -121,11 +121,15 @@ def test_the_autopilot_closes_in_and_picks_off_the_wounded(system):
     assert [(event.who.name, event.whom.name) for event in attacks] == [("Bear", "Bandit 2")]
 
 
-def test_the_autopilot_stops_for_a_defence_and_bookkeeping_does_not_start_it():
+def test_the_autopilots_blows_wait_together_and_bookkeeping_does_not_start_it():
     table = fight(2).do("/orders fighter:Bandit* autopilot:true")
     assert not table.told(Attacked)
-    assert (len(table.do("/next dice:1").told(Attacked)), table.waiting, table.encounter.round) == (1, ["Knight"], 1)
-    assert table.do("/take", by=ANN).told(Attacked)[0].who.name == "Bandit 2"
+    assert (len(table.do('/next dice:"1 1"').told(Attacked)), table.waiting, table.encounter.round) == (
+        2,
+        ["Knight"],
+        1,
+    )
+    assert len(table.encounter.pending) == 2
 
 
 def test_a_kept_roll_that_one_answer_can_use_is_accepted_though_another_could_not():

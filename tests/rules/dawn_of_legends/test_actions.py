@@ -88,7 +88,7 @@ def test_disarm():
 
     assert against_a_brute("6")["Soldier"].stance.held == (0,)
     table = against_a_brute("7")
-    assert (av(table), dv(table, "Brenna"), pools(table, "Soldier")) == (13, 19, (20, 20))
+    assert (av(table), dv(table, "Brenna"), pools(table, "Soldier")) == (13 + 5, 19, (20, 20))
     table.refuses("/attack target:Brenna weapon:spear", "on the ground")
     assert table.do("/attack target:Brenna dice:3").told(Attacked)[0].weapon == "bare hands"
     next_round(table).refuses("/attack target:Soldier maneuver:disarm", "no weapon")

@@ -36,7 +36,7 @@ def test_the_menu_offers_moves_that_go_somewhere(distance, moves):
     legal = [intent for intent in DAWN.options(fight, brenna) if legality.legal(fight, brenna, intent)]
     assert [intent.distance for intent in legal if intent.verb == "move"] == moves
     others = {intent.choice or intent.verb for intent in legal}
-    assert others == {"move", "parry", "dodge", "aim", "recover", "dive", "presence"}
+    assert others == {"move", "parry", "dodge", "aim", "recover", "dive", "presence", "hold"}
 
 
 def test_a_fight_with_a_waiting_attack_survives_json():

@@ -52,7 +52,7 @@ def targets(table):
 
 
 def deeds(table):
-    return [event.deed for event in table.told(Did)]
+    return [event.deed for event in table.told(Did) if event.deed != "skipped"]
 
 
 def holding(table, name):

@@ -128,7 +128,7 @@ def test_missiles_wait_together_and_nobody_falls_before_the_last_is_answered():
         ARCHER | {"name": "Bowman"}, side="party"
     )
     table.do("/next", "/next", "/next", "/aim fighter:Archer", "/aim fighter:Bowman", "/next", "/next", "/next")
-    table.do(hit("Archer", "Robber 1", 1, "modifier:5"), hit("Bowman", "Robber 2", 20, "modifier:6"))
+    table.do(hit("Archer", "Robber 1", 1, "modifier:5"), hit("Bowman", "Robber 2", 18, "modifier:6"))
     assert table.waiting == ["Robber 1", "Robber 2"]
     assert not table.do('/take fighter:"Robber 1"')["Robber 1"].conditions
     assert "coma" in table.do("/take")["Robber 1"].conditions

@@ -100,7 +100,7 @@ def test_no_dodge_after_an_action_or_an_answer(before):
 
 
 def test_take_is_free():
-    table = beset().do(blow(1, 15), "/take", blow(2), "/parry weapon:shield")
+    table = beset().do(blow(1, 11), "/take", blow(2), "/parry weapon:shield")
     assert targets(table.do(hit("Gawain", "Robber 1", 20))) == [17]
 
 

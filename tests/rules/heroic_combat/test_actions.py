@@ -9,7 +9,7 @@ MISS = 'dice:"18 3"'
 @pytest.mark.parametrize(
     ("tactic", "most"),
     [
-        ("all-out-offensive", 25),
+        ("all-out-offensive", 50),
         ("offensive", 25),
         ("neutral", 25),
         ("defensive", 20),

@@ -41,8 +41,8 @@ def test_the_target_must_be_within_reach_or_range():
 @pytest.mark.parametrize(
     ("tactic", "melee", "missile"),
     [
-        ("all-out-offensive", (16, 8), (16, 6)),
-        ("offensive", (14, 10), (14, 8)),
+        ("all-out-offensive", (16, 8), (12, 6)),
+        ("offensive", (14, 10), (12, 8)),
         ("neutral", (12, 12), (12, 10)),
         ("defensive", (10, 14), (10, 12)),
         ("all-out-defensive", (8, 16), (8, 14)),
@@ -99,3 +99,15 @@ def test_one_with_no_weapon_can_still_defend():
     assert numbers(t) == (12, 10)
     t.refuses("/attack fighter:Orc target:Ann", "has no weapon")
     t.refuses("/feint", "no /feint")
+
+
+@pytest.mark.parametrize(("shots", "most"), [("1(2)", 3), ("1(4)", 2), ("1(20)", 1), ("T", 1)])
+def test_reloading_bounds_the_shots(shots, most):
+    t = begun({"weapons": [{**BOW, "shots": shots}]})
+    assert max(way.shots for way in t.system.attacks(t.fight, t["Ann"], t["Orc"])) == most
+    t.refuses(f"/attack target:Orc shots:{most + 1}", "at most|between")
+
+
+def test_size_helps_a_missile_and_extra_attack_a_blow():
+    assert numbers(begun({"weapons": [BOW], "traits": ["Extra Attack 2"]}, {"sm": 2}))[0] == 14
+    assert numbers(begun({"traits": ["Extra Attack 2"]}, {"sm": 2}))[0] == 16
