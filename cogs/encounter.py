@@ -1,23 +1,23 @@
 """/encounter and /log."""
 
-import asyncio
 from collections.abc import Iterable
+from functools import partial
 
 import discord
 from discord import app_commands
 
 from bot.app.client import Passado
+from bot.fights.offload import off_loop
 from bot.gateway.dispatcher import Request
 from bot.views.message import Message
-from cogs.support import autocomplete, pages
+from cogs.support import autocomplete, conditions, pages, starting
+from cogs.support import party as parties
 from cogs.support.base import Cog, Interaction, download, games, options
 from rules.core import limits
-from rules.core.events import Entry
 from rules.core.names import match, shortened, tidy
 from rules.core.refusal import Refusal
-from rules.core.state import AnyEncounter
 from rules.engine import access, export, lifecycle
-from rules.engine.commands import AddGm, End, SetOption, Surprise
+from rules.engine.commands import AddGm, ClearScene, End, GiveTurn, SceneCondition, SetOption, Surprise
 from rules.registry import system_named
 
 
@@ -44,24 +44,26 @@ class Encounters(Cog):
     @group.command(description="Open a fight, with you as its GM")
     @app_commands.choices(system=games())
     @options(
-        system="The game",
+        system="The game; leave every option out to set the fight up by tapping",
+        scene=("A scene that you have prepared", starting.scene_names),
+        party=("The party that fights; a new name founds one", parties.names_as_gm),
         name="What to call the fight",
         distance="Between the sides at the start; 0 is all in melee",
         carry="Keep the last fight's player characters, with their wounds",
     )
     async def start(
-        self, interaction: Interaction, system: str, name: str | None = None, distance: int = 0, carry: bool = False
+        self,
+        interaction: Interaction,
+        system: str | None = None,
+        scene: str | None = None,
+        party: str | None = None,
+        name: str | None = None,
+        distance: int | None = None,
+        carry: bool = False,
     ) -> None:
-        async def open_fight(request: Request) -> None:
-            game = system_named(system)
-            defaults = await self.bot.shelves.defaults(request.caller.id, game)
-
-            def make(last: AnyEncounter | None) -> tuple[AnyEncounter, list[Entry]]:
-                encounter, entry = lifecycle.start(game, request.caller.id, name, distance, defaults)
-                encounter, carried = lifecycle.carry(game, encounter, last) if carry else (encounter, ())
-                return encounter, [entry + carried]
-
-            await request.tell(await self.bot.referee.open(request.call, make))
+        async def open_fight(request: Request) -> Message | None:
+            game = system_named(system) if system else None
+            return await starting.start(request, starting.Wanted(game, name, distance, carry, party, scene))
 
         await self.handle(interaction, open_fight)
 
@@ -94,6 +96,37 @@ class Encounters(Cog):
     async def surprise(self, interaction: Interaction, side: str, check: bool = False, dice: str | None = None) -> None:
         await self.act(interaction, Surprise(side, check, dice=dice))
 
+    @group.command(description="Give the whole scene a condition, such as darkness (GM)")
+    @options(**conditions.described(scene=True))
+    async def condition(
+        self,
+        interaction: Interaction,
+        condition: str,
+        rounds: int | None = None,
+        attack: int | None = None,
+        defence: int | None = None,
+        cover: int | None = None,
+        damage: int | None = None,
+        armour: int | None = None,
+        checks: int | None = None,
+        drain: str | None = None,
+        helpless: bool | None = None,
+        save: bool = False,
+    ) -> None:
+        command = SceneCondition(condition, rounds, saved=save)
+        figures = attack, defence, cover, damage, armour, checks, drain, helpless
+        await self.handle(interaction, lambda request: conditions.give(self.bot.shelves, request, command, figures))
+
+    @group.command(description="Lift a condition of the whole scene (GM)")
+    @options(condition=("Which one", conditions.of_the_scene))
+    async def clear(self, interaction: Interaction, condition: str) -> None:
+        await self.act(interaction, ClearScene(condition))
+
+    @group.command(description="Give a fighter, or their side, the turn now (GM)")
+    @options(name=("Who; those passed over still get their turns", autocomplete.one_commanded))
+    async def turn(self, interaction: Interaction, name: str) -> None:
+        await self.act(interaction, GiveTurn(name))
+
     @group.command(description="Name a further GM (GM)")
     @options(user="Who")
     async def gm(self, interaction: Interaction, user: discord.User) -> None:
@@ -108,9 +141,7 @@ class Encounters(Cog):
         async def write(request: Request) -> Message:
             fight, record = await request.fight()
             access.require_gm(fight, request.caller)
-            file, left_out = await asyncio.to_thread(
-                export.write, fight.encounter, await self.bot.referee.journal.log(record)
-            )
+            file, left_out = await self.bot.referee.journal.with_log(record, partial(export.write, fight.encounter))
             if len(file) > limits.EXPORT_BYTES:
                 raise Refusal(
                     f"An export has at most {limits.EXPORT_BYTES // limits.MEGABYTE} MB, and these sheets hold more."
@@ -127,7 +158,7 @@ class Encounters(Cog):
     async def import_file(self, interaction: Interaction, file: discord.Attachment) -> None:
         async def read(request: Request) -> None:
             data = await download(file, limits.EXPORT_BYTES, "An export")
-            opened = await asyncio.to_thread(export.read, data, request.caller.id)
+            opened = await off_loop(export.read, data, request.caller.id)
             await request.tell(await self.bot.referee.open(request.call, lambda _: opened))
 
         await self.handle(interaction, read)

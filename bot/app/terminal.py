@@ -1,57 +1,101 @@
-"""`passado simulate`: a fight between sheets, with no Discord and no database."""
+"""`passado simulate`: a fight between sheets, or a stored scene and party, with no Discord."""
 
 import random
 import sys
 from collections.abc import Sequence
 from pathlib import Path
 
-from bot.simulation.worker import tallies
-from bot.views.odds import report
+from bot.simulation.worker import Report, drawn, fights
+from bot.views.odds import report, series_report
 from bot.views.text import unmarked
-from rules.analysis import simulation
+from rules.analysis import series, simulation
+from rules.analysis.series import Series
 from rules.core import limits
 from rules.core.dice import Dice
-from rules.core.names import fold
+from rules.core.fight import AnyFight
+from rules.core.names import candidates, fold
 from rules.core.refusal import Refusal
 from rules.core.system import AnySystem
-from rules.engine import lifecycle
+from rules.engine import opening
 from rules.engine.commands import AddNpc, Caller, SetOption
 from rules.engine.decide import decide
+from rules.engine.party import Party
+from rules.engine.scenes import Scene
 from rules.engine.sheet_files import read_file
 from rules.registry import read_only, system_named
 from rules.sheets.character import Character, ready_made
 
 _GM = Caller(1, "GM")
+_PROGRESS_EVERY = 50  # fights
 
 
 def simulate(
     sides: dict[str, Sequence[str]],
     game: str | None,
-    distance: int,
+    distance: int | None,
     options: Sequence[str],
-    runs: int,
+    runs: int | None,
     seed: int | None,
+    vary: str | None = None,
+    chart: Path | None = None,
+    scene: Scene | None = None,
+    party: Party | None = None,
 ) -> str:
-    """Each side is a list of files, or of ready-made names."""
-    simulation.require_runs(runs)
-    files = {name: _read(Path(name)) for names in sides.values() for name in names if Path(name).is_file()}
-    if not (game or files):
-        raise Refusal(f"There is no file {next(iter(sides.values()))[0]}. For ready-made fighters, give --system.")
-    system = system_named(game) if game else next(iter(files.values())).system
-    encounter, _ = lifecycle.start(system, _GM.id, distance=distance)
+    """Returns the report. Each side is a list of files, or of ready-made names."""
+    runs = series.runs_for(runs, vary)
+    fight = _staged(sides, game, distance, options, seed, scene, party)
+    if vary and not candidates(series.kind_typed(vary), series.kinds(fight)):
+        template = _read(Path(vary)) if Path(vary).is_file() else _ready_made(fight.system, vary)
+        fight, vary = series.joined_by(fight, template), template.sheet.name
+    fight = read_only(simulation.prepared(fight, see_hidden=True))
+    varied = series.planned(fight, vary) if vary else None
+    result = _played(fight, runs, varied, seed)
+    if chart:
+        try:
+            chart.write_bytes(drawn(fight, result, varied))
+        except OSError as fault:
+            print(f"The chart was not written to {chart}: {fault.strerror}.", file=sys.stderr)
+    lines = series_report(varied, result.by_number, None) if varied else report(fight, result.tally, runs, None)
+    return unmarked("\n".join(lines))
+
+
+def _staged(
+    sides: dict[str, Sequence[str]],
+    game: str | None,
+    distance: int | None,
+    options: Sequence[str],
+    seed: int | None,
+    scene: Scene | None,
+    party: Party | None,
+) -> AnyFight:
+    names = [name for side in sides.values() for name in side]
+    files = {name: _read(Path(name)) for name in names if Path(name).is_file()}
+    system = opening.agreed_game(system_named(game) if game else None, scene, party)
+    if system is None and not files:
+        missing = f"There is no file {names[0]}. " if names else "Give the party's sheets, and enemies with --against. "
+        raise Refusal(f"{missing}For ready-made fighters, give --system.")
+    system = system or next(iter(files.values())).system
+    encounter = opening.rehearsal(_GM.id, scene, party, system, distance).encounter
     dice = Dice(random.Random(seed))  # a fighter who comes in hurt may roll
     for option in options:
         name, _, value = option.partition("=")
         encounter, _ = decide(encounter, _GM, SetOption(name, value), dice)
-    for side, names in sides.items():
-        for name in names:
+    for side, members in sides.items():
+        for name in members:
             character = files.get(name) or _ready_made(system, name)
             encounter, _ = decide(encounter, _GM, AddNpc(character, side=side), dice)
-    fight = read_only(simulation.prepared(read_only(encounter), see_hidden=True))
-    for tally in tallies(fight, runs, None, seed):
-        if sys.stderr.isatty():
-            print(f"{tally.runs:,} of {runs:,}" if tally.runs < runs else " " * 20, end="\r", file=sys.stderr)
-    return unmarked("\n".join(report(fight, tally, runs, None)))
+    return read_only(encounter)
+
+
+def _played(fight: AnyFight, runs: int, varied: Series | None, seed: int | None) -> Report:
+    result, watched = Report(), sys.stderr.isatty()
+    for number, played in fights(fight, runs, varied, seed):
+        result.add(number, played)
+        if watched and result.tally.runs % _PROGRESS_EVERY == 0:
+            print(f"{result.tally.runs:,} of {runs * max(1, len(result.by_number)):,}", end="\r", file=sys.stderr)
+    if watched:
+        print(" " * 30, end="\r", file=sys.stderr)
+    return result
 
 
 def _read(path: Path) -> Character:

@@ -8,6 +8,7 @@ from collections.abc import Awaitable, Callable
 from contextlib import suppress
 
 from bot.simulation.worker import HEADER, Job, Report
+from rules.analysis.series import Series
 from rules.core.refusal import Refusal
 from rules.core.state import AnyEncounter
 from rules.core.system import AnySystem
@@ -38,12 +39,13 @@ class Simulations:
         encounter: AnyEncounter,
         runs: int,
         progress: Callable[[int], Awaitable[None]],
+        series: Series | None = None,
     ) -> Report:
         if user in self._running:
             raise Refusal("You have a simulation running. Each person has one at a time, so wait for its result.")
         if len(self._running) >= self._workers * (1 + _QUEUE):
             raise Refusal("Too many simulations are waiting for a worker. Try again in a minute.")
-        job = Job(type(system), encounter, runs, self.time_limit)
+        job = Job(type(system), encounter, runs, self.time_limit, series)
         task = self._running[user] = asyncio.create_task(self._work(user, job))
         try:
             await asyncio.wait([task], timeout=PROGRESS_EVERY)
@@ -52,7 +54,10 @@ class Simulations:
                 await asyncio.wait([task], timeout=PROGRESS_EVERY)
             if task.cancelled():
                 raise Refusal("Passado is restarting, so the simulation was stopped. Try again in a moment.")
-            return task.result()
+            report = task.result()
+            if not report.tally.runs:
+                raise Refusal(f"Not one fight was over at the time limit of {self.time_limit:g} s. Try fewer fighters.")
+            return report
         finally:
             task.cancel()
             del self._running[user]
@@ -71,7 +76,7 @@ class Simulations:
                 while True:
                     length = int.from_bytes(await worker.stdout.readexactly(HEADER))
                     report: Report = pickle.loads(await worker.stdout.readexactly(length))
-                    if report.chart:
+                    if report.chart is not None:
                         await worker.wait()
                         return report
                     self._done[user] = report.tally.runs

@@ -2,21 +2,29 @@
 
 import os
 import pickle
+import queue
 import random
 import signal
 import sys
+import threading
 import time
+import traceback
 from collections.abc import Iterator
+from contextlib import suppress
 
-from msgspec import Struct
+from msgspec import Struct, field
 
-from rules.analysis.simulation import Tally, play_out
+from bot.views.chart import chart, series_chart
+from rules.analysis import series
+from rules.analysis.series import Series
+from rules.analysis.simulation import Tally, one_fight
 from rules.core.dice import Dice
 from rules.core.fight import AnyFight, Fight
 from rules.core.state import AnyEncounter
 from rules.core.system import AnySystem
 
 HEADER = 4  # bytes that give a report's length
+_REPORT_EVERY = 0.5  # seconds
 
 
 class Job(Struct, frozen=True):
@@ -24,26 +32,42 @@ class Job(Struct, frozen=True):
     encounter: AnyEncounter
     runs: int
     seconds: float
+    series: Series | None = None
 
 
-class Report(Struct, frozen=True):
-    tally: Tally
-    chart: bytes | None = None  # comes with the last one
+class Report(Struct):
+    tally: Tally = field(default_factory=Tally)  # of all fights
+    chart: bytes | None = None  # comes with the last one, and is empty if no fight was finished
+    by_number: dict[int, Tally] = {}  # in a series
+    complete: bool = False  # every fight that was asked for has been played
+
+    def add(self, number: int, played: Tally) -> None:
+        self.tally.add(played)
+        if number:
+            self.by_number.setdefault(number, Tally()).add(played)
 
 
-def tallies(fight: AnyFight, runs: int, seconds: float | None, seed: int | None = None) -> Iterator[Tally]:
-    """The tally twice a second, and at the end."""
-    dice, tally = Dice(random.Random(seed)), Tally()
-    began = told = time.monotonic()
-    while tally.runs < runs:
-        play_out(fight, dice, tally)
-        now = time.monotonic()
-        if seconds is not None and now - began > seconds:
-            break
-        if now - told > 0.5:
-            told = now
-            yield tally
-    yield tally
+def fights(fight: AnyFight, runs: int, varied: Series | None, seed: int | None = None) -> Iterator[tuple[int, Tally]]:
+    """Plays the fights one by one. Each comes with its number of the varied NPCs, which is 0 outside a series."""
+    dice = Dice(random.Random(seed))
+    if varied:
+        yield from series.fights(fight, varied, runs, dice)
+    else:
+        for _ in range(runs):
+            yield 0, one_fight(fight, dice)
+
+
+def drawn(fight: AnyFight, report: Report, varied: Series | None) -> bytes:
+    return series_chart(varied, report.by_number) if varied else chart(fight, report.tally)
+
+
+def _play(fight: AnyFight, job: Job, played: "queue.SimpleQueue[tuple[int, Tally]]") -> None:
+    try:
+        for each in fights(fight, job.runs, job.series):
+            played.put(each)
+    except Exception:
+        traceback.print_exc()
+        os._exit(1)
 
 
 def _tell(report: Report) -> None:
@@ -52,17 +76,27 @@ def _tell(report: Report) -> None:
     sys.stdout.buffer.flush()
 
 
-def main() -> None:
-    from bot.views.chart import chart
+def _run(job: Job) -> None:
+    """Plays in a thread, so that no fight, however long, keeps this one from its clock or from a broken pipe."""
+    fight, report = Fight(job.system(), job.encounter), Report()
+    played: queue.SimpleQueue[tuple[int, Tally]] = queue.SimpleQueue()
+    player = threading.Thread(target=_play, args=(fight, job, played), daemon=True)
+    deadline = time.monotonic() + job.seconds
+    player.start()
+    while not report.complete and time.monotonic() < deadline:
+        player.join(min(_REPORT_EVERY, deadline - time.monotonic()))
+        report.complete = not player.is_alive()
+        for _ in range(played.qsize()):
+            report.add(*played.get())
+        _tell(report)
+    report.chart = drawn(fight, report, job.series) if report.tally.runs else b""
+    _tell(report)
 
+
+def main() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the bot decides when to stop
     if hasattr(os, "nice"):
         os.nice(10)
-    job: Job = pickle.load(sys.stdin.buffer)
-    fight = Fight(job.system(), job.encounter)
-    try:
-        for tally in tallies(fight, job.runs, job.seconds):
-            _tell(Report(tally))
-        _tell(Report(tally, chart(fight, tally)))
-    except BrokenPipeError:
-        os._exit(0)
+    with suppress(BrokenPipeError, EOFError):  # the bot is gone
+        _run(pickle.load(sys.stdin.buffer))
+    os._exit(0)  # without waiting for the fight that may still be on

@@ -8,9 +8,10 @@ from pathlib import Path
 
 from sqlalchemy import ColumnElement, exists, func, select, tuple_
 
-from bot.storage.database import Database, async_url
+from bot.storage.database import Database, Work, async_url
 from bot.storage.errors import StorageError, Unusable, cause_of, is_outage
-from bot.storage.schema import defaults, journal, metadata, sheets, trackers
+from bot.storage.parties import NO_HISTORY
+from bot.storage.schema import defaults, house_conditions, journal, metadata, parties, scenes, sheets, trackers
 
 
 def require_file(url: str) -> Path | None:
@@ -69,19 +70,44 @@ async def copy(source: Database, target: Database) -> int:
 
 
 async def prune(database: Database, before: float) -> int:
-    """Delete the fights that ended before that Unix time. Returns how many."""
+    """Deletes the fights that ended before that Unix time, and returns how many.
+
+    Of parties that have not changed since then, it drops the deleted ones, and what an undo would bring back.
+    """
+    old = parties.c.at < before
+    without_history = parties.update().where(old, parties.c.history != NO_HISTORY)
+    await database.write(
+        [
+            (parties.delete().where(old, parties.c.deleted), [{}]),
+            (without_history.values(history=NO_HISTORY, version=parties.c.version + 1), [{}]),
+        ]
+    )
     return await _delete_ended(database, journal.c.at < before)
 
 
 async def forget(database: Database, user: int) -> tuple[int, list[int]]:
-    """Delete a person's sheets, defaults and ended fights. Returns how many fights, and the channels of open ones."""
-    await database.write([(table.delete().where(table.c.owner == user), [{}]) for table in (sheets, defaults)])
+    """Deletes what a person owns, and their ended fights. Returns how many fights, and the channels of open ones."""
+    owned = (sheets, defaults, house_conditions, scenes, parties)
+    await database.write([(table.delete().where(table.c.owner == user), [{}]) for table in owned])
     other = journal.alias()
-    text = other.c.change.concat(func.coalesce(other.c.snapshot, ""))
+    text = other.c.change.concat(func.coalesce(other.c.snapshot, "")).concat(func.coalesce(other.c.entry, ""))
     named = text.contains(str(user)) & text.regexp_match(f"[^0-9]{user}[^0-9]")  # and not as part of a longer id
     theirs = select(other.c.channel, other.c.fight).where(named).distinct()
     count = await _delete_ended(database, tuple_(journal.c.channel, journal.c.fight).in_(theirs))
     return count, sorted(row.channel for row in await database.read(theirs))
+
+
+def blank_fight(channel: int, fight: int, successor: int) -> Work:
+    """Returns the work that empties an open fight's rows, and hands them and its tracker to the fight that replaces it.
+
+    The rows stay, so that a process that remembers an older version still meets a conflict.
+    """
+    rows = journal.update().where(journal.c.channel == channel, journal.c.fight == fight)
+    tracker = trackers.update().where(trackers.c.channel == channel, trackers.c.fight == fight)
+    return [
+        (rows.values(fight=successor, step=None, change="", entry=None, snapshot=None), [{}]),
+        (tracker.values(fight=successor), [{}]),
+    ]
 
 
 async def _delete_ended(database: Database, chosen: ColumnElement[bool]) -> int:

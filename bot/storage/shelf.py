@@ -8,11 +8,13 @@ from msgspec import Struct
 from sqlalchemy import ColumnElement, bindparam, select
 
 from bot.storage.database import Database, Work
+from bot.storage.scenes import Scenes
 from bot.storage.schema import defaults, house_conditions, sheets
 from rules.core.book import COMMON
+from rules.core.effects import Effect
 from rules.core.names import fold
 from rules.core.refusal import Refusal
-from rules.core.state import Effect, Orders
+from rules.core.state import Orders
 from rules.core.system import AnySystem
 from rules.registry import SYSTEMS
 from rules.sheets.character import Character
@@ -64,6 +66,7 @@ def _that_one(owner: int, shelf: str, name: str, system: str | None) -> ColumnEl
 class Shelves:
     def __init__(self, database: Database) -> None:
         self._database = database
+        self.scenes = Scenes(database)
 
     async def saved(self, owner: int, shelf: str) -> list[Saved]:
         """Lists the shelf by name. Two games may each have a sheet of one name."""
@@ -80,7 +83,7 @@ class Shelves:
         query = select(sheets.c.system, sheets.c.document).where(_that_one(owner, shelf, name, system))
         for row in await self._database.read(query):
             game, stored = SYSTEMS[row.system], msgspec.json.decode(row.document, type=_Stored)
-            return Character(game, msgspec.json.decode(stored.sheet, type=game.sheet_type))
+            return Character(game, msgspec.json.decode(stored.sheet, type=game.sheet_type), orders=stored.orders)
         raise Refusal(f"{name} has just been deleted.")
 
     async def edited(self, owner: int, system: str, name: str) -> Character | None:
@@ -105,7 +108,7 @@ class Shelves:
         if old and fold(old.name) != fold(name):
             formerly.append(fold(old.name))
             work = [(sheets.delete().where(_that_one(owner, shelf, old.name, system)), [{}])]
-        document = {"format": FORMAT, "sheet": character.sheet}
+        document = {"format": FORMAT, "sheet": character.sheet, "orders": character.orders}
         row = {
             "owner": owner,
             "shelf": shelf,

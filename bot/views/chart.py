@@ -1,25 +1,19 @@
-"""The picture of a simulation: narrow, with large type, on Discord's dark background."""
+"""The pictures of a simulation."""
 
-from functools import cache
-from importlib.resources import files
-from io import BytesIO
+from collections.abc import Mapping
 
-from PIL import Image, ImageDraw, ImageFont
+from PIL import Image, ImageDraw
 
+from bot.views.drawing import BACKGROUND, FAINT, INK, SIDES, TRACK, WIDTH, font, narrowed, png
 from bot.views.odds import falls, outcomes
+from rules.analysis.series import SAFE, Series, chance, most_beaten
 from rules.analysis.simulation import Tally, interval
 from rules.core.fight import AnyFight
 
-WIDTH, MARGIN, LINE = 720, 28, 46
+MARGIN, LINE = 28, 46
 BAR_LEFT, BAR_RIGHT = 250, 580
-BACKGROUND, TRACK, INK, FAINT = "#2b2d31", "#3f4147", "#f2f3f5", "#b5bac1"
-SIDES = ("#56b4e9", "#e69f00", "#2fbf8f", "#cc79a7", "#f0e442")  # told apart by the colour-blind too
 MOST_SIDES, MOST_FIGHTERS, MOST_COLUMNS = 6, 10, 12
-
-
-@cache
-def font(size: int) -> ImageFont.FreeTypeFont:
-    return ImageFont.truetype(BytesIO(files("bot.views").joinpath("fonts/DejaVuSans.ttf").read_bytes()), size)
+PLOT_LEFT, PLOT_HEIGHT = 104, 360
 
 
 class _Canvas:
@@ -36,7 +30,7 @@ class _Canvas:
 
     def bar(self, name: str, share: float, colour: str, spread: tuple[float, float] | None = None) -> None:
         middle, face = self.y + LINE // 2, font(27)
-        self.draw.text((MARGIN, middle), _fitted(name, face), INK, face, anchor="lm")
+        self.draw.text((MARGIN, middle), narrowed(name, 27, BAR_LEFT - MARGIN - 10, keep=2), INK, face, anchor="lm")
         self.draw.rectangle((BAR_LEFT, middle - 14, BAR_RIGHT, middle + 14), TRACK)
         if share:
             self.draw.rectangle((BAR_LEFT, middle - 14, _along(share), middle + 14), colour)
@@ -59,14 +53,17 @@ class _Canvas:
             self.draw.text((left + width / 2, floor + 8), str(start), INK, font(24), anchor="mt")
         self.y = floor + 36
 
+    def scale(self) -> int:
+        """Draws the lines from 0 to 100%, and returns where the lowest is."""
+        floor = self.y + 24 + PLOT_HEIGHT
+        for share in range(0, 101, 20):
+            y = floor - PLOT_HEIGHT * share / 100
+            self.draw.line((PLOT_LEFT, y, WIDTH - MARGIN, y), TRACK, 2)
+            self.draw.text((PLOT_LEFT - 10, y), f"{share}%", FAINT, font(24), anchor="rm")
+        return floor
 
-def _fitted(name: str, face: ImageFont.FreeTypeFont) -> str:
-    """Shortens a name to fit left of its bar. The end is kept, since that is where a number is."""
-    label, kept = name, len(name) - 3
-    while face.getlength(label) > BAR_LEFT - MARGIN - 10:
-        label = f"{name[:kept]}…{name[-2:]}"
-        kept -= 1
-    return label
+    def finished(self) -> bytes:
+        return png(self.image.crop((0, 0, WIDTH, self.y + MARGIN)))
 
 
 def _along(share: float) -> float:
@@ -81,10 +78,32 @@ def chart(fight: AnyFight, tally: Tally) -> bytes:
         canvas.bar(name, count / tally.runs, colours.get(name, "#80848e"), interval(count, tally.runs))
     fallen = falls(fight, tally)
     canvas.heading("Who falls", f"{MOST_FIGHTERS} of {len(fallen)}" if len(fallen) > MOST_FIGHTERS else "")
-    for name, side, chance in fallen[:MOST_FIGHTERS]:
-        canvas.bar(name, chance, colours[side])
+    for name, side, share in fallen[:MOST_FIGHTERS]:
+        canvas.bar(name, share, colours[side])
     if tally.rounds:
         canvas.columns(f"How many {fight.system.round_name}s", tally.rounds)
-    picture = BytesIO()
-    canvas.image.crop((0, 0, WIDTH, canvas.y + MARGIN)).save(picture, "PNG", compress_level=3)
-    return picture.getvalue()
+    return canvas.finished()
+
+
+def series_chart(series: Series, tallies: Mapping[int, Tally]) -> bytes:
+    """A column for each number of NPCs. Those that the party beats four times in five stand out."""
+    canvas, safe = _Canvas(), most_beaten(series, tallies)
+    canvas.heading("Chance to win", "95% intervals")
+    floor = canvas.scale()
+    width = (WIDTH - MARGIN - PLOT_LEFT) / max(len(tallies), 5)
+    labelled = (len(tallies) - 1) // MOST_COLUMNS + 1
+    for number, tally in tallies.items():
+        middle, half = PLOT_LEFT + (number - 0.5) * width, 0.38 * width
+        top = floor - PLOT_HEIGHT * chance(series, tally)
+        canvas.draw.rectangle((middle - half, top, middle + half, floor), SIDES[0] if number <= safe else SIDES[1])
+        low, high = interval(tally.wins.get(series.side, 0), tally.runs)
+        canvas.draw.line((middle, floor - PLOT_HEIGHT * low, middle, floor - PLOT_HEIGHT * high), INK, 3)
+        if number % labelled == 0:
+            canvas.draw.text((middle, floor + 12), str(number), INK, font(27), anchor="mt")
+    line = floor - PLOT_HEIGHT * SAFE
+    canvas.draw.line((PLOT_LEFT, line, WIDTH - MARGIN, line), INK, 2)
+    canvas.draw.text((WIDTH - MARGIN, line - 8), "4 in 5", INK, font(24), anchor="rs")
+    caption = narrowed(f"How many: {series.kind}", 27, WIDTH - MARGIN - PLOT_LEFT)
+    canvas.draw.text(((PLOT_LEFT + WIDTH - MARGIN) / 2, floor + 56), caption, FAINT, font(27), anchor="mt")
+    canvas.y = floor + 80
+    return canvas.finished()

@@ -1,15 +1,19 @@
 """What /odds and /simulate say."""
 
-from bot.views.message import Embed, Message, abridged
+from collections.abc import Mapping
+
+from bot.views.message import Embed, Message, abridged, cut
 from bot.views.prompt import wording
 from bot.views.text import bar, bold, counted, percent, plain, unmarked
 from rules.analysis.odds import Outlook
+from rules.analysis.series import Series, most_beaten
 from rules.analysis.simulation import MOST_ROUNDS, Tally, interval
 from rules.core.fight import AnyFight
 from rules.core.state import DRAW
 from rules.core.system import Odds
 
 ALTERNATIVES = 8
+_CHART = "simulation.png"
 
 
 def outlook(fight: AnyFight, found: Outlook) -> Message:
@@ -42,8 +46,14 @@ def _varied(ranked: list[Odds]) -> list[Odds]:
     return [odds for odds in ranked if odds in kept]
 
 
-def progress(done: int, runs: int) -> Message:
-    text = f"{bar(done, runs)} {done:,} of {counted(runs, 'fight')}" if done else "Waiting for a worker to be free…"
+def progress(done: int, runs: int | None) -> Message:
+    """In a series, how many fights there will be is not known."""
+    if not done:
+        text = "No fight is over yet, or no worker is free…"
+    elif runs is None:
+        text = f"{counted(done, 'fight')} played so far, against more and more of them."
+    else:
+        text = f"{bar(done, runs)} {done:,} of {counted(runs, 'fight')}"
     return Message([Embed("🔮 Simulating…", text)])
 
 
@@ -60,14 +70,17 @@ def falls(fight: AnyFight, tally: Tally) -> list[tuple[str, str, float]]:
     return [(each.name, each.side, tally.falls.get(each.id, 0) / tally.runs) for each in fighters]
 
 
+def _chance(name: str, count: int, runs: int) -> str:
+    low, high = interval(count, runs)
+    return f"{plain(name)}: **{100 * count / runs:.1f}%** ({100 * low:.1f}–{100 * high:.1f}%)"
+
+
 def report(fight: AnyFight, tally: Tally, asked: int, limit: float | None) -> list[str]:
     lines = [f"{counted(tally.runs, 'fight')} played to the end on autopilot."]
     if tally.runs < asked:
         lines[0] = f"Stopped at the time limit of {limit:g} s, after {tally.runs:,} of {counted(asked, 'fight')}."
     lines.append("\n**Chance to win** (95% interval)")
-    for name, count in outcomes(fight, tally):
-        low, high = interval(count, tally.runs)
-        lines.append(f"{plain(name)}: **{100 * count / tally.runs:.1f}%** ({100 * low:.1f}–{100 * high:.1f}%)")
+    lines += [_chance(name, count, tally.runs) for name, count in outcomes(fight, tally)]
     unit = fight.system.round_name
     if tally.undecided:
         lines.append(f"A fight that is still on after {MOST_ROUNDS} {unit}s counts as undecided.")
@@ -80,8 +93,42 @@ def report(fight: AnyFight, tally: Tally, asked: int, limit: float | None) -> li
 
 
 def simulation(fight: AnyFight, tally: Tally, asked: int, limit: float, chart: bytes) -> Message:
-    lines = report(fight, tally, asked, limit)
-    text, files = abridged(lines, where="the attached file"), [("simulation.png", chart)]
+    chances = ", ".join(f"{name} {percent(count / tally.runs)}" for name, count in outcomes(fight, tally))
+    return _with_chart(fight, report(fight, tally, asked, limit), chart, f"A chart of who wins: {chances}.")
+
+
+def verdict(varied: Series, tallies: Mapping[int, Tally]) -> str:
+    """The answer to "how many can they take?", unescaped."""
+    most = most_beaten(varied, tallies)
+    if not most:
+        return f"Even 1 {varied.kind} is too many to beat 4 times in 5."
+    if most == len(tallies):
+        return f"{varied.kind} × {most} is beaten 4 times in 5, and no more were tried."
+    return f"The most that is beaten 4 times in 5: {varied.kind} × {most}."
+
+
+def series_report(varied: Series, tallies: Mapping[int, Tally], stopped_at: float | None) -> list[str]:
+    fewest, most = min(each.runs for each in tallies.values()), max(each.runs for each in tallies.values())
+    played = counted(most, "fight") if fewest == most else f"{fewest:,} to {most:,} fights"
+    lines = [bold(verdict(varied, tallies)), f"{played} against each number, on autopilot."]
+    if stopped_at is not None:
+        lines.append(f"Stopped at the time limit of {stopped_at:g} s.")
+    lines.append(f"\n**Chance that {plain(varied.side)} wins** (95% interval)")
+    for number, tally in tallies.items():
+        lines.append(_chance(f"{varied.kind} × {number}", tally.wins.get(varied.side, 0), tally.runs))
+    return lines
+
+
+def series(
+    fight: AnyFight, varied: Series, tallies: Mapping[int, Tally], stopped_at: float | None, chart: bytes
+) -> Message:
+    alt = f"A chart of the chance to win against each number. {verdict(varied, tallies)}"
+    return _with_chart(fight, series_report(varied, tallies, stopped_at), chart, alt)
+
+
+def _with_chart(fight: AnyFight, lines: list[str], chart: bytes, alt: str) -> Message:
+    text, files = abridged(lines, where="the attached file"), [(_CHART, chart)]
     if text != "\n".join(lines):
         files.append(("simulation.txt", unmarked("\n".join(lines)).encode()))
-    return Message([Embed(f"🔮 {plain(fight.encounter.name)}", text, image=files[0][0])], files=files)
+    embed = Embed(f"🔮 {plain(fight.encounter.name)}", text, image=_CHART)
+    return Message([embed], files=files, alts={_CHART: cut(alt, 1000)})

@@ -1,84 +1,95 @@
 """Finding the sheet that someone means: in a file, among their own, or among the ready-made ones."""
 
-import asyncio
+from collections.abc import Sequence
+from typing import cast
 
 import discord
 from msgspec.structs import replace
 
+from bot.app.client import Passado
+from bot.fights.offload import off_loop
+from bot.fights.record import Outcome
 from bot.gateway.dispatcher import Request
-from bot.storage.shelf import CHARACTERS, Shelves
-from bot.views import characters
-from bot.views.answer import refusal
-from bot.views.message import Message
+from bot.storage.shelf import CHARACTERS, Saved, Shelves
+from bot.views import characters, ids
+from bot.views.message import ROWS, Message
 from cogs.support.base import download
 from rules.core import limits
 from rules.core.names import candidates, fold, match
-from rules.core.refusal import listed
 from rules.core.system import AnySystem
-from rules.engine import roster
-from rules.engine.commands import Join
+from rules.engine import access
+from rules.engine.commands import Command
 from rules.engine.sheet_files import read_file
-from rules.registry import SYSTEMS
 from rules.sheets.character import Character, ready_made
 
 
+def bot_of(request: Request) -> Passado:
+    return cast(Passado, request.interaction.client)
+
+
 async def from_file(file: discord.Attachment) -> Character:
-    return await asyncio.to_thread(read_file, await download(file, limits.SHEET_BYTES, "A sheet"), file.filename)
+    return await off_loop(read_file, await download(file, limits.SHEET_BYTES, "A sheet"), file.filename)
 
 
-def _for_game(saved: dict[str, str], system: AnySystem) -> list[str]:
-    return [name for name, key in saved.items() if key == system.key]
+async def _offers(shelves: Shelves, owner: int, shelf: str, system: AnySystem) -> dict[str, str | None]:
+    """Each name on offer, with the shelf that holds it, or None for a ready-made one.
+
+    The person's own come first and hide namesakes. A GM's characters serve as templates too.
+    """
+    offers: dict[str, tuple[str, str | None]] = {}
+    for place in dict.fromkeys((shelf, CHARACTERS)):
+        for name in for_game(await shelves.saved(owner, place), system):
+            offers.setdefault(fold(name), (name, place))
+    for name in ready_made(system):
+        offers.setdefault(fold(name), (name, None))
+    return dict(offers.values())
 
 
-def _offered(saved: dict[str, str], system: AnySystem) -> list[str]:
-    own = _for_game(saved, system)
-    taken = set(map(fold, own))
-    return [*own, *(name for name in ready_made(system) if fold(name) not in taken)]
+def for_game(saved: list[Saved], system: AnySystem) -> list[str]:
+    return [each.name for each in saved if each.system == system.key]
 
 
 async def on_offer(shelves: Shelves, owner: int, shelf: str, system: AnySystem) -> list[str]:
-    """The person's own, then the ready-made ones whose names those leave free."""
-    return _offered(await shelves.names(owner, shelf), system)
+    return list(await _offers(shelves, owner, shelf, system))
 
 
 async def named(shelves: Shelves, owner: int, shelf: str, system: AnySystem, typed: str) -> Character:
-    saved = await shelves.names(owner, shelf)
-    offered = _offered(saved, system)
-    # One of their own for another game is found too, so that the refusal can say what is wrong with it.
-    name = match(
-        typed,
-        offered if candidates(typed, offered) else [*offered, *saved],
-        "character" if shelf == CHARACTERS else "template",
-    )
-    if name in ready_made(system) and saved.get(name) != system.key and name in offered:
-        return ready_made(system)[name]
-    return await shelves.get(owner, shelf, name)
+    offers = await _offers(shelves, owner, shelf, system)
+    what = "character" if shelf == CHARACTERS else "template"
+    if not candidates(typed, offers):
+        # One of their own for another game is found too, so that the refusal can say what is wrong with it.
+        name = match(typed, [*offers, *await shelves.names(owner, shelf)], what)
+        return await shelves.get(owner, shelf, name)
+    name = match(typed, offers, what)
+    place = offers[name]
+    return ready_made(system)[name] if place is None else await shelves.get(owner, place, name, system.key)
 
 
-async def join(
-    shelves: Shelves, request: Request, typed: str | None, side: str | None, dice: str | None = None
-) -> Message | None:
-    """Brings the caller's character in, or offers a choice."""
-    fight, _ = await request.fight()
-    system, user = fight.system, request.caller.id
-    roster.require_place(fight, request.caller)
-    if typed is None:
-        saved = await shelves.names(user, CHARACTERS)
-        own = _for_game(saved, system)
-        if len(own) != 1:
-            return _choice(saved, system, own, side and roster.checked_side(side))
-        character = await shelves.get(user, CHARACTERS, own[0])
-    else:
-        character = await named(shelves, user, CHARACTERS, system, typed)
-    await request.act(Join(character, side, dice=dice))
-    return None
+def mark_of(fight: int, sheet_name: str) -> int:
+    """Ties a form to one sheet in one fight."""
+    return ids.token(f"{fight} {sheet_name}")
 
 
-def _choice(saved: dict[str, str], system: AnySystem, own: list[str], side: str | None) -> Message:
-    heroes = [sheet["name"] for sheet in system.ready_made.characters]
-    choice = characters.choice_to_join(own or heroes, not own, side)
-    if own or not saved:
-        return choice
-    theirs = listed((f"{name} is for {SYSTEMS[key].title}" for name, key in saved.items()), most=3)
-    cause = f"This fight is {system.title}, and {theirs}. Take a ready-made character, or use /character create."
-    return replace(refusal(cause), rows=choice.rows)
+async def act_with_sheet(
+    request: Request, command: Command, character: Character, heading: str, fighters: Sequence[int] = ()
+) -> None:
+    """Carries out a command that gives NPCs a sheet, and shows the GM what was read, with a button to mend it.
+
+    `fighters` are their ids, unless they are the ones who join by this command.
+    """
+
+    def with_sheet(outcome: Outcome, message: Message) -> Message:
+        group = fighters or list(outcome.fight.fighters)[-getattr(command, "count", 1) :]
+        editing = f"{mark_of(outcome.record.fight, character.sheet.name)}-{group[0]}-{group[-1]}"
+        amend = characters.Amend(character.system.key, editing, "fight")
+        sheet = characters.sheet(character, heading, amend)
+        if not message.private and not access.sees_figures(outcome.fight, gm=False):
+            return replace(message, aside=sheet)
+        rows = [*message.rows[: ROWS - 1], *sheet.rows]
+        return replace(message, embeds=[*message.embeds, *sheet.embeds], rows=rows, files=sheet.files)
+
+    await request.act(command, restyle=with_sheet)
+
+
+async def join(shelves: Shelves, request: Request, typed: str | None, side: str | None) -> Message | None:
+    return await bot_of(request).cogs["Roster"]._join(request, typed, side)  # type: ignore

@@ -10,7 +10,8 @@ from rules.core.dice import Dice
 from rules.core.fight import AnyFight, Fight
 from rules.core.refusal import Refusal
 from rules.core.state import AnyEncounter
-from rules.engine import autopilot, rounds
+from rules.engine.unattended import play_round
+from rules.engine.unattended import unattended as unattended
 
 RUNS = 1000  # unless asked for more or fewer
 MOST_ROUNDS = 200  # a fight that lasts longer counts as undecided
@@ -19,9 +20,16 @@ MOST_ROUNDS = 200  # a fight that lasts longer counts as undecided
 class Tally(Struct):
     runs: int = 0
     undecided: int = 0
-    wins: dict[str, int] = field(default_factory=Counter)  # by side, with "draw"
-    falls: dict[int, int] = field(default_factory=Counter)  # by fighter's id
-    rounds: dict[int, int] = field(default_factory=Counter)  # how many decided fights took so many more rounds
+    wins: Counter[str] = field(default_factory=Counter)  # by side, with "draw"
+    falls: Counter[int] = field(default_factory=Counter)  # by fighter's id
+    rounds: Counter[int] = field(default_factory=Counter)  # how many decided fights took so many more rounds
+
+    def add(self, other: "Tally") -> None:
+        self.runs += other.runs
+        self.undecided += other.undecided
+        self.wins.update(other.wins)
+        self.falls.update(other.falls)
+        self.rounds.update(other.rounds)
 
     def rounds_at(self, share: float) -> int | None:
         """The number of rounds within which that share of the decided fights was over."""
@@ -47,22 +55,11 @@ def interval(count: int, runs: int) -> tuple[float, float]:
     return max(0.0, (centre - spread) / scale), min(1.0, (centre + spread) / scale)
 
 
-def unattended(fight: AnyFight, see_hidden: bool) -> AnyEncounter:
-    """A copy in which everyone plays by themselves. A player's copy must not tell of hidden fighters."""
-    copy = Fight(fight.system, fight.encounter.copy())
-    for fighter in list(copy.fighters.values()):
-        if fighter.hidden and not see_hidden:
-            del copy.fighters[fighter.id]
-        fighter.hidden, fighter.autopilot = False, True
-        if fighter.defence == "ask":
-            fighter.defence = "auto"
-    return copy.encounter
-
-
 def prepared(fight: AnyFight, see_hidden: bool) -> AnyEncounter:
     encounter = unattended(fight, see_hidden)
+    encounter.paused = 0
     if len(Fight(fight.system, encounter).standing_sides()) < 2:
-        raise Refusal("A simulation needs two sides standing. Bring fighters in with /npc add or /join.")
+        raise Refusal("A simulation needs two sides standing. Use /npc add or /join, or give a scene and a party.")
     return encounter
 
 
@@ -73,15 +70,10 @@ def play_out(start: AnyFight, dice: Dice, tally: Tally, most_rounds: int = MOST_
     before = encounter.round  # rounds that were over when the simulation began
     if encounter.in_round:
         before -= 1
-        fight.system.advance(fight)
-    else:
-        rounds.open_round(fight)
-    while encounter.pending:
-        rounds.answer_oldest(fight)
+    play_round(fight)
     while encounter.in_round and encounter.round - before <= most_rounds:
-        autopilot.run(fight)
-        rounds.turn_round(fight)
         fight.events.clear()
+        play_round(fight)
     tally.runs += 1
     if encounter.winner is None:
         tally.undecided += 1
@@ -91,3 +83,9 @@ def play_out(start: AnyFight, dice: Dice, tally: Tally, most_rounds: int = MOST_
     for fighter in fight.fighters.values():
         if not fight.standing(fighter):
             tally.falls[fighter.id] += 1
+
+
+def one_fight(start: AnyFight, dice: Dice) -> Tally:
+    tally = Tally()
+    play_out(start, dice, tally)
+    return tally

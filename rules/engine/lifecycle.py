@@ -1,18 +1,20 @@
 """The fight as a whole: opening it, its settings, surprise and GMs, and ending it."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 
 from rules.core import limits
 from rules.core.dice import Dice
-from rules.core.events import Entry
+from rules.core.events import ConditionChanged, Entry
 from rules.core.fight import AnyFight, Fight
 from rules.core.names import checked_name, match
 from rules.core.refusal import Refusal
 from rules.core.settings import checked_value
-from rules.core.state import AnyEncounter, Encounter
+from rules.core.state import AnyEncounter, AnyFighter, Encounter
 from rules.core.system import AnySystem
-from rules.engine import access, roster
+from rules.engine import access, carrying
 from rules.engine.commands import AddGm, Caller, End, SetOption, Surprise
+
+UNNAMED = "The fight"
 
 
 def start(
@@ -23,11 +25,10 @@ def start(
     defaults: Mapping[str, str] | None = None,
 ) -> tuple[AnyEncounter, Entry]:
     """Makes a new encounter, with the GM's default settings."""
-    if not 0 <= distance <= limits.FIGURE:
-        raise Refusal(f"distance lies between 0 and {limits.FIGURE:,}.")
+    require_distance(distance)
     encounter: AnyEncounter = Encounter(
         system=system.key,
-        name=checked_name(name) if name else "The fight",
+        name=checked_name(name) if name else UNNAMED,
         gms=(gm,),
         distance=distance,
         settings={key: (defaults or {}).get(key, setting.default) for key, setting in system.settings.items()},
@@ -41,22 +42,40 @@ def start(
     return encounter, tuple(fight.events)
 
 
+def require_distance(distance: int) -> None:
+    if not 0 <= distance <= limits.FIGURE:
+        raise Refusal(f"distance lies between 0 and {limits.FIGURE:,}.")
+
+
 def carry(system: AnySystem, encounter: AnyEncounter, last: AnyEncounter | None) -> tuple[AnyEncounter, Entry]:
-    """Bring the last fight's player characters into a new one, as they were left."""
+    """Brings the last fight's player characters into a new one, as they were left."""
+    fight = Fight(system, encounter.copy(), Dice())
+    carry_into(fight, require_last(last))
+    return fight.encounter, tuple(fight.events)
+
+
+def require_last(last: AnyEncounter | None) -> AnyEncounter:
     if last is None:
         raise Refusal("This channel has had no fight to carry anyone from. Start without carry.")
+    return last
+
+
+def carry_into(fight: AnyFight, last: AnyEncounter, but: Iterable[AnyFighter] = ()) -> None:
+    """Brings in the last fight's player characters, but for those who have the owner and sheet name of one given."""
+    system = fight.system
     if last.system != system.key:
         raise Refusal(f"The last fight here was {last.system}, so its fighters can't be carried into {system.key}.")
-    fight = Fight(system, encounter.copy(), Dice())
-    fleeting = {condition.name for condition in system.book.conditions if condition.fleeting}
+    skipped = {(each.owner, each.sheet.name) for each in but}
     for old in last.fighters.values():
-        if old.owner is not None:
-            new = roster.enlist(fight, old.sheet, old.name, old.side, old.owner)
-            new.pools, new.defence, new.autopilot, new.hidden = old.pools, old.defence, old.autopilot, old.hidden
-            new.conditions = {name: left for name, left in old.conditions.items() if name not in fleeting}
-            new.stance = system.new_stance(old.sheet, old.stance)
-            roster.announce(fight, new)
-    return fight.encounter, tuple(fight.events)
+        if old.owner is not None and (old.owner, old.sheet.name) not in skipped:
+            carrying.bring(fight, carrying.between_fights(system, old))
+
+
+def set_the_scene(fight: AnyFight, model: AnyEncounter) -> None:
+    """Gives a new fight the conditions that another had on its whole scene."""
+    fight.encounter.conditions, fight.encounter.effects = model.conditions, model.effects
+    for name, rounds in model.conditions.items():
+        fight.emit(ConditionChanged(None, name, True, rounds, str(model.effects.get(name, ""))))
 
 
 def chosen_setting(system: AnySystem, command: SetOption) -> tuple[str, str]:
@@ -99,5 +118,7 @@ def add_gm(fight: AnyFight, caller: Caller, command: AddGm) -> None:
 def end(fight: AnyFight, caller: Caller, command: End) -> None:
     access.require_gm(fight, caller, or_manager=True)
     encounter = fight.encounter
+    if encounter.in_round:
+        fight.system.settle_falls(fight)
     encounter.ended, encounter.in_round, encounter.pending, encounter.applicants = True, False, (), ()
     fight.did(None, "ended")

@@ -1,0 +1,53 @@
+"""Erasing all that is stored about one person, in open fights too."""
+
+from msgspec import Struct
+
+from bot.fights.offload import off_loop
+from bot.fights.record import Outcome, Record
+from bot.fights.referee import Call, Referee, ongoing, open_fight
+from bot.storage import maintenance
+from bot.storage.database import Work
+from rules.core.events import Entry
+from rules.core.refusal import Refusal
+from rules.core.state import AnyEncounter
+from rules.engine import erasing
+from rules.engine.commands import Caller, End
+
+
+class Erased(Struct, frozen=True):
+    deleted: int  # fights, with those that had no other GM and were ended for it
+    changed: list[Outcome]  # for each fight that was open: its end, or how it goes on without them
+
+    @property
+    def going_on(self) -> int:
+        return sum(1 for outcome in self.changed if ongoing(outcome.record))
+
+
+async def erase(referee: Referee, user: int) -> Erased:
+    """Each step is whole by itself, so after a failure it can simply be run again."""
+    database = referee.journal.database
+    deleted, channels = await maintenance.forget(database, user)
+    changed = []
+    for channel in channels:
+        try:
+            changed.append(await _erase_from(referee, Call(channel, None, Caller(user, ""))))
+        except Refusal:
+            continue  # it has ended meanwhile, and is deleted below
+    if channels:
+        deleted += (await maintenance.forget(database, user))[0]
+    # Last, since a fight that ends writes its characters back.
+    await referee.parties.forget(user)
+    await database.scrub()
+    return Erased(deleted, changed)
+
+
+async def _erase_from(referee: Referee, call: Call) -> Outcome:
+    user = call.caller.id
+    if open_fight(await referee.read(call.channel)).encounter.gms == (user,):
+        return await referee.act(call, End())
+
+    async def without_them(record: Record) -> tuple[AnyEncounter, list[Entry], Work]:
+        encounter, entry = await off_loop(erasing.without, open_fight(record).encounter, user, referee.dice())
+        return encounter, [entry], maintenance.blank_fight(record.channel, record.fight, record.version + 1)
+
+    return await referee.open_with(call, without_them)

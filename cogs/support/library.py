@@ -1,0 +1,154 @@
+"""Keeping sheets: what /character does for a person's characters, and /npc for a GM's templates."""
+
+import re
+from collections.abc import Iterable
+
+import discord
+from msgspec import Struct
+from msgspec.structs import replace
+
+from bot.fights.offload import off_loop
+from bot.gateway import payloads
+from bot.gateway.dispatcher import Request
+from bot.storage.shelf import Saved
+from bot.views import characters, ids
+from bot.views.answer import notice
+from bot.views.characters import Place
+from bot.views.message import Message
+from bot.views.text import plain
+from cogs.support import sheets
+from cogs.support.autocomplete import channel_system, filled
+from cogs.support.base import Interaction
+from rules.core.names import fold, match
+from rules.core.refusal import Refusal, listed
+from rules.core.system import AnySystem, Box
+from rules.engine.sheet_files import write_file
+from rules.registry import SYSTEMS, system_named
+from rules.sheets import forms
+from rules.sheets.character import Character, ready_made
+
+
+def _starts(system: AnySystem | None) -> dict[str, Character]:
+    """The ready-made characters of one game by name, or of all by name and game."""
+    if system:
+        return ready_made(system)
+    return {f"{name} ({each.title})": found for each in SYSTEMS.values() for name, found in ready_made(each).items()}
+
+
+async def ready_made_names(interaction: Interaction, typed: str) -> Iterable[str]:
+    game = SYSTEMS.get(interaction.namespace.system or "")
+    return _starts(game or await channel_system(interaction))
+
+
+def file_stem(name: str) -> str:
+    return re.sub(r"[^a-z0-9]+", "-", fold(name)).strip("-") or "sheet"
+
+
+async def _file(character: Character, suffix: str = "") -> tuple[str, bytes]:
+    return f"{file_stem(character.sheet.name)}{suffix}.toml", await off_loop(write_file, character)
+
+
+async def open_form(request: Request, form: characters.Form, boxes: tuple[Box, ...]) -> None:
+    if any(len(box.text) > payloads.BOX_CHARACTERS for box in boxes):
+        raise Refusal("That sheet is too long for a form. Edit it as a file, which export gives you, and import it.")
+    if not await request.reply.form(payloads.modal(SYSTEMS[form.system].title, str(form), boxes)):
+        raise Refusal("That took too long for Discord to open a form. Try again.")
+
+
+class Library(Struct, frozen=True):
+    shelf: Place
+    noun: str
+    command: str
+
+    async def names(self, interaction: Interaction, typed: str) -> Iterable[str]:
+        """For autocomplete."""
+        game = filled(interaction, "system")
+        saved = await interaction.client.shelves.saved(interaction.user.id, self.shelf)
+        return [each.name for each in saved if game in (None, each.system)]
+
+    async def own(self, request: Request, typed: str | None, system: str | None = None) -> Character:
+        saved = await sheets.bot_of(request).shelves.saved(request.caller.id, self.shelf)
+        of_game = ""
+        if system:
+            game = system_named(system)
+            saved, of_game = [each for each in saved if each.system == game.key], f" for {game.title}"
+        if not saved:
+            raise Refusal(f"You have no {self.noun}{of_game} yet. Use {self.command} create or {self.command} import.")
+        found = self._one_of(saved, typed)
+        return await sheets.bot_of(request).shelves.get(request.caller.id, self.shelf, found.name, found.system)
+
+    def _one_of(self, saved: list[Saved], typed: str | None) -> Saved:
+        names = {fold(each.name): each.name for each in saved}
+        if typed is None and len(names) > 1:
+            raise Refusal(f"Say which with name: {listed(names.values(), 'or')}.")
+        name = saved[0].name if typed is None else match(typed, names.values(), f"{self.noun} of yours")
+        namesakes = [each for each in saved if fold(each.name) == fold(name)]
+        if len(namesakes) > 1:
+            games = listed(SYSTEMS[each.system].title for each in namesakes)
+            raise Refusal(f"You have a {name} in {games}. Say which with system.")
+        return namesakes[0]
+
+    async def create(self, request: Request, game: AnySystem | None, start: str | None) -> Message | None:
+        sheet = None
+        if start:
+            starts = _starts(None if start in _starts(None) else game)
+            chosen = starts[match(start, starts, "ready-made character")]
+            game, sheet = chosen.system, chosen.sheet
+        if game is None:
+            return characters.choice_of_game(self.shelf)
+        await open_form(request, characters.Form(game.key, "", self.shelf), forms.form(game, sheet))
+        return None
+
+    async def edit(self, request: Request, name: str | None, system: str | None) -> None:
+        found = await self.own(request, name, system)
+        form = characters.Form(found.system.key, str(ids.token(found.sheet.name)), self.shelf)
+        await open_form(request, form, await off_loop(forms.form, found.system, found.sheet))
+
+    async def read(self, request: Request, file: discord.Attachment) -> Message:
+        return await self.save(request, await sheets.from_file(file), keep_orders=True)
+
+    async def save(
+        self, request: Request, character: Character, in_place_of: str | None = None, keep_orders: bool = False
+    ) -> Message:
+        """Saves the sheet. One that it replaces comes back as a file, so that nothing is lost."""
+        shelves, owner, system = sheets.bot_of(request).shelves, request.caller.id, character.system.key
+        name = in_place_of or character.sheet.name
+        taken = {fold(each.name) for each in await shelves.saved(owner, self.shelf) if each.system == system}
+        old = await shelves.get(owner, self.shelf, name, system) if fold(name) in taken else None
+        if old and keep_orders:
+            character = replace(character, orders=old.orders)
+        await shelves.put(owner, self.shelf, character, in_place_of)
+        heading = "Replaced" if old and not in_place_of else "Saved"
+        if self.noun == "template":
+            heading += " the template"
+        amend = characters.Amend(system, str(ids.token(character.sheet.name)), self.shelf)
+        message = await off_loop(characters.sheet, character, heading, amend)
+        if old is None:
+            return message
+        content = f"The file is the sheet as it was. `{self.command} import` reads it back."
+        return replace(message, content=content, files=[await _file(old, "-old"), *message.files])
+
+    async def listing(self, request: Request) -> Message:
+        saved = await sheets.bot_of(request).shelves.saved(request.caller.id, self.shelf)
+        if_none = f"You have none yet. Use {self.command} create, or {self.command} import with a file."
+        return characters.listing(f"Your {self.noun}s", [(each.name, each.system) for each in saved], if_none)
+
+    async def show(self, request: Request, name: str | None, system: str | None) -> Message:
+        return await off_loop(characters.sheet, await self.own(request, name, system))
+
+    async def export(self, request: Request, name: str | None, system: str | None) -> Message:
+        file = await _file(await self.own(request, name, system))
+        return Message(content=f"`{self.command} import` reads this back.", files=[file])
+
+    async def delete(self, request: Request, name: str | None, system: str | None) -> Message:
+        found = await self.own(request, name, system)
+        file = await _file(found)
+        await sheets.bot_of(request).shelves.delete(request.caller.id, self.shelf, found.sheet.name, found.system.key)
+        # A name's start is enough to delete by, so a slip must be mendable.
+        lines = [f"A fight, scene or party keeps its own copy. `{self.command} import` reads this file back."]
+        return replace(notice(f"Deleted {plain(found.sheet.name)}", lines), files=[file])
+
+
+CHARACTERS = Library("characters", "character", "/character")
+TEMPLATES = Library("templates", "template", "/npc")
+BY_PLACE = {library.shelf: library for library in (CHARACTERS, TEMPLATES)}

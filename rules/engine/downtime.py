@@ -1,0 +1,186 @@
+"""What happens to a party between fights: rest, healing, harm, abilities, and members leaving."""
+
+from collections.abc import Callable
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from rules.core import abilities, counters
+from rules.core.dice import Dice
+from rules.core.events import Entry
+from rules.core.fight import AnyFight
+from rules.core.recovery import DAY, HOUR
+from rules.core.refusal import Refusal, listed, quoted
+from rules.core.settings import seconds
+from rules.core.state import AnyEncounter, AnyFighter, Intent
+from rules.engine import access, acting, conditions, edits
+from rules.engine.commands import Caller, ChangePool, ClearCondition
+from rules.engine.decide import enter_dice
+from rules.engine.party import Party, end_timed_conditions
+from rules.registry import editable_copy
+
+NIGHT = 8 * HOUR
+LONGEST_REST = 365 * DAY
+
+
+class Change(Struct, frozen=True):
+    party: Party
+    title: str  # as in "8 hours of rest"
+    entry: Entry = ()
+    left_out: tuple[str, ...] = ()  # those who were meant too, but are in an open fight
+    calls_gm: bool = False  # an ability went off that the GM has to apply
+
+
+def require_gm(party: Party, caller: Caller) -> None:
+    if caller.id not in party.roster.gms:
+        raise Refusal(f"Only a GM of {party.name} can do that.")
+
+
+def _change(
+    party: Party,
+    caller: Caller,
+    title: str,
+    name: str,
+    dice: Dice,
+    entered: str | None,
+    do: Callable[[AnyFight, list[AnyFighter]], None],
+) -> Change:
+    """Applies a GM's change to those of the named members who are not in an open fight."""
+    require_gm(party, caller)
+    if not party.members:
+        raise Refusal(f"{party.name} has no members yet. They come from the first of its fights to end.")
+    fight = editable_copy(party.roster, dice)
+    enter_dice(fight, caller, entered)
+    group, away = access.find_group(fight, caller, name), party.away()
+    present = [member for member in group if member.id not in away]
+    left_out = tuple(member.name for member in group if member.id in away)
+    if not present:
+        raise Refusal(_in_a_fight(left_out))
+    do(fight, present)
+    fight.shelve_dice()
+    # A fight's own commands find their group by name, and so may have changed those who are away too.
+    fight.fighters.update({key: member for key, member in party.members.items() if key in away})
+    entry = tuple(event for event in fight.events if not (event.who and event.who.name in left_out))
+    return Change(replace(party, roster=fight.encounter), title, entry, left_out)
+
+
+def _in_a_fight(names: tuple[str, ...]) -> str:
+    verb = "is" if len(names) == 1 else "are"
+    return f"{listed(names)} {verb} in an open fight. Change them there, or wait for its /encounter end."
+
+
+def minutes_of(typed: str) -> int:
+    minutes = seconds(typed[:100]) // 60
+    if not 1 <= minutes <= LONGEST_REST:
+        raise Refusal(f"time takes 1 minute to {LONGEST_REST // DAY} days, as in 30m, 8h or 3d; not {quoted(typed)}.")
+    return minutes
+
+
+def _in_words(minutes: int) -> str:
+    parts = {"day": minutes // DAY, "hour": minutes % DAY // HOUR, "minute": minutes % HOUR}
+    return listed(f"{count} {unit}" if count == 1 else f"{count} {unit}s" for unit, count in parts.items() if count)
+
+
+def rest(party: Party, caller: Caller, time: str, dice: Dice, entered: str | None = None) -> Change:
+    minutes = minutes_of(time)
+
+    def recover(fight: AnyFight, members: list[AnyFighter]) -> None:
+        for member in members:
+            if not fight.system.gone.isdisjoint(member.conditions):
+                continue
+            end_timed_conditions(fight, member)
+            fight.relieve(member, "prone")
+            fight.system.rest(fight, member, minutes)
+            if minutes >= NIGHT:
+                _renew(fight, member)
+
+    return _change(party, caller, f"{_in_words(minutes)} of rest", "*", dice, entered, recover)
+
+
+def _renew(fight: AnyFight, member: AnyFighter) -> None:
+    spent = member.used
+    counters.renew(member)
+    renewed = [name for name, count in spent.items() if member.used.get(name, 0) < count]
+    if renewed:
+        fight.did(member, "renewed", thing=listed(renewed))
+
+
+def change_pool(party: Party, caller: Caller, command: ChangePool, dice: Dice) -> Change:
+    def change(fight: AnyFight, members: list[AnyFighter]) -> None:
+        edits.change_pool(fight, caller, command)
+
+    return _change(
+        party, caller, "healing" if command.heal else "damage", str(command.name), dice, command.dice, change
+    )
+
+
+def clear(party: Party, caller: Caller, name: str, condition: str) -> Change:
+    def lift(fight: AnyFight, members: list[AnyFighter]) -> None:
+        conditions.clear_condition(fight, caller, ClearCondition(name, condition))
+
+    return _change(party, caller, "a condition cleared", name, Dice(), None, lift)
+
+
+def restock(party: Party, caller: Caller, name: str) -> Change:
+    def refill(fight: AnyFight, members: list[AnyFighter]) -> None:
+        for member in members:
+            member.used, member.fired = {}, {}
+            fight.did(member, "restocked")
+
+    return _change(party, caller, "restocking", name, Dice(), None, refill)
+
+
+def remove(party: Party, caller: Caller, name: str) -> Change:
+    def dismiss(fight: AnyFight, members: list[AnyFighter]) -> None:
+        for member in members:
+            fight.did(member, "leaves-party")
+            del fight.fighters[member.id]
+
+    return _change(party, caller, "a parting", name, Dice(), None, dismiss)
+
+
+def disband(party: Party, caller: Caller) -> Change:
+    require_gm(party, caller)
+    if party.fights:
+        raise Refusal(f"{party.name} has an open fight. Close it with /encounter end first.")
+    return Change(party, "its deletion")
+
+
+def use(
+    party: Party,
+    caller: Caller,
+    member: int,
+    ability: str,
+    target: str | None,
+    say: str | None,
+    dice: Dice,
+    entered: str | None,
+) -> Change:
+    """A member's ability, used by their player or a GM. It takes no action, and every other member is in range."""
+    fight = editable_copy(party.roster, dice)
+    enter_dice(fight, caller, entered)
+    (user,) = access.find_commanded(fight, caller, member)
+    targets = access.find_group(fight, caller, target) if target else [user]
+    away = tuple(dict.fromkeys(each.name for each in (user, *targets) if each.id in party.away()))
+    if away:
+        raise Refusal(_in_a_fight(away))
+    if not fight.standing(user) or fight.helpless(user):
+        raise Refusal(f"{user.name} is {listed(user.conditions)}, and can use nothing.")
+    narration = acting.checked_narration(say)
+    if narration:
+        fight.did(user, "says", thing=narration)
+    abilities.use_freely(fight, user, Intent("use", choice=ability, targets=tuple(each.id for each in targets)))
+    calls_gm, fight.encounter.paused = bool(fight.encounter.paused), 0
+    fight.shelve_dice()
+    return Change(replace(party, roster=fight.encounter), f"{user.name}'s ability", tuple(fight.events), (), calls_gm)
+
+
+def revert(party: Party, earlier: AnyEncounter, change: str) -> Change:
+    """Brings back the members as they were before a change."""
+    now = party.members
+    changed = [key for key in {**now, **earlier.fighters} if now.get(key) != earlier.fighters.get(key)]
+    away = tuple(now[key].name for key in changed if key in party.away())
+    if away:
+        raise Refusal(f"The last change was {change}, and {_in_a_fight(away)}")
+    roster = replace(party.roster, fighters=earlier.fighters, sides=earlier.sides)
+    return Change(replace(party, roster=roster), change)

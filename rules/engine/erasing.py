@@ -1,0 +1,27 @@
+"""A fight with no trace of one person."""
+
+from msgspec.structs import replace
+
+from rules.core.dice import Dice
+from rules.core.events import Did, Entry
+from rules.core.names import fold
+from rules.core.state import AnyEncounter
+from rules.engine import access
+from rules.engine.commands import Caller, Remove
+from rules.engine.decide import decide
+
+
+def without(encounter: AnyEncounter, user: int, dice: Dice) -> tuple[AnyEncounter, Entry]:
+    """The fight without the person's fighters, requests and place as a GM, and the entry that starts its log anew.
+
+    It must have another GM.
+    """
+    gms = tuple(gm for gm in encounter.gms if gm != user)
+    applicants = tuple(each for each in encounter.applicants if each.owner != user)
+    encounter = replace(encounter, gms=gms, applicants=applicants)
+    theirs = [fighter for fighter in encounter.fighters.values() if fighter.owner == user]
+    for fighter in theirs:
+        encounter, _ = decide(encounter, Caller(gms[0], ""), Remove(fighter.id), dice)
+    in_use = {fold(access.numbered(fighter.name)[0]) for fighter in encounter.fighters.values()}
+    numbers = {stem: number for stem, number in encounter.numbers.items() if stem in in_use}
+    return replace(encounter, numbers=numbers), (Did(None, "erased", thing=encounter.name),)
