@@ -201,7 +201,7 @@ def strike(fight: Fight, blow: Blow) -> None:
         fight.emit(RolledUnder(fight.ref(fighter), "Second roll", blow.terms, roll, second, verdict))
         margin = critical_margin(number, roll.total)
     if blow.missile and _thrown(arm):
-        let_go(fighter, arm.slot, target.position)
+        _throw(fighter, arm, target)
     if margin < 0:
         fight.close_attack("miss")
         return
@@ -213,6 +213,14 @@ def strike(fight: Fight, blow: Blow) -> None:
     else:
         among = defence.ordered_guards(fight, target, blow.missile, target.defence)
         defence.meet(fight, blow, defence.best(fight, blow, margin, among))
+
+
+def _throw(fighter: Fighter, arm: Arm, target: Fighter) -> None:
+    """The weapon leaves the hand. With more of them listed as ammunition, the next is there to be readied."""
+    if counters.shots_left(fighter, arm.weapon.name):
+        fighter.stance.held = tuple(slot for slot in fighter.stance.held if slot != arm.slot)
+    else:
+        let_go(fighter, arm.slot, target.position)
 
 
 def critical_margin(number: int, second: int) -> int:

@@ -75,9 +75,10 @@ def meet(fight: Fight, fighter: Fighter) -> None:
 def _come_to_blows(fight: Fight, fighter: Fighter, enemy: Fighter) -> None:
     """One who ended their turn with nobody in reach is waited for again, and a move of theirs becomes a charge."""
     stance = fighter.stance
-    if stance.attacks or stance.disengaging or stance.met or engaged_at_start(fight, fighter):
+    first_meeting, stance.met = not stance.met, True
+    if not first_meeting or stance.attacks or stance.disengaging or engaged_at_start(fight, fighter):
         return
-    stance.met, stance.passed = True, False
+    stance.passed = False
     stance.rushing = stance.moved and not _backed_away(fighter, enemy)
 
 

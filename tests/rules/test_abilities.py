@@ -174,3 +174,13 @@ def test_amounts_have_one_spelling(typed, usual):
 def test_a_bad_ability_is_named(key, keys, saying):
     with pytest.raises(Refusal, match=saying):
         arrayed(key, keys)
+
+
+def test_a_sheaf_of_javelins_is_thrown_one_by_one():
+    table = duel("first-legends", {"weapons": ["javelin"], "ammunition": {"javelin": 2}}, distance=8)
+    for _ in range(2):
+        heros_turn(table.do("/aim fighter:Hero")).do("/attack fighter:Hero target:Foe dice:20")
+        heros_turn(table)
+        if counters.shots_left(table["Hero"], "javelin"):
+            heros_turn(table.do("/ready fighter:Hero weapon:javelin"))
+    table.refuses("/ready fighter:Hero weapon:javelin", "out of reach")
