@@ -9,7 +9,6 @@ from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager
 from pathlib import Path
 
-import discord
 import simcord
 
 from bot.app import practice_page
@@ -18,7 +17,7 @@ from bot.app.process import stop_on_signal
 from bot.app.settings import Settings
 from bot.fights.record import Outcome
 from bot.fights.referee import Call, ongoing
-from bot.gateway.dispatcher import Dispatcher, Request
+from bot.gateway.dispatcher import Dispatcher, Interaction, Request
 from bot.gateway.reply import post
 from bot.views import ids
 from bot.views.message import Message
@@ -46,7 +45,7 @@ class PracticeDispatcher(Dispatcher):
         encounter = outcome.fight.encounter
         return with_new_fights(message) if encounter.winner or encounter.ended else message
 
-    async def on_interaction(self, interaction: discord.Interaction) -> None:
+    async def on_interaction(self, interaction: Interaction) -> None:
         if (interaction.custom_id or "").startswith(str(NewFight(""))):
             await self.receive(interaction, self._new_fight)
 

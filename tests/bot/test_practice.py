@@ -5,19 +5,40 @@ import re
 import shutil
 import subprocess
 import sys
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
+from functools import partial
+from http.client import HTTPConnection
 from pathlib import Path
+from urllib.parse import urlsplit
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
+from bot.app.practice import practice_fight
+from bot.fights.referee import Call
+from bot.gateway.reply import post
+from bot.views.practice import welcome
+from rules.engine.commands import Caller
 from rules.registry import SYSTEMS
+from tests.cogs.kit import every_system
+from tests.server import text_of
 
 BROWSER = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
 PATIENCE = 30_000
 # What a player would tap, best first.
-TAPS = ("Take", "Neutral", "Repeat", "Attack", "Move", "End turn", "Close round")
+TAPS = ("Take", "Neutral", "Repeat", "Attack", "Close in", "Move", "Stand", "End turn", "Close round", "Play autopilot")
+ANSWERED = """before => {
+    const { ready, lastAction } = simcordPreview;
+    return ready && lastAction?.requestId !== before && lastAction?.outcomes?.some(outcome => outcome.messageId);
+}"""
+# All of the message shows, or it starts at the top and fills the screen.
+IN_VIEW = """id => {
+    const screen = document.getElementById("channel-timeline").getBoundingClientRect();
+    const message = document.querySelector(`article[data-message-id="${id}"]`).getBoundingClientRect();
+    return message.top > screen.top - 2 && (message.bottom < screen.bottom + 2 || message.top < screen.top + 2);
+}"""
+needs_browser = pytest.mark.skipif(BROWSER is None, reason="needs Chromium or Chrome on the PATH")
 
 
 @contextmanager
@@ -37,52 +58,114 @@ def practice_table(folder, *arguments):
 class Page:
     def __init__(self, page):
         self.page, self.messages = page, page.locator("#channel-message-list > article")
+        self.answer = self.messages.last
+
+    def last_action(self):
+        return self.page.evaluate("simcordPreview.lastAction")
 
     def after(self, action):
-        """Do something, and wait for the bot's answer to it."""
-        newest = self.messages.last.get_attribute("data-message-id")
+        """Does something, waits for the bot's answer, and asserts that it is in view without any scrolling."""
+        before = (self.last_action() or {}).get("requestId")
+        known = set(self.messages.evaluate_all("all => all.map(each => each.dataset.messageId)"))
         action()
-        expect(self.messages.last).not_to_have_attribute("data-message-id", newest, timeout=PATIENCE)
-        expect(self.page.locator("#preview-app")).to_have_attribute("aria-busy", "false", timeout=PATIENCE)
+        self.page.wait_for_function(ANSWERED, arg=before)
+        shown = self.messages.evaluate_all("all => all.map(each => each.dataset.messageId)")
+        changed = [outcome["messageId"] for outcome in self.last_action()["outcomes"] if "messageId" in outcome]
+        answer = next((key for key in shown if key not in known), None) or changed[0]
+        self.answer = self.messages.and_(self.page.locator(f'[data-message-id="{answer}"]'))
+        self.assert_in_view(self.answer)
 
-    def type_attack(self, target):
-        self.page.get_by_role("textbox", name="Message").click()
-        self.page.keyboard.type("/attack")
-        self.page.get_by_role("option").filter(has_text="Attack a fighter").click()
-        self.page.keyboard.type(target[:3])
-        self.page.get_by_role("option", name=target).click()
-        self.after(self.page.get_by_role("button", name="Send").click)
+    def assert_in_view(self, message):
+        self.page.wait_for_function(IN_VIEW, arg=message.get_attribute("data-message-id"), timeout=5000)
+
+    def type(self, line):
+        self.page.get_by_role("textbox", name="Message").fill(line)
+        self.page.keyboard.press("Enter")
+
+    def tap(self, label):
+        self.after(self.answer.get_by_role("button", name=label).first.click)
 
     def tap_something(self):
-        buttons = self.messages.last.get_by_role("button")
-        labels = buttons.all_inner_texts()
-        label = next(label for wanted in TAPS for label in labels if label.startswith(wanted))
-        self.after(buttons.filter(has_text=label).first.click)
-        if label == "Attack":
-            self.messages.last.get_by_role("combobox").first.click()
-            self.after(self.page.get_by_role("option").filter(has_text="damage").first.click)
-        elif label == "Move":
-            self.after(self.messages.last.get_by_role("button").first.click)
+        """Takes the first entry of a menu, or else the best button."""
+        if self.answer.get_by_role("combobox").count():
+            self.answer.get_by_role("combobox").first.click()
+            self.after(self.page.get_by_role("listbox").get_by_role("option").first.click)
+            return
+        labels = self.answer.get_by_role("button").all_inner_texts()
+        self.tap(next(label for wanted in TAPS for label in labels if label.startswith(wanted)))
 
 
-@pytest.mark.skipif(BROWSER is None, reason="needs Chromium or Chrome on the PATH")
-def test_a_newcomer_plays_a_fight_to_its_end_in_a_browser(tmp_path):
-    with practice_table(tmp_path) as url, sync_playwright() as playwright:
+@contextmanager
+def on_a_phone(folder, *arguments):
+    with practice_table(folder, *arguments) as url, sync_playwright() as playwright:
         assert re.match(r"http://(127\.0\.0\.1|localhost):", url)
         browser = playwright.chromium.launch(executable_path=BROWSER, args=QUIET)
         table = Page(browser.new_page(viewport={"width": 390, "height": 844}))
+        table.page.set_default_timeout(PATIENCE)
         table.page.goto(url)
-        expect(table.messages.last).to_contain_text("type /attack", timeout=PATIENCE)
-        table.type_attack("Highwayman")
-        expect(table.messages.last).to_contain_text(re.compile("Knight (hits|misses|attacks)|fends off Knight"))
-        for _ in range(200):
-            if re.search("Winner|A draw", table.messages.last.inner_text()):
+        expect(table.answer).to_contain_text("to begin", timeout=PATIENCE)
+        table.page.wait_for_function("() => simcordPreview.ready")
+        yield table
+
+
+@needs_browser
+def test_a_newcomer_plays_a_fight_to_its_end_and_starts_another_with_each_answer_in_view(tmp_path):
+    with on_a_phone(tmp_path) as table:
+        table.assert_in_view(table.answer)
+        expect(table.page.locator("#channel-message-list")).not_to_contain_text("used /")
+        table.tap(re.search("Tap (.+) to begin", table.answer.inner_text())[1])
+        for _ in range(300):
+            if "New fight" in table.answer.inner_text():
                 break
             table.tap_something()
-        expect(table.messages.last).to_contain_text(re.compile("Winner|A draw"))
+        expect(table.answer).to_contain_text(re.compile("Winner|A draw"))
+        table.page.reload()
+        table.assert_in_view(table.messages.last)
+        table.tap("New fight: Heroic Combat")
+        expect(table.answer).to_contain_text("Heroic Combat: ")
 
 
-@pytest.mark.parametrize("system", SYSTEMS)
+@needs_browser
+def test_a_line_typed_as_the_manual_prints_it_is_a_command(tmp_path):
+    with on_a_phone(tmp_path) as table:
+        for line, said in [
+            ("/npc add template:Bandit count:8 hidden:true", "hidden"),
+            ('/check skill:"first aid" fighter:Friar dice:3', "succeeds by 9"),
+            ("/roll 3 * (1d1 + 1)", "= 6"),
+            ("/help", "Right now"),
+        ]:
+            table.after(partial(table.type, line))
+            expect(table.answer).to_contain_text(said)
+        count = table.messages.count()
+        for line, said in [("/attack taget:Bandit", "no option “taget”"), ("/atack now", "no command")]:
+            table.type(line)
+            expect(table.page.locator("#channel-composer").get_by_role("alert")).to_contain_text(said)
+        assert table.messages.count() == count
+
+
+@every_system
+async def test_the_welcome_names_a_first_step_that_works(server, system):
+    you = Caller(server.gm.id, "gm")
+    opened = await server.bot.referee.open(
+        Call(server.channel.id, None, you), lambda _: practice_fight(SYSTEMS[system], you)
+    )
+    fighters = opened.fight.fighters.values()
+    assert len({fighter.position for fighter in fighters}) > 1
+    assert {ability.spell for fighter in fighters for ability in fighter.sheet.abilities} == {True, False}
+    await post(server.bot, server.channel.id, welcome(opened))
+    first_step = re.search("Tap (.+) to begin", text_of(server.channel.history()[-1]))[1]
+    assert not (await server.press(first_step)).refused
+
+
+def test_the_page_is_not_served_to_another_site(tmp_path):
+    with practice_table(tmp_path) as url:
+        for headers, status in [({}, 200), ({"Host": "other.test"}, 403), ({"Origin": "http://other.test"}, 403)]:
+            with closing(HTTPConnection("127.0.0.1", urlsplit(url).port)) as connection:
+                connection.request("GET", "/", headers=headers)
+                assert connection.getresponse().status == status
+
+
+@every_system
 def test_each_system_has_a_practice_table_that_leaves_no_file_behind(tmp_path, system):
     with practice_table(tmp_path, "--practice", system) as url:
         assert url.startswith("http://")
