@@ -19,6 +19,7 @@ GM, ANN = 710_000_000_000_000_001, 710_000_000_000_000_002
 VIEW, SEND, EMBED, ATTACH, MAY_PIN = 1 << 10, 1 << 11, 1 << 14, 1 << 15, 1 << 51
 MAY_POST = VIEW | SEND | EMBED
 PATIENCE = 60.0  # for anything that must happen; long, so that a busy machine fails no test
+DROPPED = 0  # in place of a status
 _PRIVATE = 64
 _DEFER, _DEFER_UPDATE, _UPDATE = 5, 6, 7
 _OPTION_TYPES = {str: 3, int: 4, bool: 5, bytes: 11}
@@ -67,7 +68,8 @@ class Post:
     @property
     def text(self) -> str:
         embeds = [each.get(key) for each in self.body.get("embeds") or () for key in ("title", "description")]
-        return re.sub(r"[*\\]", "", "\n".join(filter(None, [self.body.get("content"), *embeds])))
+        text = "\n".join(filter(None, [self.body.get("content"), *embeds]))
+        return re.sub(r"<(/[\w -]+):\d+>|[*\\]", lambda found: found[1] or "", text)
 
     @property
     def refused(self) -> bool:
@@ -105,6 +107,8 @@ class Failure:
     status: int
     code: int
     left: int
+    carried_out: bool = False
+    retry_after: float = 0.05
 
 
 class Discord:
@@ -116,6 +120,10 @@ class Discord:
         self.requests = self.logins = self.resumes = 0
         self.shards: dict[int, web.WebSocketResponse] = {}
         self.permissions = MAY_POST
+        self.commands: list[Json] = []  # as registered
+        self.application: Json = {}  # what its owner has set in the Developer Portal
+        self.channels: list[Json] | None = None  # the server's, which the gateway lists; None if the bot is in none
+        self.paths: list[str] = []  # of each request, with its method
         self.close_code: int | None = None  # with which the gateway turns a login away
         self._remember = remember
         self._asks: dict[int, Ask] = {}
@@ -200,10 +208,13 @@ class Discord:
 
     # What goes wrong
 
-    def fail(self, request: str, status: int, code: int = 0, times: int = 1) -> Failure:
-        """Turn down the next requests whose "METHOD /path" matches this pattern."""
-        self._failures.append(Failure(request, status, code, times))
+    def fail(self, request: str, status: int, code: int = 0, times: int = 1, **how: Any) -> Failure:
+        """Turn down the next requests whose "METHOD /path" matches this pattern. DROPPED cuts the connection."""
+        self._failures.append(Failure(request, status, code, times, **how))
         return self._failures[-1]
+
+    async def dispatch(self, event: str, data: Json, shard: int = 0) -> None:
+        await self._tell(self.shards[shard], event, data)
 
     async def drop(self, code: int = 4000, shard: int = 0) -> None:
         await self.shards.pop(shard).close(code=code)
@@ -213,10 +224,20 @@ class Discord:
     async def _serve(self, request: web.BaseRequest) -> web.StreamResponse:
         method, path = request.method, request.path.removeprefix("/api/v10")
         self.requests += 1
+        if self._remember:
+            self.paths.append(f"{method} {path}")
         for failure in self._failures:
             if failure.left and re.search(failure.request, f"{method} {path}"):
                 failure.left -= 1
-                return _json({"code": failure.code, "message": "As arranged", "retry_after": 0.05}, failure.status)
+                if failure.carried_out:
+                    await self._route(request, method, path)
+                if failure.status == DROPPED and request.transport:
+                    request.transport.abort()
+                body = {"code": failure.code, "message": "As arranged", "retry_after": failure.retry_after}
+                return _json(body, failure.status or 500)
+        return await self._route(request, method, path)
+
+    async def _route(self, request: web.BaseRequest, method: str, path: str) -> web.StreamResponse:
         match method, *path.strip("/").split("/"):
             case "POST", "interactions", key, _, "callback":
                 return self._acknowledge(int(key), *await self._body(request))
@@ -246,11 +267,15 @@ class Discord:
             case "GET", "oauth2", "applications", "@me":
                 blank = dict.fromkeys(("name", "description", "icon", "verify_key"), "")
                 switches = dict.fromkeys(("bot_public", "bot_require_code_grant"), False)
-                return _json({"id": APPLICATION, "owner": _user(GM), **blank, **switches})
+                return _json({"id": APPLICATION, "owner": _user(GM), **blank, **switches} | self.application)
             case "GET", "gateway", "bot":
                 return _json({"url": self.gateway, "shards": 1, "session_start_limit": {}})
             case "PUT", "applications", _, "commands":
-                return _json([])
+                stamp = {"application_id": APPLICATION}
+                self.commands = [each | stamp | {"id": new_id()} for each in await request.json()]
+                return _json(self.commands)
+            case "GET", "applications", _, "commands":
+                return _json(self.commands)
         raise NotImplementedError(f"{method} {path}")
 
     async def _body(self, request: web.BaseRequest) -> tuple[Json, bytes]:
@@ -278,6 +303,9 @@ class Discord:
         return _json({"interaction": receipt, "resource": resource})
 
     def _post(self, channel: int, ask: Ask | None, body: Json, file: bytes) -> Post:
+        for earlier in self.posts.values() if body.get("enforce_nonce") and self._remember else ():
+            if earlier.body.get("nonce") == body["nonce"]:
+                return earlier
         post = Post(channel, ask, body, file)
         if self._remember or ask is None:
             self.posts[post.id] = post
@@ -318,7 +346,10 @@ class Discord:
                 case {"op": 2, "d": login}:
                     shard = login.get("shard", [0, 1])
                     session = {"session_id": str(shard[0]), "resume_gateway_url": self.gateway, "shard": shard}
-                    await self._tell(socket, "READY", {"user": _user(APPLICATION), "guilds": [], **session})
+                    guilds = [] if self.channels is None else [{"id": str(GUILD), "unavailable": True}]
+                    await self._tell(socket, "READY", {"user": _user(APPLICATION), "guilds": guilds, **session})
+                    if guilds:
+                        await self._tell(socket, "GUILD_CREATE", {"id": str(GUILD), "channels": self.channels})
                     self.shards[shard[0]] = socket
                     self.logins += 1
                 case {"op": 6, "d": {"session_id": session_id}}:

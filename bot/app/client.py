@@ -56,7 +56,7 @@ class Passado(Connection):
         self.referee = Referee(Journal(self.database), clock, dice)
         self.dispatcher = Dispatcher(self, self.referee, Trackers(self, self.database, tracker_delay))
         self.simulations = Simulations(simulation_limit)
-        self.departures = Departures(self, self.referee, self.dispatcher.trackers)
+        self._departures = Departures(self, self.referee, self.dispatcher.trackers)
         self._registration = Registration(self)
         self._has_peers = settings.share < 1
 
@@ -72,12 +72,13 @@ class Passado(Connection):
         for cog in files("cogs").iterdir():
             if cog.name.endswith(".py") and not cog.name.startswith("_"):
                 await self.load_extension(f"cogs.{cog.name.removesuffix('.py')}")
-        self.departures.listen()
+        self._departures.listen()
         await self._registration.start()
         await self.dispatcher.timeouts.start()
 
     async def before_identify_hook(self, shard_id: int | None, *, initial: bool = False) -> None:
         """Has the shard wait its turn to log in, among those of all processes."""
+        await self._departures.before_login(shard_id or 0)
         if self._has_peers:
             with suppress(StorageError):
                 turn = await logins.book(self.database, time.time(), LOGIN_GAP)

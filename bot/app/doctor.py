@@ -1,4 +1,4 @@
-"""`passado doctor`: checks the settings, the database and the application, and says what to mend. It changes nothing."""
+"""`passado doctor`: checks the settings, the database and the application, and says what to mend."""
 
 import os
 from collections.abc import AsyncIterator, Iterator

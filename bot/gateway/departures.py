@@ -28,12 +28,13 @@ class Departures:
     def __init__(self, client: Connection, referee: Referee, trackers: Trackers) -> None:
         self._client, self._referee, self._trackers = client, referee, trackers
         self._database = referee.journal.database
+        self._unwatched: dict[int, list[Place]] = {}  # by shard
 
     def listen(self) -> None:
         self._client.add_listener(self._channel_deleted, "on_guild_channel_delete")
         self._client.add_listener(self._thread_deleted, "on_raw_thread_delete")
         self._client.add_listener(self._server_left, "on_guild_remove")
-        self._client.add_listener(self.catch_up, "on_shard_ready")
+        self._client.add_listener(self._catch_up, "on_shard_ready")
 
     async def _channel_deleted(self, channel: discord.abc.GuildChannel) -> None:
         with suppress(StorageError):
@@ -48,12 +49,17 @@ class Departures:
         with suppress(StorageError):
             await self._end(await places.in_guild(self._database, guild.id, known))
 
-    async def catch_up(self, shard: int) -> None:
-        """Ends the fights whose channel or server went while the shard was offline."""
+    async def before_login(self, shard: int) -> None:
+        """Notes the shard's open fights, whose channels may have gone while it was offline."""
+        count = self._client.shard_count or 1
         with suppress(StorageError):
-            for place in await places.of_application(self._database, self._client.application_id or 0):
-                on_this_shard = (place.guild >> 22) % (self._client.shard_count or 1) == shard
-                if on_this_shard and await self._is_gone(place):
+            noted = await places.of_application(self._database, self._client.application_id or 0)
+            self._unwatched[shard] = [place for place in noted if (place.guild >> 22) % count == shard]
+
+    async def _catch_up(self, shard: int) -> None:
+        with suppress(StorageError):
+            for place in self._unwatched.pop(shard, ()):
+                if await self._is_gone(place):
                     await self._end([place.channel])
 
     async def _is_gone(self, place: Place) -> bool:

@@ -22,6 +22,7 @@ Field = tuple[Any, Any]
 
 _Count = Annotated[int, Meta(ge=0)]
 _Positive = Annotated[int, Meta(gt=0)]
+_FoldedName = Annotated[str, Meta(max_length=20 * limits.NAME)]  # folding spells ligatures out
 _NameNumber = Annotated[int, Meta(gt=0, lt=10**6)]
 _MOST_CONDITIONS = 2 * limits.CONDITIONS - 1  # the game's own come on top of the GM's
 
@@ -45,7 +46,7 @@ def file_type(system: AnySystem) -> Any:
         "round": (_Count, 0),
         "distance": (_Count, 0),
         "sides": (_at_most(stored["sides"], limits.FIGHTERS + 3), ()),
-        "numbers": (dict[str, _NameNumber], {}),
+        "numbers": (dict[_FoldedName, _NameNumber], {}),
         "pending": (_at_most(stored["pending"], 3 * limits.FIGHTERS), ()),
         "applicants": (_at_most(tuple[applicant, ...], limits.APPLICANTS), ()),  # type: ignore[valid-type]
         "fighters": (_at_most(tuple[fighter, ...], limits.FIGHTERS), NODEFAULT),  # type: ignore[valid-type]

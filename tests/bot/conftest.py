@@ -61,6 +61,13 @@ async def discord(monkeypatch):
 
 
 @pytest.fixture
+def hasty(monkeypatch):
+    """Cuts short the seconds that discord.py sleeps between its tries."""
+    sleep = asyncio.sleep
+    monkeypatch.setattr(asyncio, "sleep", lambda seconds: sleep(min(seconds, 0.01)))
+
+
+@pytest.fixture
 async def connect(discord):
     """Starts a real client in this process, connected to the stand-in."""
     async with AsyncExitStack() as stack:

@@ -86,7 +86,12 @@ async def connected(discord, url, shard=0, lock_wait=1.0, **options):
     with patch("bot.app.client.Database", partial(Database, lock_wait=lock_wait)):
         bot = Passado(Settings(TOKEN, url, 2, (shard,)), **{"tracker_delay": 0, **options})
     discord.shards.pop(shard, None)
-    await bot.login(TOKEN)
+    try:
+        await bot.login(TOKEN)
+    except Exception:
+        await bot.http.close()
+        await bot.database.close()
+        raise
     running = asyncio.create_task(bot.connect())
     try:
         await until(lambda: shard in discord.shards)

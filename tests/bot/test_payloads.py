@@ -1,7 +1,7 @@
 """What goes over the wire for a view's message."""
 
 from bot.gateway import payloads
-from bot.views.message import Button, Choice, Menu, Message
+from bot.views.message import Button, Choice, Embed, Menu, Message
 
 
 def drawn(*rows):
@@ -24,3 +24,14 @@ async def test_rows_stay_apart_and_within_discords_limits():
     one, (select,), five = drawn([Button("Alone", "alone")], menu, many)
     assert (len(one), len(select["options"]), len(five)) == (1, 25, 5)
     assert (len(select["options"][0]["label"]), len(five[0]["label"])) == (100, 80)
+
+
+async def test_no_text_can_turn_what_follows_it_around():
+    keywords = payloads.to_send(Message([Embed("a\u202eb", "c\u2067d", footer="e\u202df")], content="g\u202eh"))
+    (embed,) = keywords["embeds"]
+    assert (embed.title, embed.description, embed.footer.text, keywords["content"]) == ("ab", "cd", "ef", "gh")
+
+
+async def test_a_file_has_its_alt_text():
+    (file,) = payloads.to_send(Message(files=[("chart.png", b"")], alts={"chart.png": "A chart"}))["files"]
+    assert file.description == "A chart"

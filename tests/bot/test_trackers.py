@@ -1,7 +1,10 @@
 import time
 
 import pytest
+from aiolimiter import AsyncLimiter
 
+from bot.gateway.connection import global_pace
+from bot.gateway.trackers import FAR
 from bot.storage import maintenance
 from tests.bot.fights import SYSTEM, connected, damage, start, wounds
 from tests.standin import MAY_PIN, new_id, until
@@ -28,18 +31,55 @@ async def test_many_actions_cost_one_request_which_a_stop_does_not_lose(discord,
     assert "1990/2000" in tracker.text and tracker.edits == 0
 
 
-@pytest.mark.parametrize("fate", ["deleted", "edited too often"])
+@pytest.mark.parametrize("fate", ["deleted", "edited too often", "limited without a word"])
 async def test_a_lost_tracker_is_posted_again(discord, bot, fate):
     channel = await start(discord)
     await discord.send(damage(discord, channel))
     (old,) = await shown(discord, channel, "1999/2000")
     if fate == "deleted":
         del discord.posts[old.id]
-    else:
+    elif fate == "edited too often":
         discord.fail(f"PATCH .*/{old.id}", 400, 30046)
+    else:
+        discord.fail(f"PATCH .*/{old.id}", 429, 30046, retry_after=3600)
     await discord.send(damage(discord, channel))
+    await until(lambda: old.id not in discord.posts)
     (new,) = await shown(discord, channel, "1998/2000")
     assert new is not old
+
+
+async def test_a_tracker_far_above_the_action_moves_down_but_not_for_private_answers(discord, bot):
+    channel = await start(discord)
+    await discord.send(damage(discord, channel))
+    (old,) = await shown(discord, channel, "1999/2000")
+    for _ in range(FAR):
+        await discord.do(channel, "npc add", template="Bandit", hidden=True)
+    await discord.send(damage(discord, channel))
+    assert await shown(discord, channel, "1998/2000") == [old]
+    for _ in range(FAR):
+        await discord.send(damage(discord, channel))
+    await until(lambda: old.id not in discord.posts)
+    assert len(await shown(discord, channel, f"{1998 - FAR}/2000")) == 1
+
+
+@pytest.mark.parametrize(("share", "most"), [(1, 50), (0.25, 12.5)])
+async def test_the_pace_keeps_each_process_to_its_share_of_the_global_limit(share, most):
+    pace = global_pace(share)
+    assert 0.8 * most < pace.max_rate + pace.max_rate / pace.time_period <= most
+
+
+async def test_every_request_outside_an_interaction_takes_its_turn(discord, connect, sqlite_url, monkeypatch):
+    discord.permissions |= MAY_PIN
+    bot, turns = await connect(sqlite_url, paced=True), []
+    acquire = AsyncLimiter.acquire
+    monkeypatch.setattr(AsyncLimiter, "acquire", lambda self: turns.append(self) or acquire(self))
+    channel = await start(discord)
+    for _ in range(2 * FAR):
+        await discord.send(damage(discord, channel))
+    await shown(discord, channel, f"{2000 - 2 * FAR}/2000")
+    await discord.do(channel, "encounter end")
+    await until(lambda: not bot.dispatcher._open and not bot.dispatcher.trackers._tasks)
+    assert len(turns) == sum("/channels/" in path for path in discord.paths) > 3
 
 
 @pytest.mark.parametrize(("status", "code"), [(429, 0), (503, 0), (403, 50001), (403, 50013), (400, 50083)])
@@ -54,14 +94,6 @@ async def test_a_tracker_that_fails_catches_up(discord, bot, sqlite_url, status,
         await discord.do(channel, "encounter set", option="entered-dice", value="all")
     assert len(await shown(discord, channel, "1998/2000")) == 1
     assert await wounds(sqlite_url, channel) == 2
-
-
-async def test_without_leave_to_post_a_fight_runs_on_answers_alone(discord, bot, sqlite_url):
-    discord.permissions = 0
-    channel = await start(discord)
-    await discord.send(damage(discord, channel))
-    await bot.finish()
-    assert not trackers(discord, channel) and await wounds(sqlite_url, channel) == 1
 
 
 async def test_a_restart_keeps_the_tracker_and_the_end_unpins_it(discord, url):

@@ -2,13 +2,18 @@
 
 import json
 import random
+from contextlib import suppress
 
+import msgspec
 import pytest
 
 from bot.fights.record import Record
 from bot.fights.turn_state import TurnState, moved_on
 from bot.views import log, tracker
+from rules.core import limits
+from rules.core.events import Entry
 from rules.core.refusal import Refusal
+from rules.core.state import Intent, Orders
 from rules.engine import export
 from rules.registry import SYSTEMS
 from tests.random_play import meddling, random_table, sure_command
@@ -104,6 +109,23 @@ def test_a_mutated_export_is_refused_or_plays_on(system, seed):
         (lambda fight: fight.update(winner="enemies", round=1, in_round=True), "winner in an open round"),
         (lambda fight: fight["fighters"][0].update(hiden=True), "hiden.*Did you mean hidden"),
         (lambda fight: fight["fighters"][0].update(defence="flee"), "flee.*defence"),
+        (lambda fight: fight.update(party=1), "party"),
+        (lambda fight: fight["fighters"][0].update(member=1), "member"),
+        (lambda fight: fight["fighters"][0].update(name="\u3164"), "show nothing"),
+        (lambda fight: fight["fighters"][0].update(effects={"hexed": {"attack": 1}}), "hexed.*Bear 1's conditions"),
+        (lambda fight: fight["fighters"][0].update(conditions=["a"], effects={"a": {"attack": 101}}), "100.*attack"),
+        (lambda fight: fight["fighters"][0].update(conditions=["a"], effects={"a": {"drain": "lots"}}), "drain"),
+        (lambda fight: fight["fighters"][0].update(used={"wish": 1}), "wish.*abilities"),
+        (lambda fight: fight["fighters"][0].update(fired={"sling": 1}), "sling.*ammunition"),
+        (lambda fight: fight["fighters"][0].update(orders={"morale": "high"}), "morale"),
+        (lambda fight: fight["fighters"][0].update(orders={"targets": "a\u202eb"}), "characters"),
+        (lambda fight: fight["fighters"][0].update(queued={"verb": "take"}), "queued"),
+        (lambda fight: fight["fighters"][0].update(queued={"verb": "dance"}), "dance"),
+        (lambda fight: fight["fighters"][0].update(queued={"verb": "use", "targets": [1] * 1001}), "1,000"),
+        (lambda fight: fight.update(conditions={"fog": 0}), "no rounds left"),
+        (lambda fight: fight.update(conditions={"asleep": None}), "belongs to a fighter"),
+        (lambda fight: fight.update(conditions={f"fog {n}": None for n in range(11)}), "at most 10"),
+        (lambda fight: fight.update(paused=99), "paused"),
         (lambda fight: fight["settings"].update(timeout="soon"), "timeout"),
         (lambda fight: fight["fighters"][0].update(name="Bear 2"), "share a name"),
         (lambda fight: fight["fighters"][0].update(name="n" * 41), "40"),
@@ -131,3 +153,62 @@ def test_a_log_too_long_for_the_file_loses_its_oldest_entries(monkeypatch):
     monkeypatch.setattr(export.limits, "EXPORT_BYTES", 4000)
     file, left_out = export.write(table.encounter, [table.events] * 100)
     assert len(export.read(file, GM.id)[1]) - 1 == 100 - left_out < 100
+
+
+@pytest.mark.parametrize("system", SYSTEMS)
+@pytest.mark.parametrize("seed", range(3))
+def test_whatever_play_makes_imports_as_it_was(system, seed):
+    chance = random.Random(seed)
+    table = random_table(system, chance)
+    for _ in range(30):
+        with suppress(Refusal):
+            table.do(meddling(table.fight, chance))
+        if command := sure_command(table.fight, chance):
+            table.do(command)
+        assert export.read(export.write(table.encounter, [])[0], GM.id)[0] == table.encounter
+
+
+def test_orders_and_a_queued_action_travel_but_the_party_stays_behind():
+    encounter = Table("first-legends").add("Knight", side="party").add("Bear").do("/next").encounter.copy()
+    knight = encounter.fighters[1]
+    knight.orders, knight.queued = Orders(targets="Bear", morale="flee", from_round=2), Intent("attack", 2)
+    encounter.party, knight.member = 7, 3
+    file, _ = export.write(encounter, [])
+    assert b'"party":' not in file and b'"member":' not in file
+    encounter.party = knight.member = None
+    assert export.read(file, GM.id)[0] == encounter
+
+
+def test_an_import_keeps_only_the_numbers_of_the_newest_names():
+    document = json.loads(export.write(Table("first-legends").add("Bear").encounter, [])[0])
+    document["numbers"] = {f"n{n}": 1 for n in range(5000)} | document["numbers"]
+    numbers = export.read(json.dumps(document).encode(), GM.id)[0].numbers
+    assert len(numbers) == limits.NUMBERED_NAMES and numbers["bear"] == 1
+
+
+def with_markup(node):
+    """The same log, with each of its texts in turn made a link and a mention."""
+    for parent, key in places(node):
+        if isinstance(parent[key], str) and key != "event":
+            old, parent[key] = parent[key], "[x](https://example.com) <@1>"
+            yield key
+            parent[key] = old
+
+
+@pytest.mark.parametrize("system", SYSTEMS)
+def test_no_text_in_an_imported_log_is_shown_as_markup(system):
+    chance = random.Random(1)
+    table, kinds = random_table(system, chance), {}
+    for _ in range(120):
+        with suppress(Refusal):
+            command = sure_command(table.fight, chance) if chance.random() < 0.7 else None
+            events = table.do(command or meddling(table.fight, chance)).events
+            kinds |= {type(event): events[:40] for event in events[:40]}
+    logged, live = json.loads(msgspec.json.encode(list(kinds.values()))), set()
+    for entry in logged:
+        for key in with_markup(entry):
+            with suppress(msgspec.ValidationError):
+                shown = log.page(table.fight, [msgspec.convert(entry, Entry)], True, None).embeds[0].text
+                if "[x](" in shown or "<@1>" in shown:
+                    live.add(key)
+    assert len(kinds) > 8 and not live

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from rules.core.names import match, tidy
+from rules.core.names import checked_name, match, tidy
 from rules.core.refusal import Refusal
 from tests.table import ANN, BOB, Table
 
@@ -67,3 +67,19 @@ def test_the_first_side_stands_at_0_and_the_others_at_the_distance():
         ("party", 9),
         ("Beasts", 0),
     ]
+
+
+@pytest.mark.parametrize("name", ["\u3164", "\u2800\u2800", "\uffa0 \u115f", "\ufe0f", "\u034f\u200d", "\u202e", " "])
+def test_a_name_that_draws_nothing_is_refused(name):
+    with pytest.raises(Refusal, match="show nothing"):
+        checked_name(name)
+
+
+@pytest.mark.parametrize(("typed", "kept"), [("Kay\u3164", "Kay"), ("Sir\u2800Kay", "Sir Kay"), ("⚔\ufe0f", "⚔\ufe0f")])
+def test_blanks_count_as_spaces_and_a_symbol_is_a_name(typed, kept):
+    assert checked_name(typed) == kept
+
+
+def test_a_refusal_repeats_no_override_of_the_writing_direction():
+    with pytest.raises(Refusal, match="“yak אב”"):
+        match("\u202eyak\u2066 אב", ["Gawain"], "fighter")
