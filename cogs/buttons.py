@@ -1,161 +1,241 @@
-"""A fight's buttons and menus. A press becomes the same command that could have been typed."""
+"""A turn's buttons. A press becomes a private menu, or the same command that could have been typed."""
 
-from collections.abc import Iterable
-from functools import partial
+from collections.abc import Callable
+
+from msgspec.structs import replace
 
 from bot.app.client import Passado
-from bot.fights.record import Record
-from bot.fights.referee import require_live
 from bot.gateway.dispatcher import Request
-from bot.gateway.reply import delivered
-from bot.storage.shelf import CHARACTERS
-from bot.views import ids, menus
-from bot.views.message import Message
-from cogs.support import pages, sheets
-from cogs.support.base import Cog, Interaction, picked
+from bot.views import ability_menus, attack_menus, ids, menus, prompt, tools
+from bot.views.answer import refusal
+from bot.views.labels import wording
+from bot.views.menus import Actor, Shared
+from bot.views.message import Button, Embed, Message
+from cogs.support import pages
+from cogs.support.base import Cog, Interaction
 from cogs.support.routing import Handler, route
-from rules.analysis import choices
-from rules.core.fight import AnyFight
-from rules.core.refusal import Refusal
+from cogs.support.taps import GONE, Response, Tap, find, tapped
+from rules.analysis import choices, tapping
+from rules.core.refusal import Refusal, listed
 from rules.core.state import PASS, AnyFighter, Intent
 from rules.engine import access, acting, legality
-from rules.engine.commands import Admit, Caller, Next, Play, ResolveAll
+from rules.engine.commands import Next, Play
+from rules.engine.queue import Unqueue
+from rules.engine.rounds import CloseRound
 
-_GONE = "That is no longer possible. Use the newest message, or /encounter status."
-
-
-def _find(token: int | str, intents: Iterable[Intent]) -> Intent:
-    for intent in intents:
-        if ids.token(intent) == int(token):
-            return intent
-    raise Refusal(_GONE)
+Check = Callable[[AnyFighter], object]
 
 
-async def _live(request: Request) -> tuple[AnyFight, Record]:
-    fight, record = await request.fight()
-    require_live(record, request.call)
-    return fight, record
+# Whom a shared button is for
 
 
-# Answers to a waiting attack or latecomer
+def _chosen(tap: Tap, pressed: Shared) -> int | None:
+    return int(tap.value) if tap.values else pressed.fighter
 
 
-async def _defend(request: Request, button: ids.Defend) -> None:
-    fight, _ = await _live(request)
-    pending = fight.pending(button.ticket)
-    defences = fight.system.defences(fight, pending) if pending else []
-    await _settle(request, Play(_find(button.defence, (defence.intent for defence in defences))))
+def _whom(
+    tap: Tap, pressed: Shared, question: str, check: Check, at_once: bool = False, out_of_turn: bool = False
+) -> Actor | Message:
+    """The fighter who is meant, or the question. With `at_once` the button acts, and opens no menu that names them."""
+    chosen = _chosen(tap, pressed)
+    if chosen is not None:
+        actor = tap.actor(chosen)
+        check(actor.fighter)
+        return actor
+    if not tap.gm and not access.owned(tap.fight, tap.caller):
+        return _invitation()
+    found = tapping.candidates(tap.fight, tap.caller, check, out_of_turn)
+    if len(found.own) == 1 and tap.page is None:
+        (fighter,) = found.own
+        surely_meant = fighter.owner == tap.caller.id or not (found.plays_too or fighter.hidden)
+        if surely_meant or not at_once:
+            return tap.actor(fighter.id)
+    together = _waited(tap, found.own) if isinstance(pressed, ids.EndTurn | ids.Pick) else []
+    fighters = [*found.own, *found.others]
+    return menus.who(tap.fight, tap.record, pressed, question, fighters, together, tap.gm, tap.page or 0)
 
 
-async def _admit(request: Request, button: ids.Admit) -> None:
-    await request.act(Admit(button.ticket, button.welcome))
+def _waited(tap: Tap, fighters: list[AnyFighter]) -> list[AnyFighter]:
+    waiting = {fighter.id for fighter in legality.step(tap.fight).waiting}
+    return [fighter for fighter in fighters if fighter.id in waiting]
 
 
-async def _settle(request: Request, command: Play | ResolveAll) -> None:
-    """Act, then take the buttons off the attack's message unless something on it still waits."""
-    tickets = (await request.act(command)).record.marks.tickets
-    message = request.interaction.message
-    if message is None or message.flags.ephemeral:
-        return
-    buttons = [
-        str(getattr(each, "custom_id", "")) for row in message.components for each in getattr(row, "children", ())
-    ]
-    waiting = {f"{kind}:{version}:{key}:" for key, version in tickets.items() for kind in ("defend", "admit")}
-    if not any(button.startswith(tuple(waiting)) for button in buttons):
-        channel = request.interaction.client.get_partial_messageable(request.channel)
-        await delivered(channel.get_partial_message(message.id).edit(view=None), "the removal of spent buttons")
+def _invitation() -> Message:
+    message = refusal("You have no fighter in this fight. Bring one in with Join, or with /join.")
+    return replace(message, rows=[[Button("Join", str(ids.Join()), "success")]])
 
 
-# A turn
+def _unable(tap: Tap, fighter: AnyFighter, plainest: Intent, otherwise: str) -> Refusal:
+    """The rules' own reason if they have one, since it says what would work."""
+    return Refusal(choices.why_not(tap.fight, fighter, plainest) or f"{fighter.name} has {otherwise} just now.")
 
 
-def _offered(kind: ids.Offer, fight: AnyFight, fighter: AnyFighter) -> list[Intent]:
-    """What lies behind one of a turn's buttons for this fighter. With nothing, raises the reason."""
-    if kind == "attack":
-        found = choices.attacks(fight, fighter)
-    elif kind == "repeat":
-        found = list(filter(None, [choices.repeat(fight, fighter)]))
-    else:
-        found = list(choices.others(fight, fighter, moves=kind == "move"))
-    if found:
+# The shared buttons
+
+
+def _attack(tap: Tap, pressed: ids.Attack) -> Response:
+    def check(fighter: AnyFighter) -> None:
+        if not choices.can_attack(tap.fight, fighter):
+            raise Refusal(choices.why_no_attack(tap.fight, fighter))
+
+    actor = _whom(tap, pressed, "Who attacks?", check)
+    if isinstance(actor, Message):
+        return actor
+    return attack_menus.targets(actor, choices.attacks(tap.fight, actor.fighter))
+
+
+def _repeat(tap: Tap, pressed: ids.Repeat) -> Response:
+    def last_attack(fighter: AnyFighter) -> Intent:
+        attack = choices.repeat(tap.fight, fighter)
+        if attack is None:
+            raise _unable(tap, fighter, fighter.last_attack or PASS, "no attack to repeat")
+        return attack
+
+    actor = _whom(tap, pressed, "Who repeats their last attack?", last_attack, at_once=True)
+    if isinstance(actor, Message):
+        return actor
+    return Play(last_attack(actor.fighter), actor.fighter.id)
+
+
+def _move(tap: Tap, pressed: ids.Move) -> Response:
+    def check(fighter: AnyFighter) -> None:
+        if not next(choices.others(tap.fight, fighter, moves=True), None):
+            raise _unable(tap, fighter, Intent("move", distance=1), "nowhere to move")
+
+    actor = _whom(tap, pressed, "Who moves?", check)
+    return actor if isinstance(actor, Message) else menus.moves(actor, None)
+
+
+def _use(tap: Tap, pressed: ids.Use) -> Response:
+    def check(fighter: AnyFighter) -> None:
+        if not fighter.sheet.abilities:
+            raise Refusal(f"{fighter.name} has no abilities on their sheet.")
+        if not choices.abilities(tap.fight, fighter):
+            raise _unable(tap, fighter, Intent("use", choice=fighter.sheet.abilities[0].name), "nothing to use")
+
+    actor = _whom(tap, pressed, "Who uses an ability?", check)
+    return actor if isinstance(actor, Message) else ability_menus.abilities(actor)
+
+
+def _more(tap: Tap, pressed: ids.More) -> Response:
+    if tap.gm and not tap.fight.all_standing():
+        return Message([Embed("Nobody is standing")], [tools.row(tap.fight, tap.record, gm=True)])
+    actor = _whom(tap, pressed, "For whom?", lambda fighter: None, out_of_turn=True)
+    return actor if isinstance(actor, Message) else menus.more(actor)
+
+
+def _anyone(tap: Tap, pressed: ids.Anyone) -> Response:
+    found = tapping.candidates(tap.fight, tap.caller, lambda fighter: None, out_of_turn=True)
+    more = ids.More(pressed.opened, pressed.made)
+    return menus.who(tap.fight, tap.record, more, "For whom?", [*found.own, *found.others], gm=tap.gm)
+
+
+def _urged(tap: Tap, pressed: ids.Urged) -> Response:
+    action = next((each for each in tap.fight.system.actions if each.name == pressed.action), None)
+    if action is None:
+        raise Refusal(GONE)
+
+    def ways(fighter: AnyFighter) -> list[Intent]:
+        found = list(choices.ways_to(tap.fight, fighter, action))
+        if not found:
+            raise _unable(tap, fighter, action.plain_intent, f"no reason to {action.name}")
         return found
-    enemy = fight.nearest_enemy(fighter)
-    plainest = {"move": Intent("move", distance=1), "more": PASS, "repeat": fighter.last_attack}
-    legality.plan(fight, fighter, plainest.get(kind) or Intent("attack", enemy.id if enemy else None))
-    lacks = {"move": "nowhere to move", "repeat": "no attack to repeat", "attack": "nobody to attack"}
-    raise Refusal(f"{fighter.name} has {lacks.get(kind, 'nothing else to do')} just now.")
+
+    actor = _whom(tap, pressed, f"Who is to {action.label or action.name}?", ways, at_once=True, out_of_turn=True)
+    if isinstance(actor, Message):
+        return actor
+    found = ways(actor.fighter)
+    return Play(found[0], actor.fighter.id) if len(found) == 1 else menus.which_way(actor, found)
 
 
-def _odds_shown(fight: AnyFight, request: Request) -> bool:
-    return access.sees_figures(fight, access.is_gm(fight, request.caller))
+def _end_turn(tap: Tap, pressed: ids.EndTurn) -> Response:
+    return _for_one_or_all(tap, pressed, PASS, "Whose turn ends?")
 
 
-def _meant(fight: AnyFight, caller: Caller) -> list[AnyFighter]:
-    """The caller's own who are waited for. With none, a GM is standing in for a player."""
-    waited = {fighter.id for fighter in legality.step(fight).waiting}
-    for group in (access.owned(fight, caller), access.commanded(fight, caller)):
-        due = [fighter for fighter in group if fighter.id in waited]
-        if due:
-            return due[: choices.MOST]
-    return access.require_fighters(fight, caller)[: choices.MOST]
+def _pick(tap: Tap, pressed: ids.Pick) -> Response:
+    intent = find(pressed.choice, legality.step(tap.fight).choices)
+    if _chosen(tap, pressed) is None and tap.gm:
+        # A GM with no character can only mean the NPCs who are asked. More… declares for one of them alone.
+        found = tapping.candidates(tap.fight, tap.caller, lambda fighter: legality.plan(tap.fight, fighter, intent))
+        if found.own and not found.plays_too:
+            return Play(intent, together=True)
+    return _for_one_or_all(tap, pressed, intent, f"{wording(tap.fight, intent)}, for whom?")
 
 
-async def _open(kind: ids.Offer, request: Request, chosen: bool = False) -> None:
-    fight, record = await _live(request)
-    if chosen:
-        group = access.find_commanded(fight, request.caller, int(picked(request)))
-    else:
-        meant = _meant(fight, request.caller)
-        group = acting.in_person(acting.able(fight, meant, partial(_offered, kind, fight)))
-    show = request.reply.replace if chosen else request.reply.send
-    if len(group) > 1:
-        await show(menus.who(fight, record, kind, group))
-        return
-    (fighter,) = group
-    offered = _offered(kind, fight, fighter)
-    if kind == "repeat":
-        await request.act(Play(offered[0], fighter.id))
-    elif kind == "attack":
-        await show(menus.targets(fight, record, fighter, offered, _odds_shown(fight, request)))
-    else:
-        await show(menus.deeds(fight, record, fighter, offered, moves=kind == "move"))
+def _for_one_or_all(tap: Tap, pressed: Shared, intent: Intent, question: str) -> Response:
+    if pressed.fighter == ids.ALL:
+        return Play(intent, together=True)
+    actor = _whom(tap, pressed, question, lambda fighter: legality.plan(tap.fight, fighter, intent), at_once=True)
+    return actor if isinstance(actor, Message) else Play(intent, actor.fighter.id)
 
 
-async def _actor(request: Request, fighter: int) -> tuple[AnyFight, Record, AnyFighter]:
-    fight, record = await _live(request)
-    return fight, record, access.find_commanded(fight, request.caller, fighter)[0]
+def _older_who(tap: Tap, menu: ids.Who) -> Response:
+    start = (menu.opened, menu.made)
+    if menu.offer == "attack":
+        return _attack(tap, ids.Attack(*start))
+    if menu.offer == "repeat":
+        return _repeat(tap, ids.Repeat(*start))
+    if menu.offer == "move":
+        return _move(tap, ids.Move(*start))
+    return _more(tap, ids.More(*start))
 
 
-async def _strike(request: Request, menu: ids.Strike) -> None:
-    fight, _, fighter = await _actor(request, menu.fighter)
-    plain = Intent("attack", int(picked(request)))
-    await request.act(Play(choices.completed(fight, fighter, plain) or plain, fighter.id))
+# The menus behind Move and More…
 
 
-async def _ways(request: Request, menu: ids.Ways) -> None:
-    fight, record, fighter = await _actor(request, menu.fighter)
-    ways = choices.attacks_on(fight, fighter, access.find(fight, request.caller, int(picked(request))))
-    if not ways:
-        raise Refusal(_GONE)
-    await request.reply.replace(menus.ways(fight, record, fighter, ways, _odds_shown(fight, request)))
+def _go(tap: Tap, pressed: ids.Go) -> Response:
+    if tap.page is not None:
+        mark = access.find(tap.fight, tap.caller, pressed.mark) if pressed.mark else None
+        return menus.moves(tap.actor(pressed.fighter), mark, distance_page=tap.page)
+    distance = int(tap.value) if pressed.distance is None else pressed.distance
+    return Play(Intent("move", pressed.mark or None, distance=distance), pressed.fighter)
 
 
-async def _way(request: Request, menu: ids.Way) -> None:
-    fight, _, fighter = await _actor(request, menu.fighter)
-    ways = choices.attacks_on(fight, fighter, access.find(fight, request.caller, menu.target))
-    await request.act(Play(_find(picked(request), ways), fighter.id))
+def _towards(tap: Tap, menu: ids.Towards) -> Response:
+    if tap.page is not None:
+        return menus.moves(tap.actor(menu.fighter), None, mark_page=tap.page)
+    return menus.moves(tap.actor(menu.fighter), access.find(tap.fight, tap.caller, int(tap.value)))
 
 
-async def _do(request: Request, pressed: ids.Do) -> None:
-    fight, _, fighter = await _actor(request, pressed.fighter)
-    offered = choices.others(fight, fighter, moves=pressed.move is not None)
-    token = picked(request) if pressed.move is None else pressed.move
-    await request.act(Play(_find(token, offered), fighter.id))
+def _do(tap: Tap, pressed: ids.Do) -> Response:
+    actor = tap.actor(pressed.fighter)
+    if pressed.move is not None:
+        return Play(find(pressed.move, list(choices.others(tap.fight, actor.fighter, moves=True))), pressed.fighter)
+    if tap.page is not None:
+        return menus.more(actor, tap.page)
+    intent = find(tap.value, menus.actions_of(actor))
+    return menus.confirm(actor, intent) if intent.choice == "flee" else Play(intent, pressed.fighter)
 
 
-async def _pick(request: Request, button: ids.Pick) -> None:
-    fight, _ = await _live(request)
-    await request.act(Play(_find(button.choice, legality.step(fight).choices), together=True))
+def _confirm(tap: Tap, button: ids.Confirm) -> Response:
+    return Play(find(button.action, menus.actions_of(tap.actor(button.fighter))), button.fighter)
+
+
+# Moving the fight on
+
+
+def _close(tap: Tap, button: ids.Next) -> Response:
+    waiting = legality.step(tap.fight).waiting
+    if waiting:
+        names = listed(fighter.name for fighter in waiting if not fighter.hidden) or "the GM"
+        raise Refusal(f"The fight waits for {names} again, so that would skip them. Use the newest message.")
+    return Next()
+
+
+def _skip(tap: Tap, button: ids.Skip) -> Response:
+    step = legality.step(tap.fight)
+    if button.named is None or not step.waiting:
+        return Next(as_gm=True)
+    tap.fight.require_no_pending()
+    onward = tapping.onward(tap.fight, step)
+    if not tap.gm:
+        if onward.kind == "close":
+            return CloseRound()
+        access.require_fighters(tap.fight, tap.caller)
+        raise Refusal("Only a GM can move the fight on like that. End turn, or /next, ends your own turn.")
+    if button.named != prompt.skip_token(onward):
+        return menus.confirm_skip(tap.fight, tap.record, onward)
+    return CloseRound() if onward.kind == "close" else Next(as_gm=True)
 
 
 async def _page(request: Request, button: ids.Page) -> None:
@@ -163,48 +243,34 @@ async def _page(request: Request, button: ids.Page) -> None:
     await request.reply.replace(await reading(request, button.number))
 
 
-class Buttons(Cog):
-    def __init__(self, bot: Passado) -> None:
-        super().__init__(bot)
-        self._handlers: dict[type[ids.Id], Handler] = {
-            ids.Attack: lambda request, _: _open("attack", request),
-            ids.Repeat: lambda request, _: _open("repeat", request),
-            ids.Move: lambda request, _: _open("move", request),
-            ids.More: lambda request, _: _open("more", request),
-            ids.Who: lambda request, menu: _open(menu.offer, request, chosen=True),
-            ids.Strike: _strike,
-            ids.Ways: _ways,
-            ids.Way: _way,
-            ids.Do: _do,
-            ids.Pick: _pick,
-            ids.EndTurn: lambda request, _: request.act(Play(PASS, together=True)),
-            ids.Pass: lambda request, button: request.act(Play(PASS, button.fighter)),
-            ids.Next: lambda request, _: request.act(Next()),
-            ids.Skip: lambda request, _: request.act(Next(as_gm=True)),
-            ids.Defend: _defend,
-            ids.ResolveAll: lambda request, _: _settle(request, ResolveAll()),
-            ids.Admit: _admit,
-            ids.Status: lambda request, _: pages.status(request),
-            ids.Page: _page,
-            ids.Join: lambda request, _: sheets.join(bot.shelves, request, None, None),
-            ids.Seat: self._seat,
-        }
+_HANDLERS: dict[type[ids.Id], Handler] = {
+    ids.Attack: tapped(_attack),
+    ids.Repeat: tapped(_repeat),
+    ids.Move: tapped(_move),
+    ids.Use: tapped(_use),
+    ids.More: tapped(_more),
+    ids.Anyone: tapped(_anyone),
+    ids.Urged: tapped(_urged),
+    ids.EndTurn: tapped(_end_turn),
+    ids.Pick: tapped(_pick),
+    ids.Who: tapped(_older_who),
+    ids.Go: tapped(_go),
+    ids.Towards: tapped(_towards),
+    ids.Do: tapped(_do),
+    ids.Confirm: tapped(_confirm),
+    ids.Unqueue: tapped(lambda tap, button: Unqueue(button.fighter)),
+    ids.Pass: tapped(lambda tap, button: Play(PASS, button.fighter)),
+    ids.Next: tapped(_close),
+    ids.Skip: tapped(_skip),
+    ids.Status: lambda request, button: pages.status(request),
+    ids.Page: _page,
+}
 
+
+class Buttons(Cog):
     @Cog.listener()
     async def on_interaction(self, interaction: Interaction) -> None:
-        await route(interaction, self._handlers)
-
-    async def _seat(self, request: Request, seat: ids.Seat) -> Message | None:
-        fight, _ = await request.fight()
-        token = seat.character if seat.character.isdecimal() else picked(request)
-        if any(fighter.owner == request.caller.id for fighter in access.visible(fight, gm=False)):
-            raise Refusal("You have a fighter in this fight already. /fighter show has their sheet.")
-        if any(applicant.owner == request.caller.id for applicant in fight.encounter.applicants):
-            raise Refusal("You have asked to join, and wait for the GM. /join with a character asks anew.")
-        for name in await sheets.on_offer(self.bot.shelves, request.caller.id, CHARACTERS, fight.system):
-            if str(ids.token(name)) == token:
-                return await sheets.join(self.bot.shelves, request, name, seat.side or None)
-        raise Refusal("That character is no longer on offer. Use /join again.")
+        await route(interaction, _HANDLERS)
 
 
 async def setup(bot: Passado) -> None:

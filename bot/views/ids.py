@@ -12,9 +12,7 @@ import msgspec
 from msgspec import Struct
 
 from bot.fights.record import Record
-from rules.core.state import Intent
-
-Offer = Literal["attack", "repeat", "move", "more"]
+from rules.core.state import Intent, Order
 
 
 class Id(Struct, frozen=True, array_like=True):
@@ -36,7 +34,7 @@ def read(kind: type[K], wire: str) -> K:
     return msgspec.convert(parts, kind, strict=False)
 
 
-def token(thing: Intent | str) -> int:
+def token(thing: Intent | str | list[int]) -> int:
     """A short stand-in for what would not fit an id. A press finds the thing again among those now on offer."""
     return zlib.crc32(msgspec.json.encode(thing))
 
@@ -66,6 +64,11 @@ class Page(Id, frozen=True, tag="page"):
     place: str  # tells apart two buttons of one message that lead to the same page
 
 
+class Queue(Id, frozen=True, tag="queue"):
+    fight: int
+    offer: int  # the interaction that was refused
+
+
 # These hold for as long as an attack or a latecomer waits.
 
 
@@ -82,8 +85,39 @@ class ResolveAll(Ticketed, frozen=True, tag="resolve"):
     pass
 
 
+class Defender(Ticketed, frozen=True, tag="defender"):
+    """Opens the defences of a fighter whose own buttons the message has no room for."""
+
+
+class Defenders(Ticketed, frozen=True, tag="defenders"):
+    """Lists all on whom attacks wait; as a menu, it is that list."""
+
+
+class Always(Ticketed, frozen=True, tag="always"):
+    """Opens the choice of a standing order."""
+
+
+class AnswerAll(Ticketed, frozen=True, tag="answer-all"):
+    """Answers every blow that waits on this attack's target."""
+
+    order: Order
+    always: bool
+
+
 class Admit(Ticketed, frozen=True, tag="admit"):
     welcome: bool
+
+
+_TICKETED = {kind.__struct_config__.tag: kind for kind in Ticketed.__subclasses__()}
+
+
+def is_spent(wire: str, record: Record) -> bool:
+    """Whether an id was made for an attack or a latecomer that no longer waits."""
+    kind = _TICKETED.get(wire.partition(":")[0])
+    if kind is None:
+        return False
+    button = read(kind, wire)
+    return record.marks.tickets.get(button.ticket) != button.opened
 
 
 # These hold while their turn does, and serve each person once.
@@ -99,26 +133,64 @@ def moment(record: Record) -> tuple[int, int]:
     return record.marks.opened, record.version
 
 
-class Attack(InTurn, frozen=True, tag="attack"):
+class ForFighter(InTurn, frozen=True):
+    """One of a turn's own buttons. Without a fighter it is for the presser's own, or asks which is meant.
+
+    A menu with such an id is that question, and its values are fighters.
+    """
+
+    fighter: int | None = None
+
+
+ALL = 0  # as a fighter: all of the presser's who are waited for
+
+
+class Attack(ForFighter, frozen=True, tag="attack"):
     pass
 
 
-class Repeat(InTurn, frozen=True, tag="repeat"):
+class Repeat(ForFighter, frozen=True, tag="repeat"):
     pass
 
 
-class Move(InTurn, frozen=True, tag="move"):
+class Move(ForFighter, frozen=True, tag="move"):
     pass
 
 
-class More(InTurn, frozen=True, tag="more"):
+class Use(ForFighter, frozen=True, tag="use"):
     pass
+
+
+class More(ForFighter, frozen=True, tag="more"):
+    pass
+
+
+class EndTurn(ForFighter, frozen=True, tag="end"):
+    pass
+
+
+class Pick(InTurn, frozen=True, tag="pick"):
+    """One of the choices that the step asks for, such as a tactic. `fighter` is as in ForFighter."""
+
+    choice: int  # a token
+    fighter: int | None = None
+
+
+class Urged(InTurn, frozen=True, tag="urged"):
+    """The obvious next step, such as getting up. `fighter` is as in ForFighter."""
+
+    action: str
+    fighter: int | None = None
+
+
+class Anyone(InTurn, frozen=True, tag="anyone"):
+    """Lists all the fighters whom the presser commands."""
 
 
 class Who(InTurn, frozen=True, tag="who"):
-    """The menu of fighters, for someone who has several."""
+    """The menu of fighters in messages of the first release."""
 
-    offer: Offer
+    offer: Literal["attack", "repeat", "move", "more"]
 
 
 class Strike(InTurn, frozen=True, tag="strike"):
@@ -138,23 +210,73 @@ class Way(InTurn, frozen=True, tag="way"):
 
     fighter: int
     target: int
+    location: str | None = None
+
+
+class CalledShot(InTurn, frozen=True, tag="called"):
+    """The menu of a target's locations."""
+
+    fighter: int
+    target: int
+
+
+class Also(InTurn, frozen=True, tag="also"):
+    """The menu of second targets for one way to attack."""
+
+    fighter: int
+    target: int
+    way: int  # a token
+    location: str | None = None
+
+
+class Go(InTurn, frozen=True, tag="go"):
+    """The button for a move, or with no distance the menu of distances."""
+
+    fighter: int
+    mark: int  # whom it goes by; 0 for the nearest enemy
+    distance: int | None = None
+
+
+class Towards(InTurn, frozen=True, tag="towards"):
+    """The menu of those whom a move can go by."""
+
+    fighter: int
 
 
 class Do(InTurn, frozen=True, tag="do"):
-    """The button for one move, by its token, or with none the menu of other actions."""
+    """The menu of other actions. With `move`, a token, it is a move's button from the first release."""
 
     fighter: int
     move: int | None = None
 
 
-class Pick(InTurn, frozen=True, tag="pick"):
-    """One of the choices that the step asks for, such as a tactic."""
+class Confirm(InTurn, frozen=True, tag="confirm"):
+    """Takes an action that asks first."""
 
-    choice: int  # a token
+    fighter: int
+    action: int  # a token
 
 
-class EndTurn(InTurn, frozen=True, tag="end"):
-    pass
+class Ability(InTurn, frozen=True, tag="ability"):
+    """The menu of a fighter's abilities."""
+
+    fighter: int
+
+
+class UseOn(InTurn, frozen=True, tag="use-on"):
+    """The menu of an ability's targets."""
+
+    fighter: int
+    ability: int  # the token of its name
+    chosen: str = ""  # the targets chosen on other pages, as written by `ability_menus.packed`
+
+
+class UseNow(UseOn, frozen=True, tag="use-now"):
+    """Uses an ability on those who have been chosen, or with none on its user."""
+
+
+class Unqueue(InTurn, frozen=True, tag="unqueue"):
+    fighter: int
 
 
 class Pass(InTurn, frozen=True, tag="pass"):
@@ -164,8 +286,10 @@ class Pass(InTurn, frozen=True, tag="pass"):
 
 
 class Next(InTurn, frozen=True, tag="next"):
-    pass
+    """Closes a round that waits for nobody."""
 
 
 class Skip(InTurn, frozen=True, tag="skip"):
-    """The GM's /next."""
+    """Moves the fight on past those whom it waits for."""
+
+    named: int | None = None  # a token of those whom its label names; if others would be skipped, it asks first

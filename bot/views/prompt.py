@@ -1,21 +1,25 @@
 """What the fight waits for: a line to say so, and the buttons that answer it."""
 
-from collections.abc import Sequence
-from typing import Any
+from collections.abc import Iterable, Sequence
+from itertools import islice
 
 from bot.fights.record import Record
-from bot.views import ids
-from bot.views.message import ROW, ROWS, Button, Row, in_rows
-from bot.views.text import percent
-from rules.analysis import choices
+from bot.views import defence_prompt, ids, setup
+from bot.views.labels import LABEL, capitalised, label, priced, squeezed, wording
+from bot.views.message import ROW, Button, Row, in_rows, size
+from bot.views.text import names
+from rules.analysis import choices, tapping
+from rules.core.actions import Action
 from rules.core.fight import AnyFight
 from rules.core.refusal import listed
-from rules.core.state import AnyFighter, Intent, Pending
+from rules.core.state import AnyFighter
 from rules.core.system import Step
-from rules.engine import access, legality
+from rules.engine import legality
 
+MOST_ROWS = 4  # the fifth is for the message's own buttons
 _SAMPLED = 4  # fighters asked about, of all who are waited for: it keeps a battle as quick as a duel
-_ATTACK = Intent("attack")
+_EXPLAINED = 2  # fighters whose reason for not attacking is given
+_NAMED = 16  # fighters; no label could name more
 
 
 def waiting_line(fight: AnyFight, gm: bool = False) -> str:
@@ -27,124 +31,216 @@ def waiting_line(fight: AnyFight, gm: bool = False) -> str:
             return "The GM can add fighters and go on, or close with /encounter end."
         first = "" if encounter.round else "Bring fighters in with /join and /npc add. "
         return f"{first}The GM's /next opens {system.round_name} {encounter.round + 1}."
-    waiting = legality.waited_for(fight)
-    if not waiting:
-        return f"Everyone has had their turn. /next closes the {system.round_name}."
-    names = listed((fighter.name for fighter in waiting if gm or not fighter.hidden), most=4)
-    if not names:
+    if encounter.pending:
+        return _waiting_for(legality.waited_for(fight), "to defend", gm)
+    return _turn_line(fight, legality.step(fight), gm)
+
+
+def _turn_line(fight: AnyFight, step: Step, gm: bool) -> str:
+    if step.waiting:
+        return _waiting_for(step.waiting, step.task, gm)
+    holding = listed((fighter.name for fighter in step.holding if gm or not fighter.hidden), most=2)
+    if holding:
+        return f"{holding} may still take a held turn. /next closes the {fight.system.round_name}."
+    return f"Everyone has had their turn. /next closes the {fight.system.round_name}."
+
+
+def _waiting_for(fighters: Sequence[AnyFighter], task: str, gm: bool) -> str:
+    known = [fighter.name for fighter in fighters if gm or not fighter.hidden]
+    if not known:
         return "⏳ Waiting for the GM."
-    return f"⏳ Waiting for {names} {'to defend' if encounter.pending else legality.step(fight).task}."
+    who = names(known, most=3) if len(known) <= _NAMED else listed(known, most=3)
+    return f"⏳ Waiting for {who} {task}."
 
 
-def wording(fight: AnyFight, intent: Intent) -> str:
-    """An intent as a button or a menu words it."""
-    target = fight.fighters.get(intent.target or 0)
-    if intent.verb == "move":
-        distance = intent.distance or 0
-        return f"{'Close in' if distance > 0 else 'Back away'} {abs(distance)} {fight.system.unit}"
-    if intent.verb == "attack":
-        shots = f"{intent.shots} shots" if intent.shots and intent.shots > 1 else None
-        words = [
-            (intent.maneuver or "").replace("-", " "),
-            intent.weapon,
-            intent.location and f"at the {intent.location}",
-            shots,
-        ]
-        text = ", ".join(filter(None, words)) or "attack"
-    else:
-        deed = intent.choice or fight.system.verb_names.get(intent.verb, intent.verb)
-        text = " ".join(filter(None, (deed.replace("-", " "), intent.weapon, f"→ {target.name}" if target else "")))
-    return text[:1].upper() + text[1:]
+def footer(fight: AnyFight) -> str:
+    """The waiting line, with the blows that wait on a defender, or why someone who is waited for can't attack."""
+    encounter = fight.encounter
+    if encounter.ended or not encounter.in_round:
+        return waiting_line(fight)
+    if encounter.pending:
+        line = waiting_line(fight)
+        if len(encounter.pending) > 1 and len({pending.target for pending in encounter.pending}) == 1:
+            return f"{line[:-1]} against {defence_prompt.blows_line(fight, encounter.pending)}."
+        return line
+    step = legality.step(fight)
+    lines = [_turn_line(fight, step, gm=False)]
+    if not step.choices:
+        # In a crowd of NPCs the GM is told on asking, under More….
+        told = (each for each in step.waiting if each.owner or len(step.waiting) == 1)
+        unable = (each for each in _by_hand(told)[:_SAMPLED] if not choices.can_attack(fight, each))
+        lines += [choices.why_no_attack(fight, fighter) for fighter in islice(unable, _EXPLAINED)]
+    return " ".join(lines)
+
+
+def _by_hand(fighters: Iterable[AnyFighter]) -> list[AnyFighter]:
+    return [fighter for fighter in fighters if not (fighter.hidden or fighter.autopilot)]
 
 
 def rows(fight: AnyFight, record: Record) -> list[Row]:
-    encounter, tickets = fight.encounter, record.marks.tickets
+    encounter = fight.encounter
     if encounter.ended:
         return []
-    # An action's own attacks and requests come by themselves, and any other message repeats those that wait.
-    fresh = {key for key, version in tickets.items() if version == record.version} or tickets.keys()
-    found: list[Row] = [
-        [
-            Button(f"Admit {each.sheet.name}", str(ids.Admit(tickets[each.id], each.id, True)), "success"),
-            Button("Turn away", str(ids.Admit(tickets[each.id], each.id, False))),
-        ]
-        for each in encounter.applicants[:2] + encounter.applicants[2:][-1:]
-        if each.id in fresh
-    ]
     if encounter.pending:
-        attacks = [pending for pending in encounter.pending if pending.id in fresh] or list(encounter.pending)
-        return [*_defence_rows(fight, record, attacks[: ROWS - 1 - len(found)]), *found]
-    return [*found[-2:], *_turn_rows(fight, record)]
+        found = defence_prompt.rows(fight, record)
+    elif encounter.in_round:
+        found = _turn_rows(fight, record)
+    elif encounter.round == 0:
+        found = _setup_rows(fight, record)
+    else:
+        found = _decided_rows(fight, record)
+    return [*found, *_applicant_rows(fight, record)][:MOST_ROWS]
 
 
-def _defence_rows(fight: AnyFight, record: Record, attacks: Sequence[Pending[Any]]) -> list[Row]:
-    found: list[Row] = []
-    for pending in attacks:
-        whose = f" ({fight.fighters[pending.target].name} v {fight.fighters[pending.attacker].name})"
-        if len(fight.encounter.pending) == 1:
-            whose = ""
-        buttons = [
-            Button(
-                defence.label + ("" if defence.chance is None else f" · {percent(defence.chance)}") + whose,
-                str(ids.Defend(record.marks.tickets[pending.id], pending.id, ids.token(defence.intent))),
-                "secondary" if defence.intent.verb == "take" else "primary",
-            )
-            for defence in fight.system.defences(fight, pending)
+def _applicant_rows(fight: AnyFight, record: Record) -> list[Row]:
+    """A request that has just been made comes first. The rest come into view as those before them are answered."""
+    tickets = record.marks.tickets
+    waiting = sorted(fight.encounter.applicants, key=lambda each: tickets[each.id] != record.version)
+    return [
+        [
+            Button(label(f"Admit {each.sheet.name}"), str(ids.Admit(tickets[each.id], each.id, True)), "success"),
+            Button(label(f"Turn away {each.sheet.name}"), str(ids.Admit(tickets[each.id], each.id, False))),
         ]
-        found.append(buttons if len(buttons) <= ROW else [*buttons[:2], *buttons[2 - ROW :]])
-    oldest = fight.encounter.pending[0].id
-    return [*found, [Button("Resolve all", str(ids.ResolveAll(record.marks.tickets[oldest], oldest)))]]
+        for each in waiting[:2]
+    ]
+
+
+_STATUS = Button("Status", str(ids.Status()))
+_JOIN = Button("Join", str(ids.Join()))
+
+
+def _more(record: Record) -> Button:
+    return Button("More…", str(ids.More(*ids.moment(record))))
+
+
+def _setup_rows(fight: AnyFight, record: Record) -> list[Row]:
+    buttons = [Button(_JOIN.label, _JOIN.id, "success"), *setup.setup_buttons(fight, record)]
+    sides = {fighter.side for fighter in fight.fighters.values() if not fighter.hidden}
+    # One side is enough: the other may be hidden, and the button must not tell.
+    if sides:
+        begin = str(ids.Skip(*ids.moment(record)))
+        buttons += [Button("Begin the fight", begin, "primary" if len(sides) > 1 else "secondary"), _more(record)]
+    return in_rows(buttons)
+
+
+def _decided_rows(fight: AnyFight, record: Record) -> list[Row]:
+    buttons = _pursuit(fight, record)
+    if fight.encounter.winner:
+        buttons += setup.after_buttons(fight, record)
+    else:
+        buttons.append(Button("Go on", str(ids.Skip(*ids.moment(record))), "primary"))
+    return [buttons, [_more(record), _STATUS]]
 
 
 def _turn_rows(fight: AnyFight, record: Record) -> list[Row]:
-    def button(label: str, kind: type[ids.InTurn], *parts: int, main: bool = False) -> Button:
-        return Button(label, str(kind(*ids.moment(record), *parts)), "primary" if main else "secondary")
-
-    encounter, step = fight.encounter, legality.step(fight)
-    status = Button("Status", str(ids.Status()))
-    if not encounter.in_round:
-        if encounter.round == 0:
-            row = [Button("Join", str(ids.Join()), "success")]
-            if len({fighter.side for fighter in access.visible(fight, gm=False)}) > 1:
-                row.append(button("Begin the fight", ids.Skip, main=True))
-            return [row]
-        return [[status] if encounter.winner else [button("Go on", ids.Skip, main=True), status]]
-    if not step.waiting:
-        return [[button("Close round", ids.Next, main=True), status]]
-
+    step, now = legality.step(fight), ids.moment(record)
     seen = [fighter for fighter in step.waiting if not fighter.hidden]
+    sample = sorted(seen, key=lambda fighter: (fighter.owner is None, fighter.autopilot))[:_SAMPLED]
     if step.choices:
-        picks = [button(wording(fight, each), ids.Pick, ids.token(each), main=True) for each in step.choices]
-        own, last = in_rows(picks, 4), [status]
+        own = _picks(fight, record, step, sample)
     else:
-        sample = sorted(seen, key=lambda fighter: fighter.owner is None)[:_SAMPLED]
-        offered = [button(label, kind, main=kind is ids.Attack) for label, kind in _offers(fight, sample)]
-        own, last = [[*offered, button("More…", ids.More)]], [button("End turn", ids.EndTurn), status]
-    for_gm = [button(_skip_label(step, seen), ids.Skip)]
+        own = offers(fight, record, sample, unsampled=len(seen) > len(sample))
+    shown = {button.id for button in own}
+    own += [button for button in _pursuit(fight, record) if button.id not in shown]
+    for fighter in [each for each in step.holding if not each.hidden][:2]:
+        own.append(Button(label("Held turn", name=fighter.name), str(ids.More(*now, fighter.id)), "primary"))
+    own.append(_more(record))
+
+    last = []
+    if step.waiting and not step.choices:
+        last.append(Button("End turn", str(ids.EndTurn(*now))))
+    last += _onward_buttons(fight, record, step, seen)
+    last.append(_STATUS)
+    if record.marks.opened == record.version:
+        last.append(_JOIN)
+    return [*in_rows(own, ROW if len(own) <= ROW or len(own) > 8 else 4)[:2], last]
+
+
+def _picks(fight: AnyFight, record: Record, step: Step, sample: Sequence[AnyFighter]) -> list[Button]:
+    buttons = []
+    for choice in step.choices:
+        text = priced(fight, sample[0], choice) if sample else wording(fight, choice)
+        buttons.append(Button(text, str(ids.Pick(*ids.moment(record), ids.token(choice))), "primary"))
+    return buttons
+
+
+def offers(
+    fight: AnyFight, record: Record, sample: Sequence[AnyFighter], unsampled: bool = False, fighter: int | None = None
+) -> list[Button]:
+    """The buttons for what any of these fighters can do. With `unsampled`, there are others who might attack."""
+    now, buttons = ids.moment(record), []
+    attacks = any(choices.can_attack(fight, each) for each in sample)
+    if attacks or unsampled:
+        buttons.append(Button("Attack", str(ids.Attack(*now, fighter)), "primary"))
+    if attacks and any(choices.repeat(fight, each) for each in sample):
+        buttons.append(Button(_repeat_label(fight, sample), str(ids.Repeat(*now, fighter))))
+    urged: dict[str, Button] = {}
+    for each in sample:
+        for action in choices.urged(fight, each):
+            urged.setdefault(action.name, _urged_button(fight, record, each, action, fighter))
+    buttons += urged.values()
+    if any(next(choices.others(fight, each, moves=True), None) for each in sample):
+        buttons.append(Button("Move", str(ids.Move(*now, fighter)), "secondary" if attacks else "primary"))
+    if any(each.sheet.abilities and choices.abilities(fight, each) for each in sample):
+        buttons.append(Button("Use…", str(ids.Use(*now, fighter))))
+    return buttons
+
+
+def _repeat_label(fight: AnyFight, sample: Sequence[AnyFighter]) -> str:
+    attack = sample[0].last_attack
+    if len(sample) > 1 or attack is None:
+        return "Repeat"
+    target = fight.target(sample[0], attack.target)
+    return label(f"Repeat on {target.name}", fight.system.cost(fight, sample[0], attack))
+
+
+def _urged_button(fight: AnyFight, record: Record, example: AnyFighter, action: Action, fighter: int | None) -> Button:
+    cost = fight.system.cost(fight, example, next(choices.ways_to(fight, example, action)))
+    text = label(capitalised(action.label or action.name), cost)
+    return Button(text, str(ids.Urged(*ids.moment(record), action.name, fighter)), "primary")
+
+
+def _pursuit(fight: AnyFight, record: Record) -> list[Button]:
+    """A chase is made out of turn, so anyone who stands may have one."""
+    found = choices.pursuit(fight)
+    return [_urged_button(fight, record, *found, None)] if found else []
+
+
+def _onward_buttons(fight: AnyFight, record: Record, step: Step, seen: Sequence[AnyFighter]) -> list[Button]:
+    now, close = ids.moment(record), f"Close {fight.system.round_name}"
+    if not step.waiting:
+        holding = [fighter.name for fighter in step.holding if not fighter.hidden]
+        text = label(close, name=f"skips {names(holding)}" if holding else "")
+        return [Button(text, str(ids.Next(*now)), "secondary" if holding else "primary")]
+    buttons, onward = [], tapping.onward(fight, step)
     players = [fighter for fighter in seen if fighter.owner]
-    if step.whole_round and len(players) == 1 and len(seen) > 1:
-        for_gm.insert(0, button(f"Skip {players[0].name}", ids.Pass, players[0].id))
-    return [*own[:2], [*last, *for_gm]]
+    if step.whole_round and len(players) == 1 and len(seen) > 1 and not onward.unopposed:
+        buttons.append(Button(label(f"Skip {players[0].name}"), str(ids.Pass(*now, players[0].id))))
+    text, named = _onward_label(fight, onward)
+    skip = ids.Skip(*now, skip_token(onward) if named else 0)
+    return [*buttons, Button(text, str(skip), "primary" if onward.unopposed else "secondary")]
 
 
-def _offers(fight: AnyFight, sample: list[AnyFighter]) -> list[tuple[str, type[ids.InTurn]]]:
-    offers: list[tuple[str, type[ids.InTurn]]] = []
-    if any(choices.completed(fight, fighter, _ATTACK) for fighter in sample):
-        offers.append(("Attack", ids.Attack))
-        if any(choices.repeat(fight, fighter) for fighter in sample):
-            offers.append(("Repeat", ids.Repeat))
-    if any(next(choices.others(fight, fighter, moves=True), None) for fighter in sample):
-        offers.append(("Move", ids.Move))
-    return offers
+def skip_token(onward: tapping.Onward) -> int:
+    """Changes when a button that moves the fight on would no longer do what its label says."""
+    return ids.token(onward.kind) ^ ids.token([fighter.id for fighter in onward.skipped])
 
 
-def _skip_label(step: Step, seen: list[AnyFighter]) -> str:
-    if any(fighter.autopilot for fighter in seen):
-        return "Play autopilot"
-    if step.whole_round:
-        return "Close round"
-    if step.choices:
-        return "Skip declarations"
-    if not seen:
-        return "Skip turn"
-    return f"Skip {seen[0].name if len(seen) == 1 else seen[0].side}"
+def _onward_label(fight: AnyFight, onward: tapping.Onward) -> tuple[str, bool]:
+    """The label, and whether it names all who would be skipped. One that doesn't asks first."""
+    if onward.kind == "autopilot":
+        return "Play autopilot", True
+    if onward.unopposed:
+        form = f"Close {fight.system.round_name} · skips {{}}"
+    elif onward.kind == "close":
+        form = f"Skip {{}}, close {fight.system.round_name}"
+    else:
+        form = "Skip {}"
+    skipped, room = onward.skipped, LABEL - len(form.format(""))
+    if len(skipped) < 2:
+        return form.format(squeezed(skipped[0].name, room) if skipped else "turn"), True
+    if len(skipped) <= _NAMED:
+        who = names(fighter.name for fighter in skipped)
+        if size(who) <= room and not who.endswith(" more"):
+            return form.format(who), True
+    return form.format(f"{len(skipped)} fighters") + "…", False

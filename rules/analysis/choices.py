@@ -1,11 +1,14 @@
 """What a fighter can do now, for buttons, menus and autocomplete. Each candidate is put to `legality`."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from itertools import islice
 
 from msgspec.structs import asdict, replace
 
+from rules.core import distance
+from rules.core.actions import Action
+from rules.core.effects import FIGURES, Ability
 from rules.core.fight import AnyFight
 from rules.core.names import suggestions
 from rules.core.refusal import Refusal
@@ -13,7 +16,8 @@ from rules.core.state import ATTACKS, AnyFighter, Intent
 from rules.engine import access, acting, legality
 from rules.engine.commands import Caller, Play
 
-MOST = 25  # what one menu holds
+MOST = 25  # what autocomplete shows
+_TRIED_AFAR = 2
 
 
 def _merged(way: Intent, given: Intent) -> Intent:
@@ -51,11 +55,69 @@ def completed(fight: AnyFight, fighter: AnyFighter, intent: Intent) -> Intent | 
 def attacks(fight: AnyFight, fighter: AnyFighter) -> list[Intent]:
     """One plain attack on each enemy who can be attacked, the nearest first."""
     found = []
-    for enemy in fight.enemies_by_distance(fighter)[:MOST]:
+    for enemy in fight.enemies_by_distance(fighter):
         way = completed(fight, fighter, Intent("attack", enemy.id))
         if way:
             found.append(way)
     return found
+
+
+def can_attack(fight: AnyFight, fighter: AnyFighter) -> bool:
+    """Whether there is any attack to make. Of the enemies who are out of melee reach, only the nearest are tried."""
+    if completed(fight, fighter, Intent("attack")):
+        return True
+    for place, enemy in enumerate(fight.enemies_by_distance(fighter)[1:]):
+        if place >= _TRIED_AFAR and fight.gap(fighter, enemy) > fight.system.reach:
+            break
+        if completed(fight, fighter, Intent("attack", enemy.id)):
+            return True
+    return False
+
+
+def why_no_attack(fight: AnyFight, fighter: AnyFighter) -> str:
+    """The reason, for a fighter who can't attack."""
+    enemy = fight.nearest_enemy(fighter)
+    if enemy is None:
+        return f"{fighter.name} has no enemy in sight."
+    return why_not(fight, fighter, Intent("attack", enemy.id))
+
+
+def why_not(fight: AnyFight, fighter: AnyFighter, intent: Intent) -> str:
+    """The refusal that the intent would get, or nothing if it is legal."""
+    try:
+        legality.plan(fight, fighter, intent)
+    except Refusal as refusal:
+        return str(refusal)
+    return ""
+
+
+def ways_at(fight: AnyFight, fighter: AnyFighter, target: AnyFighter, location: str | None) -> list[Intent]:
+    """Every legal way to attack one target, at a location or at none."""
+    ways = [way for way in fight.system.attacks(fight, fighter, target) if way.location is None]
+    # A game may weigh only the best of many weapons.
+    weighed = {way.weapon for way in ways}
+    for weapon in fight.system.words(fighter, "attack", "weapon"):
+        if weapon not in weighed:
+            ways.append(Intent("attack", target.id, weapon=weapon))
+    aimed = dict.fromkeys(replace(way, location=location) for way in ways)
+    return [way for way in aimed if legality.legal(fight, fighter, way)]
+
+
+def called_shots(fight: AnyFight, fighter: AnyFighter, ways: list[Intent]) -> list[Intent]:
+    """For each location that can be chosen, the first of these ways that can be aimed at it."""
+    if "location" not in fight.system.verbs["attack"]:
+        return []
+    found: list[Intent] = []
+    for location in fight.system.words(fighter, "attack", "location"):
+        aimed = (replace(way, location=location) for way in ways)
+        found += islice((way for way in aimed if legality.legal(fight, fighter, way)), 1)
+    return found
+
+
+def second_targets(fight: AnyFight, fighter: AnyFighter, way: Intent) -> list[Intent]:
+    """An attack on two, with each enemy who could be its second target."""
+    ways = (replace(way, also=enemy.id) for enemy in fight.enemies_by_distance(fighter))
+    return [each for each in ways if legality.legal(fight, fighter, each)]
 
 
 def attacks_on(fight: AnyFight, fighter: AnyFighter, target: AnyFighter) -> list[Intent]:
@@ -71,7 +133,7 @@ def others(fight: AnyFight, fighter: AnyFighter, moves: bool) -> Iterator[Intent
     for intent in dict.fromkeys(fight.system.options(fight, fighter)):
         if (intent.verb == "move") != moves or not legality.legal(fight, fighter, intent):
             continue
-        if intent.target is not None and fight.fighters[intent.target].hidden:
+        if intent.target not in (None, fighter.id) and fight.fighters[intent.target or 0].hidden:
             continue
         if moves:
             end = fight.destination(fighter, intent.distance or 0, fight.heading(fighter, intent.target))
@@ -79,8 +141,73 @@ def others(fight: AnyFight, fighter: AnyFighter, moves: bool) -> Iterator[Intent
                 continue
             reached.add(end)
             if (intent.distance or 0) > 0:
-                intent = replace(intent, distance=abs(end - fighter.position))
+                intent = replace(intent, distance=distance.to_spot(fighter, end))
         yield intent
+
+
+def moves_by(fight: AnyFight, fighter: AnyFighter, mark: AnyFighter | None) -> tuple[int, int]:
+    """How far the fighter can close in on the mark (or the nearest enemy), and how far they can back away."""
+    offered = (way for way in fight.system.options(fight, fighter) if way.verb == "move")
+    most = max((abs(way.distance or 0) for way in offered if legality.legal(fight, fighter, way)), default=0)
+    end = fight.destination(fighter, most, mark or fight.nearest_enemy(fighter))
+    return distance.to_spot(fighter, end), most
+
+
+def urged(fight: AnyFight, fighter: AnyFighter) -> Iterator[Action]:
+    """The actions that are the fighter's obvious next step, and legal."""
+    for action in fight.system.actions:
+        if action.urged(fight, fighter) and next(ways_to(fight, fighter, action), None):
+            yield action
+
+
+def ways_to(fight: AnyFight, fighter: AnyFighter, action: Action) -> Iterator[Intent]:
+    """The legal ways to take one action."""
+    offered = action.offers(fight, fighter) if action.offers else [action.plain_intent]
+    return (intent for intent in offered if legality.legal(fight, fighter, intent))
+
+
+def pursuit(fight: AnyFight) -> tuple[AnyFighter, Action] | None:
+    """Someone in view who could go after an enemy who has just fled, and the action for it."""
+    action = fight.system.action_for(Intent("act", choice="pursue"))
+    if action is None or not any("fled" in fighter.conditions for fighter in fight.fighters.values()):
+        return None
+    for fighter in fight.all_standing():
+        if not fighter.hidden and next(ways_to(fight, fighter, action), None):
+            return fighter, action
+    return None
+
+
+def abilities(fight: AnyFight, fighter: AnyFighter) -> list[Ability]:
+    """Those that the fighter could use now."""
+    if "use" not in fight.system.verbs:
+        return []
+    return [each for each in fighter.sheet.abilities if legality.legal(fight, fighter, Intent("use", choice=each.name))]
+
+
+def ability_targets(fight: AnyFight, fighter: AnyFighter, ability: Ability) -> list[AnyFighter]:
+    """Those on whom it can be used, the nearest first: enemies before friends if it harms, and else after them."""
+    nearest = distance.nearest_first(fighter, [fighter, *_others_in_view(fight, fighter)])
+    found = [each for each in nearest if legality.legal(fight, fighter, Intent("use", each.id, choice=ability.name))]
+    return sorted(found, key=lambda each: (each.side == fighter.side) == harms(ability))
+
+
+def harms(ability: Ability) -> bool:
+    effect = ability.condition
+    if ability.damage or effect is None:
+        return bool(ability.damage)
+    drains = bool(effect.drain) and not effect.drain.startswith("-")
+    return effect.helpless or drains or sum(getattr(effect, figure) for figure in FIGURES) < 0
+
+
+def _others_in_view(fight: AnyFight, fighter: AnyFighter) -> list[AnyFighter]:
+    return [each for each in access.visible(fight, gm=False) if each is not fighter]
+
+
+def marks(fight: AnyFight, fighter: AnyFighter) -> list[AnyFighter]:
+    """All whom the fighter could attack or move by: standing enemies, the nearest first, and then everyone else."""
+    present = [each for each in _others_in_view(fight, fighter) if not fight.gone(each)]
+    enemies = {enemy.id for enemy in fight.enemies(fighter)}
+    return sorted(distance.nearest_first(fighter, present), key=lambda each: each.id not in enemies)
 
 
 def repeat(fight: AnyFight, fighter: AnyFighter) -> Intent | None:
@@ -94,13 +221,17 @@ def repeat(fight: AnyFight, fighter: AnyFighter) -> Intent | None:
 
 def groups(fighters: list[AnyFighter]) -> list[str]:
     """The sides and `Bandit*` patterns that stand for several of these fighters."""
+    return list(group_sizes(fighters))
+
+
+def group_sizes(fighters: Sequence[AnyFighter]) -> dict[str, int]:
     counts: Counter[str] = Counter()
     for fighter in fighters:
         stem = fighter.name.rstrip("0123456789").rstrip()
         if stem and stem != fighter.name:
             counts[f"{stem}*"] += 1
     counts.update(fighter.side for fighter in fighters)
-    return [name for name, count in counts.items() if count > 1]
+    return {name: count for name, count in counts.items() if count > 1}
 
 
 def completions(fight: AnyFight, caller: Caller, command: Play, option: str, typed: str, legal: bool) -> list[str]:
@@ -122,14 +253,13 @@ def completions(fight: AnyFight, caller: Caller, command: Play, option: str, typ
         return []
     actors = _likely_actors(fight, caller, command, intent)
     if option in ("target", "also"):
-        by_name = {each.name: each for each in access.visible(fight, gm=False)}
-        marks = (by_name[name] for name in suggestions(typed, by_name))
-        fits = (
-            mark.name
-            for mark in marks
-            if any(_worth_naming(fight, actor, mark, intent) and can(actor, **{option: mark.id}) for actor in actors)
-        )
-        return list(islice(fits, MOST))
+
+        def fits(mark: AnyFighter) -> bool:
+            filled = {option: mark.id, "targets": ()}
+            return any(_worth_naming(fight, actor, mark, intent) and can(actor, **filled) for actor in actors)
+
+        several = intent.verb == "use" or (intent.verb == "attack" and _is_group(fight, caller, command))
+        return _fitting_names(fight, typed, fits, with_groups=several and option == "target")
     words = [
         word
         for actor in actors
@@ -141,7 +271,21 @@ def completions(fight: AnyFight, caller: Caller, command: Play, option: str, typ
     return suggestions(typed, words)
 
 
+def _is_group(fight: AnyFight, caller: Caller, command: Play) -> bool:
+    return command.fighter is not None and len(access.find_commanded(fight, caller, command.fighter)) > 1
+
+
+def _fitting_names(fight: AnyFight, typed: str, fits: Callable[[AnyFighter], bool], with_groups: bool) -> list[str]:
+    by_name = {each.name: each for each in access.visible(fight, gm=False)}
+    fitting = list(islice((name for name in suggestions(typed, by_name) if fits(by_name[name])), MOST))
+    if not with_groups:
+        return fitting
+    return [*suggestions(typed, groups([by_name[name] for name in fitting])), *fitting][:MOST]
+
+
 def _worth_naming(fight: AnyFight, actor: AnyFighter, mark: AnyFighter, intent: Intent) -> bool:
+    if intent.verb == "use":
+        return not fight.gone(mark)
     if intent.verb in ("move", "act"):
         return mark is not actor
     return mark.side != actor.side and fight.standing(mark)

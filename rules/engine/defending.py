@@ -39,3 +39,4 @@ def answer_by_order(fight: AnyFight, caller: Caller, command: AnswerAll) -> None
         fight.did(fighter, "always", thing=command.order)
     if not answer_all(fight, {fighter.id}, command.order):
         raise Refusal(f"No attack waits on {fighter.name}. /orders sets a defence for those to come.")
+    acting.introduce(fight, caller, [fighter])

@@ -1,7 +1,10 @@
 """An action that was typed out of turn, kept until its fighter's turn comes."""
 
+from msgspec.structs import replace
+
+from rules.core import limits
 from rules.core.fight import AnyFight
-from rules.core.names import candidates
+from rules.core.names import candidates, tidy
 from rules.core.refusal import Refusal
 from rules.core.state import ATTACKS, DEFENCES, AnyFighter, Intent
 from rules.engine import access, acting, autopilot, legality
@@ -37,6 +40,8 @@ def _waiters(fight: AnyFight, caller: Caller, command: Play) -> tuple[list[AnyFi
         group = [acting.only(acting.in_person(_own_first(acting.contenders(fight, caller, intent), caller)))]
     else:
         group = access.find_commanded(fight, caller, command.fighter)
+    if len(command.say or "") > limits.SAY or (len(group) == 1 and intent.targets and intent.verb in ATTACKS):
+        raise Refusal("That action could not be made in turn either.")
     return acting.able(fight, group, lambda fighter: _require_queueable(fight, fighter, intent)), intent
 
 
@@ -67,9 +72,12 @@ def _has_the_turn(fight: AnyFight, fighter: AnyFighter, intent: Intent) -> bool:
 
 def add(fight: AnyFight, caller: Caller, command: Queue) -> None:
     group, intent = _waiters(fight, caller, command.play)
-    for fighter in group:
+    for place, fighter in enumerate(group):
         fighter.queued = intent
+        if intent.targets and intent.verb in ATTACKS:
+            fighter.queued = replace(intent, target=intent.targets[place % len(intent.targets)], targets=())
         fight.did(fighter, "queued")
+    acting.introduce(fight, caller, group, tidy(command.play.say or ""))
 
 
 def cancel(fight: AnyFight, caller: Caller, command: Unqueue) -> None:
@@ -78,6 +86,7 @@ def cancel(fight: AnyFight, caller: Caller, command: Unqueue) -> None:
         raise Refusal(f"{fighter.name} has no action queued.")
     fighter.queued = None
     fight.did(fighter, "unqueued")
+    acting.introduce(fight, caller, [fighter])
 
 
 def run(fight: AnyFight) -> None:

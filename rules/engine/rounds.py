@@ -7,7 +7,7 @@ from rules.core.events import Decided, RoundOpened
 from rules.core.fight import AnyFight, Fight
 from rules.core.refusal import Refusal, listed
 from rules.core.state import DRAW, PASS, AnyFighter
-from rules.engine import access, acting, autopilot, defending, legality
+from rules.engine import access, acting, autopilot, closing, defending, legality
 from rules.engine.commands import Caller, Command, Next, ResolveAll, TimeOut
 
 
@@ -132,14 +132,7 @@ def open_round(fight: AnyFight) -> None:
 
 def turn_round(fight: AnyFight) -> None:
     """Close the round, and open the next unless the fight is decided."""
-    fight.system.close_round(fight)
-    for fighter in fight.fighters.values():
-        for condition, left in fighter.conditions.items():
-            if left == 1:
-                fight.relieve(fighter, condition)
-                fight.system.condition_changed(fight, fighter, condition, False)
-            elif left is not None and condition in fighter.conditions:
-                fighter.conditions = {**fighter.conditions, condition: left - 1}
+    closing.close_round(fight)
     sides = fight.standing_sides()
     if len(sides) > 1:
         open_round(fight)
@@ -157,8 +150,10 @@ def resolve_all(fight: AnyFight, caller: Caller, command: ResolveAll) -> None:
     access.require_gm(fight, caller)
     if not fight.encounter.pending:
         raise Refusal("No attack waits for a defence.")
+    defenders = legality.waited_for(fight)
     while fight.encounter.pending:
         answer_oldest(fight)
+    acting.introduce(fight, caller, defenders)
 
 
 def time_out(fight: AnyFight, caller: Caller, command: TimeOut) -> None:
@@ -173,8 +168,12 @@ def time_out(fight: AnyFight, caller: Caller, command: TimeOut) -> None:
     for fighter in late:
         fight.did(fighter, "timed-out")
     for fighter in late:
-        fight.system.end_turn(fight, fighter)
+        if fighter.orders.when_late == "skip":
+            fight.system.end_turn(fight, fighter)
     fight.system.advance(fight)
+    for fighter in late:
+        if fighter.orders.when_late == "autopilot":
+            autopilot.stand_in(fight, fighter)
 
 
 def _answer_for_the_late(fight: AnyFight, late: list[AnyFighter]) -> None:

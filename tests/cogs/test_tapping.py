@@ -4,7 +4,6 @@ import pytest
 
 from rules.engine import legality
 from tests.cogs.kit import (
-    choices,
     duel,
     every_system,
     exported,
@@ -32,14 +31,12 @@ async def take_turn(server, person, archer=False):
             return await tap(server, kind, message, person, number=2 * (kind == "pick"))
     if "attack" in offered and not (menu := await tap(server, "attack", message, person)).refused:
         return await tap(server, "strike", menu, person)
-    if archer and not (menu := await tap(server, "more", message, person)).refused:
-        for number, choice in enumerate(choices(menu)):
-            if "aim" in choice["label"].casefold():
-                return await tap(server, "do", menu, person, number)
+    if archer and "urged" in offered:
+        return await tap(server, "urged", message, person)
     if "move" in offered:
         menu = await tap(server, "move", message, person)
         if not menu.refused and "close" in menu.labels[0].casefold():
-            return await tap(server, "do", menu, person)
+            return await tap(server, "go", menu, person)
     return await tap(server, "end", message, person)
 
 
@@ -111,16 +108,17 @@ async def test_the_gm_taps_for_an_absent_player(server, system):
     await turn_of(server, hero(system))
     if "Bandit" in await waiting(server):
         await server.do("/act action:pass fighter:Bandit")
-    menu = await tap(server, "attack", newest_buttons(server))
-    await tap(server, "strike", menu)
+    which = await tap(server, "attack", newest_buttons(server))
+    assert which.labels == [hero(system)]
+    assert "gm" in await tap(server, "strike", await tap(server, "attack", which))
     assert (await server.fighter(hero(system)))["last_attack"]
 
 
 async def test_a_gm_with_several_npcs_is_asked_which(server):
     opened = await duel(server, npc="count:3")
     which = await tap(server, "attack", opened)
-    assert [choice["label"] for choice in choices(which)] == ["Bandit 1", "Bandit 2", "Bandit 3"]
-    assert "Bandit 2" in await tap(server, "strike", await tap(server, "who", which, number=1))
+    assert which.labels == ["Bandit 1", "Bandit 2", "Bandit 3", "Knight"]
+    assert "Bandit 2" in await tap(server, "strike", await tap(server, "attack", which, number=1))
 
 
 async def test_a_gms_tap_declares_only_for_the_side_that_is_asked(server):
@@ -143,7 +141,7 @@ async def test_a_second_click_is_refused(server, system):
 
 
 async def test_a_second_press_is_refused_although_the_turn_goes_on(server):
-    await server.do("/encounter start system:first-legends distance:50", "/npc add template:Bandit count:2")
+    await server.do("/encounter start system:first-legends distance:50", "/npc add template:Bandit")
     await server.do("/join character:Knight", by=server.ann)
     opened = await server.do("/next")
     assert not (await tap(server, "end", opened)).refused
@@ -156,8 +154,8 @@ async def test_a_second_press_is_refused_although_the_turn_goes_on(server):
 
 async def test_a_menu_serves_once(server):
     moves = await tap(server, "move", await duel(server, start="distance:50"), server.ann)
-    assert not (await tap(server, "do", moves, server.ann, number=1)).refused
-    assert (await tap(server, "do", moves, server.ann, number=1)).refused
+    assert not (await tap(server, "go", moves, server.ann, number=1)).refused
+    assert not kinds(moves)
 
 
 async def test_buttons_from_before_an_undo_or_from_an_ended_fight_are_refused(server):

@@ -1,0 +1,84 @@
+"""The menus behind Attack."""
+
+from msgspec.structs import replace
+
+from bot.app.client import Passado
+from bot.views import attack_menus, ids
+from bot.views.menus import Actor
+from cogs.support.base import Cog, Interaction
+from cogs.support.routing import Handler, route
+from cogs.support.taps import Response, Tap, find, tapped
+from rules.analysis import choices
+from rules.core.refusal import Refusal
+from rules.core.state import Intent
+from rules.engine import access
+from rules.engine.commands import Play
+
+
+def _plain_attacks(actor: Actor) -> list[Intent]:
+    attacks = choices.attacks(actor.fight, actor.fighter)
+    if not attacks:
+        raise Refusal(choices.why_no_attack(actor.fight, actor.fighter))
+    return attacks
+
+
+def _strike(tap: Tap, menu: ids.Strike) -> Response:
+    actor = tap.actor(menu.fighter)
+    if tap.page is not None:
+        return attack_menus.targets(actor, _plain_attacks(actor), plain_page=tap.page)
+    plain = Intent("attack", int(tap.value))
+    return Play(choices.completed(tap.fight, actor.fighter, plain) or plain, menu.fighter)
+
+
+def _ways(tap: Tap, menu: ids.Ways) -> Response:
+    actor = tap.actor(menu.fighter)
+    if tap.page is not None:
+        return attack_menus.targets(actor, _plain_attacks(actor), special_page=tap.page)
+    return attack_menus.ways(actor, access.find(tap.fight, tap.caller, int(tap.value)), None)
+
+
+def _called_shot(tap: Tap, menu: ids.CalledShot) -> Response:
+    actor, target = tap.actor(menu.fighter), access.find(tap.fight, tap.caller, menu.target)
+    if tap.page is not None:
+        return attack_menus.ways(actor, target, None, location_page=tap.page)
+    return attack_menus.ways(actor, target, tap.value)
+
+
+def _way(tap: Tap, menu: ids.Way) -> Response:
+    actor, target = tap.actor(menu.fighter), access.find(tap.fight, tap.caller, menu.target)
+    if tap.page is not None:
+        return attack_menus.ways(actor, target, menu.location, tap.page)
+    # The first release listed called shots in this same menu.
+    older = choices.attacks_on(tap.fight, actor.fighter, target)
+    way = find(tap.value, [*choices.ways_at(tap.fight, actor.fighter, target, menu.location), *older])
+    if way.also:
+        attacks = choices.second_targets(tap.fight, actor.fighter, way)
+        return attack_menus.second_targets(actor, way, attacks)
+    return Play(way, menu.fighter)
+
+
+def _also(tap: Tap, menu: ids.Also) -> Response:
+    actor, target = tap.actor(menu.fighter), access.find(tap.fight, tap.caller, menu.target)
+    way = find(menu.way, choices.ways_at(tap.fight, actor.fighter, target, menu.location))
+    if tap.page is not None:
+        return attack_menus.second_targets(actor, way, choices.second_targets(tap.fight, actor.fighter, way), tap.page)
+    return Play(replace(way, also=int(tap.value)), menu.fighter)
+
+
+_HANDLERS: dict[type[ids.Id], Handler] = {
+    ids.Strike: tapped(_strike),
+    ids.Ways: tapped(_ways),
+    ids.CalledShot: tapped(_called_shot),
+    ids.Way: tapped(_way),
+    ids.Also: tapped(_also),
+}
+
+
+class AttackButtons(Cog):
+    @Cog.listener()
+    async def on_interaction(self, interaction: Interaction) -> None:
+        await route(interaction, _HANDLERS)
+
+
+async def setup(bot: Passado) -> None:
+    await bot.add_cog(AttackButtons(bot))

@@ -1,0 +1,113 @@
+"""The way of a press in a fight: a plain function turns it into a private menu or a command."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import Any
+
+from msgspec import Struct
+
+from bot.fights.offload import off_loop
+from bot.fights.record import Outcome, Record
+from bot.fights.referee import require_live
+from bot.gateway import payloads
+from bot.gateway.dispatcher import Request
+from bot.views import ids, paging
+from bot.views.menus import Actor
+from bot.views.message import Menu, Message, Row
+from cogs.support.routing import Handler
+from rules.core.fight import AnyFight
+from rules.core.refusal import Refusal
+from rules.core.state import Intent
+from rules.engine import access
+from rules.engine.commands import Caller, Command
+
+GONE = "That is no longer possible. Use the newest message, or /encounter status."
+
+
+class Tap(Struct, frozen=True):
+    fight: AnyFight
+    record: Record
+    caller: Caller
+    values: Sequence[str] = ()  # what was chosen, if it was a menu
+    page: int | None = None  # the page that was asked for, in place of a choice
+
+    @property
+    def gm(self) -> bool:
+        return access.is_gm(self.fight, self.caller)
+
+    @property
+    def value(self) -> str:
+        return self.values[0]
+
+    def require_fight(self, fight: int) -> None:
+        """Refuses a menu that was opened in an earlier fight of the channel."""
+        if fight != self.record.fight:
+            raise Refusal("That menu was for a fight that has ended. Open a new one with More….")
+
+    def actor(self, fighter: int) -> Actor:
+        """Refuses a fighter whom the presser doesn't command."""
+        (found,) = access.find_commanded(self.fight, self.caller, fighter)
+        return Actor(self.fight, self.record, found, self.gm)
+
+
+class Staying(Struct, frozen=True):
+    """A command from a menu that stays open, as `redraw` shows it afterwards."""
+
+    command: Command
+    redraw: Callable[[AnyFight, Record], Message]
+
+
+Response = Message | Command | Staying
+
+
+def find(token: int | str, intents: Sequence[Intent]) -> Intent:
+    for intent in intents:
+        if ids.token(intent) == int(token):
+            return intent
+    raise Refusal(GONE)
+
+
+def tapped(respond: Callable[[Tap, Any], Response]) -> Handler:
+    """A handler that shows the Message or carries out the command that `respond` gives."""
+
+    async def handle(request: Request, pressed: ids.Id) -> None:
+        response = await off_loop(respond, await read_tap(request), pressed)
+        await carry_out(request, response)
+
+    return handle
+
+
+async def read_tap(request: Request) -> Tap:
+    fight, record = await request.fight()
+    require_live(record, request.call)
+    data: Any = request.interaction.data
+    values = data.get("values", ())
+    return Tap(fight, record, request.caller, paging.items_among(values), paging.turned_to(values))
+
+
+async def carry_out(request: Request, response: Response) -> None:
+    if isinstance(response, Message):
+        await request.reply.replace(response)
+    elif isinstance(response, Staying):
+        request.spent = lambda outcome: response.redraw(outcome.fight, outcome.record)
+        await request.act(response.command)
+    else:
+        request.spent = partial(_rows_left, request)
+        await request.act(response)
+
+
+def _rows_left(request: Request, outcome: Outcome) -> list[Row] | None:
+    """A private menu serves once. A public message loses the buttons of the wait that the press has ended."""
+    message = request.interaction.message
+    if message is None:
+        return None
+    if message.flags.ephemeral:
+        return []
+    if request.press is None or request.press.ticket is None:
+        return None
+    left: list[Row] = []
+    for row in payloads.rows_of(message):
+        kept = row if isinstance(row, Menu) else [each for each in row if not ids.is_spent(each.id, outcome.record)]
+        if kept:
+            left.append(kept)
+    return left
