@@ -24,6 +24,8 @@ from rules.registry import SYSTEMS
 
 if TYPE_CHECKING:
     from bot.storage.database import Database
+    from rules.engine.party import Party
+    from rules.engine.scenes import Scene
 
 NEEDS_A_PERSON = 78  # EX_CONFIG: starting again would not help
 
@@ -44,11 +46,18 @@ def parser() -> argparse.ArgumentParser:
     chores = top.add_subparsers(dest="chore", metavar="COMMAND")
 
     simulate = chores.add_parser("simulate", help="play a fight between sheets many times, and report the odds")
-    simulate.add_argument("sheets", nargs="+", metavar="SHEET", help="the party: files, or ready-made names")
-    simulate.add_argument("--against", nargs="+", action="extend", metavar="SHEET", required=True, help="the enemies")
-    simulate.add_argument("--runs", type=int, default=RUNS, help="how many fights (default: %(default)s)")
+    simulate.add_argument("sheets", nargs="*", metavar="SHEET", help="the party: files, or ready-made names")
+    simulate.add_argument("--against", nargs="+", action="extend", default=[], metavar="SHEET", help="the enemies")
+    simulate.add_argument("--scene", metavar="NAME", help="a scene from the bot's database")
+    simulate.add_argument("--party", metavar="NAME", help="a party from the bot's database")
+    simulate.add_argument("--gm", type=_discord_id, metavar="ID", help="whose scene and party")
+    simulate.add_argument("--vary", metavar="NAME", help="find how many of this enemy the party can take")
+    simulate.add_argument("--chart", type=Path, metavar="FILE", help="also write the chart, as PNG")
+    simulate.add_argument(
+        "--runs", type=int, help=f"how many fights (default: {RUNS}, or fewer for each number with --vary)"
+    )
     simulate.add_argument("--seed", type=int, help="the same seed gives the same result")
-    simulate.add_argument("--distance", type=int, default=0, help="between the sides at the start (default: 0)")
+    simulate.add_argument("--distance", type=int, help="between the sides at the start (default: the scene's, or 0)")
     simulate.add_argument("--system", choices=SYSTEMS, help="the game, if no file says")
     simulate.add_argument("--set", action="append", default=[], metavar="OPTION=VALUE", help="a setting of the fight")
 
@@ -57,9 +66,9 @@ def parser() -> argparse.ArgumentParser:
     backup.add_argument("file", type=Path, help="where to; it must not exist")
     copy = chores.add_parser("copy", help="copy the database's contents into an empty one, such as PostgreSQL")
     copy.add_argument("url", help="the other database, as in postgresql://user@host/name")
-    prune = chores.add_parser("prune", help="delete fights that ended long ago")
+    prune = chores.add_parser("prune", help="delete fights that ended, and parties that were deleted, long ago")
     prune.add_argument("--days", type=_days, required=True, help="keep those that ended within so many days")
-    forget = chores.add_parser("forget", help="delete a person's sheets, defaults and ended fights")
+    forget = chores.add_parser("forget", help="erase all that is stored about a person, in open fights too")
     forget.add_argument("user", type=_discord_id, help="their Discord id")
     return top
 
@@ -82,10 +91,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         sys.stdout.reconfigure(errors="replace")  # a name that the terminal can't show must not end the program
     try:
         if args.chore == "simulate":
-            from bot.app.terminal import simulate
-
-            sides = {"party": args.sheets, "enemies": args.against}
-            print(simulate(sides, args.system, args.distance, args.set, args.runs, args.seed))
+            print(_simulate(args))
         elif args.chore == "doctor":
             from bot.app import doctor
 
@@ -101,6 +107,27 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except KeyboardInterrupt:
         return 130
     return 0
+
+
+def _simulate(args: argparse.Namespace) -> str:
+    from bot.app.terminal import simulate
+
+    scene = party = None
+    if args.scene or args.party:
+        scene, party = asyncio.run(_stored(args, settings.load().database_url))
+    sides = {"party": args.sheets, "enemies": args.against}
+    return simulate(
+        sides, args.system, args.distance, args.set, args.runs, args.seed, args.vary, args.chart, scene, party
+    )
+
+
+async def _stored(args: argparse.Namespace, url: str) -> tuple["Scene | None", "Party | None"]:
+    from bot.app.stored import scene_and_party
+    from bot.storage.maintenance import require_file
+
+    require_file(url)
+    async with _opened(url) as database:
+        return await scene_and_party(database, args.gm, args.scene, args.party)
 
 
 def _run(args: argparse.Namespace, found: Settings) -> None:
@@ -154,6 +181,13 @@ async def _chore(args: argparse.Namespace, url: str) -> str:
             return f"Copied {rows:,} rows. Set DATABASE_URL to the new database, and start the bot."
         if args.chore == "prune":
             return f"Ended fights deleted: {await maintenance.prune(database, time.time() - args.days * 86400):,}."
-        fights, channels = await maintenance.forget(database, args.user)
-    still = f" They are still in open fights, in the channels {', '.join(map(str, channels))}." if channels else ""
-    return f"Their sheets and defaults are deleted. Ended fights deleted: {fights:,}.{still}"
+        return await _forget(database, args.user)
+
+
+async def _forget(database: "Database", user: int) -> str:
+    from bot.fights.erasure import erase
+    from bot.fights.journal import Journal
+    from bot.fights.referee import Referee
+
+    erased = await erase(Referee(Journal(database)), user)
+    return f"Their data is erased. Fights deleted: {erased.deleted:,}. Open fights that go on without them: {erased.going_on:,}."

@@ -16,6 +16,7 @@ from msgspec.structs import replace
 from bot.fights import turn_state
 from bot.fights.journal import Journal, rewound, rows_for
 from bot.fights.offload import off_loop, on_behalf_of
+from bot.fights.parties import Parties
 from bot.fights.record import Kind, Outcome, Record
 from bot.fights.turn_state import TurnState
 from bot.storage import places
@@ -111,6 +112,7 @@ class Referee:
         self, journal: Journal, clock: Callable[[], float] = time.time, dice: Callable[[], Dice] = Dice
     ) -> None:
         self.journal, self.clock, self.dice = journal, clock, dice
+        self.parties = Parties(journal.database, clock)
         self._locks: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()
         self._cache: LRUCache[int, Record] = LRUCache(CACHED_FIGHTERS, getsizeof=_weight)
 
@@ -154,6 +156,7 @@ class Referee:
             marks = turn_state.opening(record.marks, record.encounter, encounter, entries)
             return _Decision("opening", encounter, entries, marks, extra_writes)
 
+        self._forget(call.channel)  # the last fight may have been erased since
         return await self._change(call, decision)
 
     async def act(self, call: Call, command: Command, also: Work = ()) -> Outcome:
@@ -233,7 +236,7 @@ class Referee:
             for conflicts in range(_MOST_CONFLICTS):
                 record = self._cache.get(channel) or self._remember(await self.journal.load(channel))
                 try:
-                    return await self._commit(call, record, await decision(record))
+                    return await self._commit(call, record, await self._with_party(record, await decision(record)))
                 except (Refusal, Conflict) as setback:
                     # The cache can't know what another process has done, so the database has the last word.
                     version, seen = await self.journal.probe(channel, call.receipt)
@@ -244,6 +247,15 @@ class Referee:
                     self._forget(channel)
                     await asyncio.sleep(random.random() * 0.002 * conflicts)
         raise StorageError("is kept busy by another process")
+
+    async def _with_party(self, record: Record, decision: _Decision) -> _Decision:
+        """Adds what the change does to the fight's party, to be committed with it."""
+        if decision.encounter.party is None or decision.kind in ("opening", "reminder"):
+            return decision
+        encounter, entry, writes = await self.parties.follow(
+            record, decision.kind, decision.encounter, decision.entries[-1], self.dice()
+        )
+        return replace(decision, encounter=encounter, entries=[entry], extra_writes=[*decision.extra_writes, *writes])
 
     async def _commit(self, call: Call, before: Record, decision: _Decision) -> Outcome:
         kind, now, fight = decision.kind, self.clock(), read_only(decision.encounter)

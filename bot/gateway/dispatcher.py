@@ -96,6 +96,8 @@ class Request:
     async def tell(self, outcome: Outcome, notes: Sequence[str] = (), restyle: Restyle | None = None) -> Outcome:
         """Answers a change that has been committed, and brings the tracker and the clock up to date."""
         self.committed, public = True, False
+        if outcome.kind == "opening":
+            self.dispatcher.trackers.begin(self.channel)
         try:
             if not self.may_post and _sets_up(outcome):
                 notes = [*notes, permissions.warning(self.interaction)]

@@ -59,6 +59,10 @@ class Trackers:
         if record.channel not in self._tasks:
             self._tasks[record.channel] = asyncio.create_task(self._keep(record.channel))
 
+    def begin(self, channel: int) -> None:
+        """Notes that a fight has opened. If the last one was erased, the new one may have its number."""
+        self._posted.pop(channel, None)
+
     def drop(self, channel: int) -> None:
         """Forgets a channel that is gone."""
         self._due.pop(channel, None)

@@ -17,7 +17,14 @@ _in_fight = _here & journal.c.version.between(bindparam("fight"), bindparam("ver
 _newest = select(journal.c.version).where(_here).order_by(journal.c.version.desc()).limit(1)
 _last_snapshot = _newest.where(journal.c.snapshot.is_not(None)).correlate(None).scalar_subquery()
 
-_APPEND = journal.insert()
+_earlier = journal.alias("earlier")
+_fight_so_far = select(_earlier.c.fight).where(
+    _earlier.c.channel == bindparam("here"), _earlier.c.version == bindparam("previous")
+)
+
+_OPEN = journal.insert()
+# If another process has erased the fight, there is no row before this one, and the NULL makes it a Conflict.
+_CONTINUE = journal.insert().values(fight=_fight_so_far.scalar_subquery()).inline()
 _SINCE_SNAPSHOT = (
     select(journal.c.version, journal.c.fight, journal.c.change, journal.c.snapshot)
     .where(_here, journal.c.version >= _last_snapshot)
@@ -100,7 +107,14 @@ class FightRows:
         return {row.step: row.entry for row in rows}
 
     async def append(self, rows: Sequence[FightRow], extra_writes: Work) -> None:
-        await self._database.write([(_APPEND, [asdict(row) for row in rows]), *extra_writes])
+        """Writes the rows that open a fight, or one that continues it."""
+        if rows[0].version == rows[0].fight:
+            await self._database.write([(_OPEN, [asdict(row) for row in rows]), *extra_writes])
+            return
+        (row,) = rows
+        values = asdict(row) | {"here": row.channel, "previous": row.version - 1}
+        del values["fight"]
+        await self._database.write([(_CONTINUE, [values]), *extra_writes])
 
     def set_alarm(self, channel: int, due: float | None) -> Work:
         """The writes that move the channel's alarm, or with None clear it."""

@@ -2,6 +2,7 @@
 
 import asyncio
 import subprocess
+import time
 
 import pytest
 from alembic.autogenerate import compare_metadata
@@ -10,7 +11,7 @@ from sqlalchemy import inspect, make_url, text
 from sqlalchemy.exc import DBAPIError
 
 from bot.fights.referee import Repeated
-from bot.storage import shelf
+from bot.storage import maintenance, shelf
 from bot.storage.database import Database, async_url
 from bot.storage.errors import Conflict, StorageError, Unusable
 from bot.storage.schema import metadata, trackers
@@ -183,3 +184,22 @@ async def test_a_deleted_character_is_gone_from_the_files(sqlite_url, tmp_path):
         assert traces()
         await shelves.delete(GM, CHARACTERS, "Rumpelstiltskin")
         assert not traces()
+
+
+async def test_a_fight_that_another_process_ended_and_erased_is_not_played_on_from_memory(database):
+    one, other = referee_of(database), referee_of(database)
+    channel = await begin(one)
+    await other.act(call(channel), c.End())
+    await maintenance.prune(database, time.time() + 10)
+    with pytest.raises(Refusal, match="no fight"):
+        await one.act(call(channel), BLOW)
+    assert not (await contents(database))["journal"]
+
+
+async def test_a_fight_with_much_to_it_takes_that_much_of_the_cache(database):
+    referee = referee_of(database)
+    channel = await begin(referee)
+    usual = referee._cache.currsize
+    skills = {f"skill {number}".ljust(40, "s"): 10 for number in range(150)}
+    await referee.act(call(channel), c.AddNpc(from_document(SYSTEM, POST | {"skills": POST["skills"] | skills})))
+    assert referee._cache.currsize > 2 * usual
