@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from discord import app_commands
 
 from bot.app.client import Passado
+from bot.fights.offload import off_loop
 from bot.gateway.dispatcher import Request, caller_of
 from bot.views.message import Message
 from bot.views.tracker import fighter_card
@@ -60,7 +61,9 @@ class Fighters(Cog):
             fight, _ = await request.fight()
             gm, fighters = access.is_gm(fight, request.caller), access.find_commanded(fight, request.caller, name)
             rest = f"The first 8 of {len(fighters)}; /encounter status lists them all." if len(fighters) > 8 else ""
-            return Message([fighter_card(fight, fighter, gm) for fighter in fighters[:8]], content=rest)
+            return Message(
+                await off_loop(lambda: [fighter_card(fight, each, gm) for each in fighters[:8]]), content=rest
+            )
 
         await self.handle(interaction, cards)
 

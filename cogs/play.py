@@ -1,12 +1,14 @@
 """A fighter's commands, and those that move the fight on."""
 
+from collections.abc import Iterable
 from typing import Literal
 
 from discord import app_commands
 
 from bot.app.client import Passado
+from bot.fights.referee import ongoing
 from bot.gateway.dispatcher import Request
-from cogs.support import autocomplete
+from cogs.support import autocomplete, party
 from cogs.support.autocomplete import legal
 from cogs.support.base import Cog, Interaction, Source, options
 from rules.core import limits
@@ -18,6 +20,16 @@ _SAY = f"Narration to show with the action, up to {limits.SAY} characters"
 
 def _who(verb: str) -> tuple[str, Source]:
     return f"Who does it, or {autocomplete.GROUP}", autocomplete.in_lists(legal(verb, "fighter"))
+
+
+def _for_use(option: str, between_fights: Source) -> Source:
+    in_a_fight = legal("use", option)
+
+    async def source(interaction: Interaction, typed: str) -> Iterable[str]:
+        chosen = in_a_fight if await autocomplete.channel_system(interaction) else between_fights
+        return await chosen(interaction, typed)
+
+    return source
 
 
 class Playing(Cog):
@@ -138,9 +150,12 @@ class Playing(Cog):
 
     @app_commands.command(description="Use an ability from the sheet, such as a spell or a potion")
     @options(
-        ability=("Which one", legal("use", "choice")),
-        target=("On whom, if not the user; a list for several", autocomplete.in_lists(legal("use", "target"))),
-        fighter=_who("use"),
+        ability=("Which one", _for_use("choice", party.abilities)),
+        target=(
+            "On whom, if not the user; a list for several",
+            autocomplete.in_lists(_for_use("target", party.members)),
+        ),
+        fighter=("Who uses it, if you have several", _for_use("fighter", party.commanded)),
         say=_SAY,
     )
     async def use(
@@ -152,7 +167,13 @@ class Playing(Cog):
         say: str | None = None,
         dice: str | None = None,
     ) -> None:
-        await self.act(interaction, Play(Intent("use", choice=ability), fighter, target, say=say, dice=dice))
+        async def use_ability(request: Request) -> None:
+            if ongoing(await self.bot.referee.read(request.channel)):
+                await request.act(Play(Intent("use", choice=ability), fighter, target, say=say, dice=dice))
+            else:
+                await party.use(request, ability, target, fighter, say, dice)
+
+        await self.handle(interaction, use_ability)
 
     @app_commands.command(description="Give standing orders")
     @app_commands.rename(from_round="from-round", when_late="when-late")

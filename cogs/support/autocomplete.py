@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 
+from bot.fights.offload import off_loop
 from bot.fights.referee import ongoing, open_fight
 from bot.gateway.dispatcher import caller_of
 from cogs.support.base import Interaction, Source
@@ -54,7 +55,7 @@ def legal(verb: str, option: str, now: bool = True) -> Source:
         fight, caller = await fight_of(interaction), caller_of(interaction)
         if not now:
             access.require_open_figures(fight, caller, "/odds")
-        return choices.completions(fight, caller, command, option, typed, now)
+        return await off_loop(choices.completions, fight, caller, command, option, typed, now)
 
     return source
 

@@ -20,6 +20,7 @@ from rules.dawn_of_legends import (
     holds,
     initiative,
     odds,
+    rest,
     topics,
     turns,
     validation,
@@ -92,6 +93,9 @@ class DawnOfLegends(System[Sheet, Stance, Round, Blow]):
 
     def missile_names(self, sheet: Sheet) -> list[str]:
         return [arm.weapon.name for arm in sheet.arms if arm.weapon.range]
+
+    def rest(self, fight: Fight, fighter: Fighter, minutes: int) -> None:
+        rest.rest(fight, fighter, minutes)
 
     def condition_changed(self, fight: Fight, fighter: Fighter, condition: str, on: bool) -> None:
         if on and condition in self.out:

@@ -12,6 +12,7 @@ from rules.engine import (
     access,
     acting,
     autopilot,
+    bestiary,
     checks,
     commands,
     conditions,
@@ -23,6 +24,7 @@ from rules.engine import (
     queue,
     roster,
     rounds,
+    scenes,
 )
 from rules.engine.commands import Caller, Command
 from rules.registry import editable_copy
@@ -45,6 +47,8 @@ _BOOKKEEPING: dict[type[Command], Handler] = {
     commands.Remove: roster.remove,
     commands.Reveal: roster.reveal,
     commands.GiveOrders: orders.give_orders,
+    scenes.Bring: scenes.bring,
+    bestiary.Mend: bestiary.mend,
     queue.Queue: queue.add,
     queue.Unqueue: queue.cancel,
     checks.MakeCheck: checks.make,

@@ -8,7 +8,7 @@ from rules.core.modifiers import Kind
 from rules.core.refusal import Refusal
 from rules.core.state import Intent, Order, Pool
 from rules.core.system import Defence, Odds, Step, System
-from rules.first_legends import attack, autopilot, damage, defence, odds, topics, turns, validation
+from rules.first_legends import attack, autopilot, damage, defence, odds, rest, topics, turns, validation
 from rules.first_legends.actions import ALL_ACTIONS, fill_hands
 from rules.first_legends.checks import FirstLegendsChecks
 from rules.first_legends.sheet import Sheet, checked, figures
@@ -105,6 +105,9 @@ class FirstLegends(System[Sheet, Stance, Base, Blow]):
 
     def settle_falls(self, fight: Fight) -> None:
         turns.settle_falls(fight)
+
+    def rest(self, fight: Fight, fighter: Fighter, minutes: int) -> None:
+        rest.rest(fight, fighter, minutes)
 
     def condition_changed(self, fight: Fight, fighter: Fighter, condition: str, on: bool) -> None:
         if condition == "wounded":

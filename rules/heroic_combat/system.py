@@ -16,6 +16,7 @@ from rules.heroic_combat import (
     defence,
     gcs,
     odds,
+    rest,
     stat_block,
     topics,
     turns,
@@ -113,6 +114,9 @@ class HeroicCombat(System[Sheet, Stance, Round, Blow]):
 
     def settle_falls(self, fight: Fight) -> None:
         closing.settle_falls(fight)
+
+    def rest(self, fight: Fight, fighter: Fighter, minutes: int) -> None:
+        rest.rest(fight, fighter, minutes)
 
     def condition_changed(self, fight: Fight, fighter: Fighter, condition: str, on: bool) -> None:
         if on and condition == "surprised":
