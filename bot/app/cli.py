@@ -190,4 +190,7 @@ async def _forget(database: "Database", user: int) -> str:
     from bot.fights.referee import Referee
 
     erased = await erase(Referee(Journal(database)), user)
-    return f"Their data is erased. Fights deleted: {erased.deleted:,}. Open fights that go on without them: {erased.going_on:,}."
+    return (
+        f"Their data is erased. Fights deleted: {erased.deleted:,}. "
+        f"Open fights that go on without them: {erased.going_on:,}."
+    )

@@ -123,9 +123,10 @@ async def test_a_gateway_that_fails_from_the_first_is_logged_and_waited_for(disc
     [
         (lambda discord: discord.fail("users/@me", 401), 78, "Discord rejected DISCORD_TOKEN"),
         (lambda discord: setattr(discord, "close_code", 4011), 78, "Discord wants more shards"),
+        (lambda discord: discord.fail("PUT .*/commands", 400, 50035), 78, "Discord turned down Passado's commands"),
         (lambda discord: discord.fail("gateway/bot", 503), 1, "Discord can't be reached"),
     ],
-    ids=["token", "shards", "outage"],
+    ids=["token", "shards", "commands", "outage"],
 )
 async def test_what_keeps_it_from_starting_is_one_sentence(discord, host, sqlite_url, arrange, status, saying):
     arrange(discord)
