@@ -2,24 +2,25 @@
 
 from msgspec import Struct
 
-from bot.views.text import bar, figure
-from rules.core.events import Did, Entry, Event
+from bot.views.text import bar, figure, plain
+from rules.core.events import GROUP_MARK, Did, Entry, Event
 from rules.core.fight import AnyFight
 from rules.core.system import AnySystem
 from rules.engine.access import sees_figures
 
-GROUP_MARK = Did(None, "together")
 _ABOUT_NOBODY = ("leftover", "kept", GROUP_MARK.deed)
+_ROUGH = (("at the limit", 0.0), ("badly hurt", 1 / 6), ("hurt", 1 / 2), ("scratched", 5 / 6), ("unhurt", 1.0))
 
 
 class Audience(Struct, frozen=True):
     system: AnySystem
     gm: bool  # the reader is a GM, and nobody else sees the message
     masked: bool  # NPCs' figures are kept from the reader
+    live: bool = True  # the events have just happened, so they can't be from an edited file
 
     @classmethod
-    def of(cls, fight: AnyFight, gm: bool = False) -> "Audience":
-        return cls(fight.system, gm, not sees_figures(fight, gm))
+    def of(cls, fight: AnyFight, gm: bool = False, live: bool = True) -> "Audience":
+        return cls(fight.system, gm, not sees_figures(fight, gm), live)
 
     def seen(self, entry: Entry) -> list[Event]:
         """The events of an action that the reader may be told."""
@@ -27,16 +28,22 @@ class Audience(Struct, frozen=True):
             return []
         return [event for event in entry if (self.gm or not event.secret) and event != GROUP_MARK]
 
+    def masks(self, npc: bool) -> bool:
+        return npc and self.masked
+
     def pool(self, name: str, current: int, most: int, npc: bool, with_bar: bool = True, label: bool = True) -> str:
         """As in "`████░░` **13/15** strain", or "hurt"."""
-        unit = name.upper() if len(name) <= 2 else name
-        if npc and self.masked:
-            word = f"*{_word(current, most)}*"
-            return word if name == self.system.pools[0] else f"{unit}: {word}"
+        if self.masks(npc):
+            word = f"*{rough_health(current, most)[0]}*"
+            return word if name == self.system.pools[0] else f"{pool_name(name)}: {word}"
         figures = f"**{figure(current)}/{most}**"
         if label:
-            figures += f" {unit}"
+            figures += f" {pool_name(name)}"
         return f"{bar(current, most)} {figures}" if with_bar else figures
+
+
+def pool_name(name: str) -> str:
+    return plain(name.upper() if len(name) <= 2 else name)
 
 
 def is_secret(entry: Entry) -> bool:
@@ -45,11 +52,10 @@ def is_secret(entry: Entry) -> bool:
     return bool(told) and all(told)
 
 
-def _word(current: int, most: int) -> str:
+def rough_health(current: int, most: int) -> tuple[str, float]:
+    """The word for a pool whose figures are hidden, and a share of a bar that tells no more than the word."""
     if current >= most:
-        return "unhurt"
+        return _ROUGH[-1]
     if current <= 0:
-        return "at the limit"
-    if 3 * current > 2 * most:
-        return "scratched"
-    return "hurt" if 3 * current > most else "badly hurt"
+        return _ROUGH[0]
+    return _ROUGH[1 + (3 * current > most) + (3 * current > 2 * most)]

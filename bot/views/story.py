@@ -1,165 +1,127 @@
-"""Events in words. An attack is a card with its working; whatever else happens is a line."""
+"""Events in words, with their full working. An attack is a block of lines; whatever else happens is one."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Hashable, Sequence
 from itertools import groupby
-
-from msgspec import Struct
 
 from bot.views import working
 from bot.views.audience import Audience
-from bot.views.text import aside, bold, counted, dotted, figure, indented, plain, signed
+from bot.views.cards import Card, Part, name_of
+from bot.views.text import aside, bold, counted, dotted, figure, indented, names, plain, signed
 from rules.core import events as e
-from rules.core.events import AttackResult, Event, Ref
-from rules.core.refusal import listed
+from rules.core.events import Event
 from rules.engine.edits import OWN_FIELDS
 
-_HEADLINES: dict[AttackResult, str] = {
-    "hit": "💥 {who} hits {whom}",
-    "miss": "💨 {who} misses {whom}",
-    "stopped": "🛡️ {whom} fends off {who}",
-    "waiting": "⚔️ {who} attacks {whom}",
-}
-_PLURALS = {
-    "skipped": "{who} are skipped.",
-    "timed-out": "Time is up for {who}.",
-    "orders": "{who} have new orders: {thing}.",
-    "removed": "{who} are taken out of the fight.",
-    "revealed": "{who} come out of hiding!",
-    "pass": "{who} are done for now.",
-}
+Sum = e.RolledUnder | e.Rolled | e.Damaged
 
 
-class Card(Struct):
-    attack: e.Attacked
-    events: list[Event]
-    outcome: AttackResult = "waiting"
-    recalled: int = 0  # how many of the events were told before, when the attack began to wait
-
-    def headline(self, strong: bool) -> str:
-        name = bold if strong else plain
-        return _HEADLINES[self.outcome].format(who=name(_name(self.attack.who)), whom=name(self.attack.whom.name))
-
-    @property
-    def manner(self) -> str:
-        return f"*{plain(dotted((self.attack.weapon, *self.attack.manner)))}*"
-
-
-Part = Card | Event
-
-
-def parts(events: Sequence[Event]) -> list[Part]:
-    found: list[Part] = []
-    card = None
-    for event in events:
-        if isinstance(event, e.Recalled) and event.events and isinstance(first := event.events[0], e.Attacked):
-            found.append(card := Card(first, list(event.events[1:]), recalled=len(event.events) - 1))
-        elif isinstance(event, e.Attacked):
-            found.append(card := Card(event, []))
-        elif isinstance(event, e.Resolved):
-            if card:
-                card.outcome, card = event.outcome, None
-        else:
-            (card.events if card else found).append(event)
-    return found
-
-
-def told(audience: Audience, found: Sequence[Part], brief: bool = False) -> list[str]:
-    """A line for each event and a block for each card. A `brief` card leaves out what its figures are made of."""
+def told(audience: Audience, found: Sequence[Part]) -> list[str]:
+    """A line for each event and a block for each card. Neighbours that are alike share a line."""
     lines = []
-    for _, group in groupby(found, _likeness):
+    for _, group in groupby(_unable_sorted(found), likeness):
         first, *alike = group
         if isinstance(first, Card):
-            body = indented(card_text(audience, first, brief))
-            lines.append(f"{first.headline(strong=True)} · {first.manner}{body}")
+            lines.append(block(audience, first))
         else:
-            names = [bold(_name(each.who)) for each in (first, *alike) if not isinstance(each, Card)]
-            lines.append(_line(audience, first, listed(names), several=bool(alike)))
-    return [line for line in lines if line]
+            lines.append(line(audience, [first, *(each for each in alike if not isinstance(each, Card))]))
+    return [each for each in lines if each]
 
 
-def _likeness(part: Part) -> object:
-    """Neighbours that are alike in all but their fighter share a line."""
-    if isinstance(part, e.Joined) and not part.figures:
-        return part.side, part.pools, part.secret
-    if isinstance(part, e.ConditionChanged):
-        return part.condition, part.on, part.rounds
-    if isinstance(part, e.Did) and part.deed in _PLURALS:
-        return part.deed, part.thing
+def _unable_sorted(found: Sequence[Part]) -> list[Part]:
+    """Brings together those of a group who can't for one reason, so that they share a line."""
+    result: list[Part] = []
+    for unable, run in groupby(found, lambda part: isinstance(part, e.Unable)):
+        if not unable:
+            result += run
+            continue
+        reasons: dict[Hashable, list[Part]] = {}
+        for part in run:
+            reasons.setdefault(likeness(part), []).append(part)
+        result += [part for alike in reasons.values() for part in alike]
+    return result
+
+
+def likeness(part: Part) -> Hashable:
+    """Equal for events that differ only in whom they are about."""
+    match part:
+        case e.Joined(figures=()):
+            return "joined", part.side, part.pools, part.secret
+        case e.ConditionChanged(who=e.Ref()):
+            return "condition", part.condition, part.on, part.rounds, part.figures
+        case e.PoolChanged(who=e.Ref()):
+            return "pool", part.pool, part.change, part.current, part.max, part.who.npc
+        case e.Did(who=e.Ref()):
+            return "did", part.deed, part.whom, part.thing, part.amount
+        case e.FieldSet(who=e.Ref()):
+            return "field", part.field, part.value, part.who.npc
+        case e.Moved(who=e.Ref()):
+            return "moved", part.distance, part.whom, part.gap
+        case e.Unable():
+            return "unable", part.reason.replace(name_of(part.who), "", 1)
     return object()
 
 
-def _name(ref: Ref | None) -> str:
-    return ref.name if ref else ""
+def block(audience: Audience, card: Card) -> str:
+    return f"{card.headline(strong=True)} · {card.manner}{indented(card_text(audience, card))}"
 
 
-def card_text(audience: Audience, card: Card, brief: bool = False) -> str:
+def card_text(audience: Audience, card: Card) -> str:
     """The headline has named both fighters, so their rolls and the target's pools go unnamed."""
-    attacker, target = _name(card.attack.who), card.attack.whom.name
     lines = []
     for event in card.events:
-        name = _name(event.who)
-        if isinstance(event, e.RolledUnder | e.Rolled | e.Damaged):
-            lines.append(_sum(event, "" if name in ("", attacker, target) else bold(name), below=not brief))
+        name = name_of(event.who)
+        if isinstance(event, Sum):
+            lines.append(_sum(event, "" if name in (card.attacker, card.target) else name))
+        elif isinstance(event, e.PoolChanged) and name == card.target:
+            lines.append(audience.pool(event.pool, event.current, event.max, card.attack.whom.npc))
         else:
-            lines.append(
-                _line(audience, event, "" if isinstance(event, e.PoolChanged) and name == target else bold(name))
-            )
+            lines.append(line(audience, [event]))
     return "\n".join(filter(None, lines))
 
 
-def _sum(event: e.RolledUnder | e.Rolled | e.Damaged, who: str, below: bool) -> str:
-    """The sum's parts go on a line below it, or else beside it where they are worth the room."""
-    line, parts = working.of(event)
-    if who:
-        line = f"{who}: {line.replace('**', '', 2)}"
-    if parts and below:
-        return f"{line}\n{aside(parts)}"
-    # The parts of damage hold its faces and location.
-    return f"{line} *({dotted(parts.splitlines())})*" if parts and (who or isinstance(event, e.Damaged)) else line
+def _sum(event: Sum, name: str) -> str:
+    """A roll or damage, with what it is made of on a line below."""
+    text, parts = working.of(event)
+    if name:
+        text = f"{bold(name)}: {text.replace('**', '', 2)}"
+    return f"{text}\n{aside(parts)}" if parts else text
 
 
-def _line(audience: Audience, event: Event, who: str, several: bool = False) -> str:
-    system, npc = audience.system, bool(event.who and event.who.npc)
+def subjects(alike: Sequence[Event]) -> list[str]:
+    return list(dict.fromkeys(event.who.name for event in alike if event.who))
+
+
+def line(audience: Audience, alike: Sequence[Event]) -> str:
+    """One line for one event, or for several that are alike."""
+    event, system = alike[0], audience.system
+    group = subjects(alike)
+    who, several = bold(names(group)) if group else "", len(group) > 1
+    if len(group) < len(alike) and len(alike) > 1:  # it happened twice to one fighter
+        return "\n".join(filter(None, (line(audience, [each]) for each in alike)))
     match event:
         case e.RolledUnder() | e.Rolled() | e.Damaged():
-            return _sum(event, who if event.who else "", below=False)
+            return _sum(event, name_of(event.who))
         case e.PoolChanged():
-            with_bar = not who or event.pool == system.pools[0]
-            pool = audience.pool(event.pool, event.current, event.max, npc, with_bar)
-            # With figures hidden, the size of a healing would tell how near the maximum is.
-            shown = who and (event.change < 0 or (event.change > 0 and not (npc and audience.masked)))
-            head = f"{who} ({signed(event.change)})" if shown else who
-            return ("\n" if with_bar else " ").join(filter(None, (head, pool)))
+            return pool_change(audience, event, who, with_bar=event.pool == system.pools[0])
         case e.Did():
-            phrase = _PLURALS[event.deed] if several else system.phrases.get(event.deed, "{who} {thing}")
-            whom, thing = bold(_name(event.whom)), plain(event.thing)
-            return phrase.format(who=who, whom=whom, thing=thing, amount=figure(event.amount))
-        case e.ConditionChanged(on=True):
-            lasting = f", for {counted(event.rounds, system.round_name)}" if event.rounds else ""
-            return f"{'❌' if event.condition in system.out else '🔸'} {who}: {plain(event.condition)}{lasting}"
+            return deed(audience, event, who, several)
         case e.ConditionChanged():
-            return f"{who}: no longer {plain(event.condition)}"
+            return _condition(audience, event, who or "**Everyone**")
         case e.Moved():
-            gap = f" and is {event.gap} {system.unit} from {bold(event.whom.name)}" if event.whom else ""
-            return f"👣 {who} {f'moves {event.distance} {system.unit}' if event.distance else 'stays put'}{gap}."
+            return movement(audience, event, who, several)
         case e.Modified():
             return f"⚠️ **Modifier {signed(event.amount)}**, entered by {who}"
         case e.Joined():
-            return "\n".join(_joined(audience, event, who, several))
-        case e.FieldSet(field="owner") if event.value.isdecimal():
-            return f"{who} now answers to <@{event.value}>."
+            return _joined(audience, event, who, several)
         case e.FieldSet():
-            masked = npc and audience.masked and event.field not in OWN_FIELDS
-            return f"{who}: {plain(event.field)} is {'changed' if masked else f'now {bold(event.value)}'}."
+            return _field(audience, event, who)
         case e.Unable():
-            named = event.reason.startswith(_name(event.who))
-            return f"✋ {'' if named else f'{who}: '}{plain(event.reason)}"
+            return _unable(event, who, several)
         case e.RoundOpened():
             return f"\n__**{round_title(audience, event)}**__"
         case e.Decided(who=None):
             return "🏳️ **A draw:** nobody is left standing."
         case e.Decided():
-            return f"🏆 **Winner: {plain(_name(event.who))}**"
+            return f"🏆 **Winner: {plain(name_of(event.who))}**"
     return ""
 
 
@@ -167,9 +129,78 @@ def round_title(audience: Audience, event: e.RoundOpened) -> str:
     return f"{audience.system.round_name.title()} {event.number}"
 
 
-def _joined(audience: Audience, event: e.Joined, who: str, several: bool) -> Iterator[str]:
-    yield f"{who} join{'' if several else 's'} the fight ({plain(event.side)}{', hidden' if event.secret else ''})."
+def pool_change(audience: Audience, event: e.PoolChanged, who: str, with_bar: bool) -> str:
     npc = bool(event.who and event.who.npc)
-    yield dotted(audience.pool(name, current, most, npc, with_bar=False) for name, current, most in event.pools if most)
-    for heading, text in event.figures:
-        yield f"{bold(heading)}: {plain(text)}"
+    pool = audience.pool(event.pool, event.current, event.max, npc, with_bar)
+    # With figures hidden, the size of a healing would tell how near the maximum is.
+    if not event.change or (event.change > 0 and audience.masks(npc)):
+        return f"{who}: {pool}"
+    return f"{who}: {signed(event.change)} → {pool}"
+
+
+def deed(audience: Audience, event: e.Did, who: str, several: bool, whom: str = "") -> str:
+    system = audience.system
+    phrase = system.phrases.get(event.deed, "{who} {thing}")
+    if several and event.deed in system.plurals:
+        phrase = system.plurals[event.deed]
+    elif several:
+        who = f"Each of {who}" if phrase.startswith("{who}") else f"each of {who}"
+    whom = whom or name_of(event.whom)
+    return phrase.format(
+        who=who,
+        whom=bold(whom) if whom else "",
+        thing=plain(event.thing),
+        amount=figure(event.amount),
+        round=system.round_name,
+    )
+
+
+def is_fall(audience: Audience, event: Part) -> bool:
+    return isinstance(event, e.ConditionChanged) and event.on and event.condition in audience.system.out
+
+
+def _condition(audience: Audience, event: e.ConditionChanged, who: str) -> str:
+    condition = plain(event.condition)
+    if not event.on:
+        return f"{who}: no longer {condition}"
+    details = f" ({plain(event.figures)})" if event.figures else ""
+    if event.rounds:
+        details += f", for {counted(event.rounds, audience.system.round_name)}"
+    if is_fall(audience, event):
+        return f"❌ __{who.removesuffix('**')}: {condition}**__{details}"
+    return f"🔸 {who}: {condition}{details}"
+
+
+def movement(audience: Audience, event: e.Moved, who: str, several: bool, whom: str = "") -> str:
+    unit, ending = audience.system.unit, "" if several else "s"
+    text = f"👣 {who} move{ending} {event.distance} {unit}" if event.distance else f"👣 {who} stay{ending} put"
+    if event.whom:
+        text += f", {'to ' if event.distance else ''}{event.gap} {unit} from {bold(whom or event.whom.name)}"
+    return f"{text}."
+
+
+def _joined(audience: Audience, event: e.Joined, who: str, several: bool) -> str:
+    npc = bool(event.who and event.who.npc)
+    pools = [audience.pool(name, current, most, npc, with_bar=False) for name, current, most in event.pools if most]
+    side = plain(event.side) + (", hidden" if event.secret else "")
+    figures = [f"{bold(heading)}: {plain(text)}" for heading, text in event.figures]
+    return "\n".join([f"{who} {'join' if several else 'joins'} the fight ({side}).", dotted(pools), *figures])
+
+
+def _field(audience: Audience, event: e.FieldSet, who: str) -> str:
+    if event.field == "owner" and event.value.isdecimal():
+        return f"{who}: the owner is now {f'<@{event.value}>' if audience.live else 'another person'}."
+    if audience.masks(bool(event.who and event.who.npc)) and event.field not in OWN_FIELDS:
+        return f"{who}: {plain(event.field)} is changed."
+    return f"{who}: {plain(event.field)} is now {bold(event.value)}."
+
+
+def _unable(event: e.Unable, who: str, several: bool) -> str:
+    name = name_of(event.who)
+    if name not in event.reason:
+        return f"✋ {who}: {plain(event.reason)}"
+    if not several:
+        return f"✋ {plain(event.reason)}" if event.reason.startswith(name) else f"✋ {who}: {plain(event.reason)}"
+    if event.reason.startswith(f"{name} "):
+        return f"✋ Each of {who}{plain(event.reason.removeprefix(name))}"
+    return f"✋ {who} can't, all for one reason: {plain(event.reason)}"

@@ -1,129 +1,104 @@
-"""The state of a fight: its live tracker, the pages of /encounter status, and one fighter in full."""
+"""The state of a fight: its live tracker, and the pages of /encounter status."""
 
-from collections.abc import Iterator
+from msgspec.structs import replace
 
 from bot.fights.record import Record
-from bot.views import ids, prompt
+from bot.views import battle, ids, prompt
 from bot.views.audience import Audience
-from bot.views.message import ROOM, Button, Colour, Embed, Message, Row, abridged, cut, paged, size
-from bot.views.text import aside, bold, dotted, figure, indented, plain
+from bot.views.message import ROOM, ROWS, Button, Colour, Embed, Message, Row, abridged, paged, size
+from bot.views.roster import Detail, roster
+from bot.views.text import bold, dotted, escaped, phone_lines, plain
 from rules.core.fight import AnyFight
-from rules.core.state import DRAW, AnyFighter
-from rules.engine import access, legality
-from rules.engine.edits import orders_of
+from rules.core.state import DRAW
+from rules.engine import access
 
-_TRACKER_ROOM = 5400  # over two embeds
+SCREEN = 24  # lines of a phone
+STANDINGS = 8  # fighters; a round's opening lists no more
+_TRACKER_ROOM = 5400  # characters, over two embeds
 
 
 def tracker(fight: AnyFight) -> Message:
-    """As much detail as fits one message."""
-    audience = Audience.of(fight)
-    for detail in (2, 1, 0):
-        lines = list(roster(fight, audience, detail))
-        if sum(size(line) + 1 for line in lines) <= _TRACKER_ROOM:
-            break
+    """As much detail as fits a phone's screen, or for a great battle one message."""
+    waiting = prompt.waiting_line(fight)
+    head = phone_lines(f"📜 {fight.encounter.name}\n{stage(fight)}\n{waiting}")
+    lines = _fitted_roster(fight, SCREEN - head)
     first, *more = paged(abridged(lines, _TRACKER_ROOM, "/encounter status").split("\n"), ROOM)
-    footer = prompt.waiting_line(fight)
-    embeds = [_headed(fight, first, "" if more else footer)]
-    embeds += [Embed(text="\n".join(page), colour=embeds[0].colour, footer=footer) for page in more]
+    embeds = [_headed(fight, first)]
+    embeds += [Embed(text="\n".join(page), colour=embeds[0].colour) for page in more]
+    embeds[-1] = with_prompt(embeds[-1], waiting)
     return Message(embeds, private=False)
 
 
+def _fitted_roster(fight: AnyFight, most_lines: int) -> list[str]:
+    audience, tried = Audience.of(fight), []
+    crowded = 2 * len(access.visible(fight, gm=False)) > most_lines
+    for detail in Detail:
+        if detail is Detail.CARDS and crowded:
+            continue
+        lines = roster(fight, audience, detail)
+        if detail is not Detail.NAMES and len(lines) <= most_lines and phone_lines("\n".join(lines)) <= most_lines:
+            return lines
+        if detail > Detail.LINES:
+            tried.append(lines)
+    return next((lines for lines in tried if sum(size(line) + 1 for line in lines) <= _TRACKER_ROOM), tried[-1])
+
+
 def status(fight: AnyFight, record: Record, gm: bool, page: int = 0) -> Message:
-    pages = paged(roster(fight, Audience.of(fight, gm), 2), ROOM - 200)
-    page = min(page, len(pages) - 1)
-    embed = _headed(fight, pages[page], prompt.waiting_line(fight, gm))
-    return Message([embed], [*pager("status", page, len(pages)), *prompt.rows(fight, record)][:5])
+    pages = paged(roster(fight, Audience.of(fight, gm), Detail.CARDS), ROOM - 400)
+    page = max(0, min(page, len(pages) - 1))
+    embed = with_prompt(_headed(fight, pages[page]), prompt.waiting_line(fight, gm))
+    rows = [*_pager(page, len(pages)), *prompt.rows(fight, record)][:ROWS]
+    return Message([embed], rows, picture=battle.picture(fight, gm))
 
 
-def pager(kind: str, page: int, count: int) -> list[Row]:
+def _pager(page: int, count: int) -> list[Row]:
     if count == 1:
         return []
     return [
         [
-            Button("Previous", ids.make("page", kind, max(page - 1, 0), "back"), disabled=page == 0),
-            Button(f"{page + 1} of {count}", ids.make("page", kind, page, "here"), disabled=True),
-            Button("Next", ids.make("page", kind, page + 1, "on"), disabled=page == count - 1),
+            Button("Previous", str(ids.Page("status", max(page - 1, 0), "back")), disabled=page == 0),
+            Button(f"{page + 1} of {count}", str(ids.Page("status", page, "here")), disabled=True),
+            Button("Next", str(ids.Page("status", page + 1, "on")), disabled=page == count - 1),
         ]
     ]
+
+
+def with_prompt(embed: Embed, line: str) -> Embed:
+    """Ends an embed with what the fight waits for. A command can't be tapped in a footer, so that goes in the text."""
+    if line.startswith("/") or " /" in line:
+        return replace(embed, text=f"{embed.text}\n{escaped(line)}".strip())
+    return replace(embed, footer=line)
 
 
 def stage(fight: AnyFight) -> str:
     encounter = fight.encounter
     when = f"{fight.system.round_name.title()} {encounter.round}" if encounter.round else "Not begun"
-    winner = encounter.winner and ("🏳️ a draw" if encounter.winner == DRAW else f"🏆 {bold(encounter.winner)}")
-    if {each.hidden for each in fight.fighters.values() if each.side == encounter.winner} == {True}:
-        winner = None  # a side that nobody has seen goes unnamed
-    return dotted((plain(fight.system.title), f"**{when}**", winner or "", "ended" if encounter.ended else ""))
+    return dotted((plain(fight.system.title), f"**{when}**", _outcome(fight), "ended" if encounter.ended else ""))
 
 
-def _headed(fight: AnyFight, lines: list[str], footer: str) -> Embed:
+def _outcome(fight: AnyFight) -> str:
+    winner = fight.encounter.winner
+    if winner is None:
+        return ""
+    if winner == DRAW:
+        return "🏳️ a draw"
+    unseen = {each.hidden for each in fight.fighters.values() if each.side == winner} == {True}
+    return "" if unseen else f"🏆 {bold(winner)}"
+
+
+def _headed(fight: AnyFight, lines: list[str]) -> Embed:
     encounter = fight.encounter
-    colour = Colour.MISS if encounter.ended else Colour.WON if encounter.winner else Colour.PLAIN
-    return Embed(f"📜 {plain(encounter.name)}", "\n".join([stage(fight), *lines]), colour, footer)
+    colour = Colour.WON if encounter.winner else Colour.PLAIN
+    text = "\n".join([stage(fight), *lines]).strip()
+    return Embed(f"📜 {plain(encounter.name)}", text, Colour.MISS if encounter.ended else colour)
 
 
-def roster(fight: AnyFight, audience: Audience, detail: int) -> Iterator[str]:
-    """Detail 2 has bars and notes, 1 has a line for each fighter, and 0 only a short name and the first pool."""
-    seen = {fighter.id: fighter for fighter in access.visible(fight, audience.gm)}
-    waiting = {fighter.id for fighter in legality.waited_for(fight)}
-    spread = len({fighter.position for fighter in seen.values()}) > 1
-    order = fight.system.order(fight)
-    if order is None:
-        sides = {side: [each for each in seen.values() if each.side == side] for side in fight.encounter.sides}
-    else:
-        sides = {"Order of play": [each for each in order if each.id in seen]}
-    for heading, fighters in sides.items():
-        if fighters:
-            yield f"__{bold(heading[:1].upper() + heading[1:])}__"
-        for fighter in fighters:
-            sign = "▶️ " if fighter.id in waiting else "" if fight.standing(fighter) else "❌ "
-            place = f"at {figure(fighter.position)} {fight.system.unit}" if spread else ""
-            yield sign + _entry(fight, audience, fighter, detail, dotted((plain(fighter.side) if order else "", place)))
-
-
-def _entry(fight: AnyFight, audience: Audience, fighter: AnyFighter, detail: int, place: str) -> str:
-    if detail == 0:
-        name, pool = next(iter(fighter.pools.items()))
-        figures = audience.pool(name, pool.current, pool.max, fighter.owner is None, with_bar=False, label=False)
-        return f"{plain(_short(fighter.name))} {figures.strip('*')}"
-    head = dotted((bold(fighter.name), place, *_conditions(fighter), "*hidden*" if fighter.hidden else ""))
-    if detail == 1 or not fight.standing(fighter):
-        return dotted((head, *_pools(audience, fighter, False)))
-    notes = dotted((*map(plain, fight.system.notes(fight, fighter)), "autopilot" if fighter.autopilot else ""))
-    return head + indented("\n".join(filter(None, (*_pools(audience, fighter, True), aside(notes)))))
-
-
-def _short(name: str) -> str:
-    """Keeps the end, which is where the number is."""
-    return name if len(name) <= 24 else f"{name[:17]}…{name[-6:]}"
-
-
-def _pools(audience: Audience, fighter: AnyFighter, with_bar: bool) -> list[str]:
-    npc = fighter.owner is None
-    return [
-        audience.pool(name, pool.current, pool.max, npc, with_bar) for name, pool in fighter.pools.items() if pool.max
-    ]
-
-
-def _conditions(fighter: AnyFighter) -> list[str]:
-    return [f"*{plain(name)}{f' ({left})' if left else ''}*" for name, left in fighter.conditions.items()]
-
-
-def fighter_card(fight: AnyFight, fighter: AnyFighter, gm: bool) -> Embed:
-    owner = f"<@{fighter.owner}>" if fighter.owner else "NPC"
-    lines = [
-        dotted(
-            (
-                plain(fighter.side),
-                owner,
-                f"at {figure(fighter.position)} {fight.system.unit}",
-                "hidden" if fighter.hidden else "",
-            )
-        ),
-        *_pools(Audience.of(fight, gm), fighter, True),
-        dotted((*_conditions(fighter), *map(plain, fight.system.notes(fight, fighter)))),
-        f"**Orders**: {orders_of(fighter)}",
-        *(f"{bold(heading)}: {plain(cut(text, 1500))}" for heading, text in fight.system.figures(fighter.sheet)),
-    ]
-    return Embed(plain(fighter.name), "\n".join(filter(None, lines)))
+def standings(fight: AnyFight, audience: Audience) -> list[str]:
+    """A small fight at a glance, for the opening of a round that has no picture."""
+    standing = [fighter for fighter in access.visible(fight, audience.gm) if fight.standing(fighter)]
+    name, lines = fight.system.pools[0], []
+    for fighter in standing if len(standing) <= STANDINGS else ():
+        pool = fighter.pools[name]
+        figures = audience.pool(name, pool.current, pool.max, fighter.owner is None, label=False)
+        lines.append(f"{figures} {plain(fighter.name)}")
+    return lines

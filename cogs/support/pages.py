@@ -1,25 +1,51 @@
-"""The two readings that come in pages, for their commands and their buttons alike."""
+"""The readings that come in pages, for their commands and their buttons alike."""
 
-import asyncio
-
+from bot.fights.offload import off_loop
+from bot.fights.record import Record
 from bot.fights.referee import open_fight
 from bot.gateway.dispatcher import Request
 from bot.views import log, tracker
 from bot.views.message import Message
+from rules.core.fight import AnyFight
+from rules.core.refusal import Refusal
 from rules.engine.access import is_gm
 from rules.registry import read_only
+
+_OTHER_FIGHT = "That was in an earlier fight. The transcript that came with its end has all the working."
 
 
 async def status(request: Request, page: int = 0) -> Message:
     fight, record = await request.fight()
-    return tracker.status(fight, record, is_gm(fight, request.caller), page)
+    return await off_loop(tracker.status, fight, record, is_gm(fight, request.caller), page)
 
 
-async def history(request: Request, page: int | None = None) -> Message:
-    """The log of a fight that has ended can be read until the next one starts."""
-    referee = request.dispatcher.referee
-    record = await referee.read(request.channel)
-    fight = read_only(record.encounter) if record.encounter else open_fight(record)
-    return await asyncio.to_thread(
-        log.page, fight, await referee.journal.log(record), is_gm(fight, request.caller), page
-    )
+async def _latest_fight(request: Request) -> tuple[AnyFight, Record]:
+    """A fight that has ended can be read until the next one starts."""
+    record = await request.dispatcher.referee.read(request.channel)
+    return read_only(record.encounter) if record.encounter else open_fight(record), record
+
+
+async def history(request: Request, page: log.LogPage | int | None = None) -> Message:
+    """A page of the log. The buttons of earlier releases give a number, and get the newest page."""
+    fight, record = await _latest_fight(request)
+    length = record.marks.steps
+    if not isinstance(page, log.LogPage):
+        page = log.newest(fight, record.fight, length)
+    elif page.fight != record.fight:
+        raise Refusal(_OTHER_FIGHT)
+    reading = log.Reading(fight, is_gm(fight, request.caller), length, page)
+    while wanted := reading.wanted():
+        entries = await request.dispatcher.referee.journal.entries(record, wanted.start, wanted.stop)
+        await off_loop(reading.take, entries)
+    return reading.message()
+
+
+async def working(request: Request, pressed: log.Working) -> Message:
+    """The full working of one action, as its reader may know it."""
+    fight, record = await _latest_fight(request)
+    journal = request.dispatcher.referee.journal
+    entry = await journal.entry(record, pressed.step, pressed.version) if pressed.fight == record.fight else None
+    if entry is None or log.checksum(entry) != pressed.checksum:
+        raise Refusal(_OTHER_FIGHT)
+    undone = pressed.step > record.marks.steps or entry != await journal.entry(record, pressed.step, record.version)
+    return await off_loop(log.working, fight, entry, is_gm(fight, request.caller), pressed, undone)

@@ -1,0 +1,104 @@
+"""What an undo has taken back. The figures come from the fight as it stands, since the action's no longer hold."""
+
+from collections.abc import Sequence
+
+from bot.views import story
+from bot.views.audience import Audience
+from bot.views.cards import Card, Part, name_of
+from bot.views.message import abridged
+from bot.views.text import bold, dotted, figure, names, plain
+from rules.core import events as e
+from rules.core.events import Event
+from rules.core.fight import AnyFight
+from rules.core.state import AnyFighter
+from rules.engine import access
+
+MOST_DEEDS = 4
+
+
+def text(fight: AnyFight, audience: Audience, found: Sequence[Part]) -> str:
+    events = [event for part in found for event in (part.events if isinstance(part, Card) else [part])]
+    lines = [*_taken_back(audience, found), *_fighters_now(fight, audience, events), *_fight_now(fight, events)]
+    return abridged(lines, 1500, "/encounter status") or "The last action is taken back."
+
+
+def _taken_back(audience: Audience, found: Sequence[Part]) -> list[str]:
+    """The action's deeds, struck through. Whatever came of them is left unsaid."""
+    cards = [part for part in found if isinstance(part, Card)]
+    if opened := [part for part in found if isinstance(part, e.RoundOpened)]:
+        rest = ", and all that followed" if cards else ""
+        return [f"Taken back: the opening of {story.round_title(audience, opened[0]).lower()}{rest}."]
+    if len(cards) > MOST_DEEDS:
+        return [f"Taken back: {len(cards)} attacks by {bold(names(dict.fromkeys(card.attacker for card in cards)))}."]
+    deeds = []
+    for card in cards:
+        attack = f"{bold(card.attacker)}'s attack"
+        deeds.append(f"{bold(card.target)}'s answer to {attack}" if card.answered else f"{attack} on {bold(card.target)}")
+    lines = [f"Taken back: {deed}." for deed in deeds]
+    others = [part for part in found if _is_deed(audience, part)]
+    told = [line.partition("\n")[0] for line in story.told(audience, others)]
+    lines += [f"Taken back: ~~{line}~~" for line in told[:MOST_DEEDS]]
+    if len(told) > MOST_DEEDS:
+        lines.append(f"*… and {len(told) - MOST_DEEDS} more*")
+    if not lines:
+        rolls = [part for part in found if isinstance(part, e.Rolled | e.RolledUnder) and part.who]
+        lines += [f"Taken back: {bold(name_of(roll.who))}'s roll for {plain(roll.label)}." for roll in rolls[:1]]
+    return lines
+
+
+def _is_deed(audience: Audience, part: Part) -> bool:
+    if isinstance(part, e.Did):
+        return part.deed not in audience.system.minor
+    return isinstance(part, e.Joined | e.FieldSet)
+
+
+def _fighters_now(fight: AnyFight, audience: Audience, events: Sequence[Event]) -> list[str]:
+    """Fighters who are back in the same state share a line."""
+    changes: dict[str, list[Event]] = {}
+    for event in events:
+        if event.who and isinstance(event, e.PoolChanged | e.ConditionChanged | e.Moved):
+            changes.setdefault(event.who.name, []).append(event)
+    states: dict[str, list[str]] = {}
+    for fighter in access.visible(fight, audience.gm):
+        if state := _state(fight, audience, fighter, changes.get(fighter.name, [])):
+            states.setdefault(state, []).append(fighter.name)
+    return [f"{bold(names(group))}: {state}" for state, group in states.items()]
+
+
+def _state(fight: AnyFight, audience: Audience, fighter: AnyFighter, changes: Sequence[Event]) -> str:
+    pools = {event.pool for event in changes if isinstance(event, e.PoolChanged)}
+    figures = [
+        audience.pool(name, pool.current, pool.max, fighter.owner is None, with_bar=False)
+        for name, pool in fighter.pools.items()
+        if name in pools
+    ]
+    notes = [f"back at {dotted(figures)}"] if figures else []
+    if any(isinstance(event, e.Moved) for event in changes):
+        notes.append(f"{'' if figures else 'back '}at {figure(fighter.position)} {fight.system.unit}")
+    conditions = [event for event in changes if isinstance(event, e.ConditionChanged)]
+    for event in conditions:
+        name = plain(event.condition)
+        if event.condition in fighter.conditions:
+            notes.append(f"{name} as before")
+        elif not story.is_fall(audience, event):
+            notes.append(f"no longer {name}")
+        elif fight.standing(fighter):
+            notes.append("in the fight again")
+        else:
+            notes.append(f"{plain(min(fight.system.out.intersection(fighter.conditions)))} as before")
+    return ", ".join(dict.fromkeys(notes))
+
+
+def _fight_now(fight: AnyFight, events: Sequence[Event]) -> list[str]:
+    encounter, lines = fight.encounter, []
+    for event in events:
+        if isinstance(event, e.ConditionChanged) and event.who is None:
+            name = plain(event.condition)
+            held = event.condition in encounter.conditions
+            lines.append(f"**Everyone**: {name} as before" if held else f"**Everyone**: no longer {name}")
+    if any(isinstance(event, e.RoundOpened | e.Decided) for event in events):
+        if encounter.in_round:
+            lines.append(f"The fight is back in **{fight.system.round_name} {encounter.round}**, and undecided.")
+        elif not encounter.round:
+            lines.append("The fight has not begun.")
+    return lines
