@@ -3,6 +3,7 @@
 The first side is on the left, and the others on the right. A side has a shape as well as a colour.
 """
 
+import textwrap
 from collections import Counter
 from collections.abc import Sequence
 from itertools import groupby
@@ -12,20 +13,21 @@ from PIL import Image, ImageDraw
 
 from bot.views.audience import Audience
 from bot.views.battlefield import MOST_ALT, Band, Battlefield, Piece, alt_text, bands, battlefield, by_condition
-from bot.views.drawing import BACKGROUND, FAINT, INK, SIDES, TRACK, WIDTH, font, narrowed, png
-from bot.views.message import Message, Picture, cut
+from bot.views.drawing import BACKGROUND, FAINT, INK, SIDES, WIDTH, font, narrowed, png
+from bot.views.message import Picture, cut
 from bot.views.text import figure, numbered
 from rules.core.fight import AnyFight
 
 SHAPES = "●◆■▲★"
-PANEL, MELEE, GAUGE = "#1e1f22", "#4a2c2e", "#5c5f66"
+PANEL, MELEE, FRAME, GAUGE = "#1e1f22", "#4a2c2e", "#e5484d", "#5c5f66"
 MARGIN, PAD, GUTTER = 12, 12, 44
 INNER = WIDTH - 2 * (MARGIN + PAD)
 LARGE, SMALL = 28, 24  # type that is still 12 px on a phone
 HEADING, GAP, NOTE = 42, 38, 30  # heights
 ROW, TOKEN, TOKENS_ACROSS = 50, 48, 9
 MOST_BODY = 820  # pixels of fighters with their names in full; with more, each is a token
-MOST_BANDS, MOST_NOTES = 5, 6
+MOST_BANDS, MOST_NOTES = 4, 8  # in a crowd
+NOTE_WIDTH = 46  # characters
 
 Stack = list[Piece]
 """Those of one column who stand on one spot."""
@@ -42,8 +44,7 @@ def picture(fight: AnyFight, gm: bool = False) -> Picture | None:
 
 
 def draw(field: Battlefield) -> bytes:
-    found = bands(field, MOST_BANDS)
-    named = sum(HEADING + GAP + _Names.height(band) for band in found) <= MOST_BODY
+    found, named = _arranged(field)
     layout = _Names if named else _Tokens
     notes = _notes(field, named)
     height = _Canvas.TOP + sum(HEADING + layout.height(band) + PAD for band in found) + GAP * max(0, len(found) - 1)
@@ -63,17 +64,31 @@ def draw(field: Battlefield) -> bytes:
     return png(canvas.image)
 
 
+def _arranged(field: Battlefield) -> tuple[list[Band], bool]:
+    """The bands, and whether there is room for everyone's name."""
+    for most in (2 * MOST_BANDS, MOST_BANDS):
+        found = bands(field, most)
+        if sum(HEADING + GAP + _Names.height(band) for band in found) <= MOST_BODY:
+            return found, True
+    return found, False
+
+
 def _notes(field: Battlefield, named: bool) -> list[str]:
     notes = [f"Everyone: {', '.join(field.scene)}"] if field.scene else []
     notes += [f"✕ {line}" for line in by_condition(field.fallen)]
     if not named:
+        if any(piece.waited_for for piece in field.standing):
+            notes.insert(0, "Those on white are waited for")
         stems = dict.fromkeys(stem for stem, number in map(numbered, (p.name for p in field.standing)) if number)
         if stems:
             notes.insert(0, ", ".join(f"{stem[0]} is {stem}" for stem in stems))
         notes += [f"• {line}" for line in by_condition(field.standing)]
-    if len(notes) > MOST_NOTES:
-        notes[MOST_NOTES - 1 :] = [f"and {len(notes) - MOST_NOTES + 1} more conditions"]
-    return notes
+    lines = []
+    for note in notes[: MOST_NOTES + 1]:
+        lines += textwrap.wrap(note, NOTE_WIDTH, subsequent_indent="    ", max_lines=2, placeholder=" …")
+    if len(lines) > MOST_NOTES:
+        lines[MOST_NOTES - 1 :] = ["… and more, on the tracker"]
+    return lines
 
 
 def _colour(side: int) -> str:
@@ -109,6 +124,13 @@ class _Canvas:
         if piece.share > 0:
             self.draw.rectangle((left, top, left + max(4, width * piece.share), top + 8), _colour(piece.side))
 
+    def backdrop(self, box: tuple[int, int, int, int], piece: Piece, band: Band) -> str:
+        """Lights up whoever is waited for, and frames the engaged where the band doesn't tell. Returns the ink."""
+        framed = piece.engaged and not band.melee
+        if piece.waited_for or framed:
+            self.draw.rounded_rectangle(box, 6, INK if piece.waited_for else MELEE, FRAME if framed else None, 3)
+        return PANEL if piece.waited_for else INK
+
     def title(self) -> None:
         """The round, and the key to the sides."""
         title, sides = narrowed(self.field.title, 32, 230), self.field.sides[:4]
@@ -124,13 +146,14 @@ class _Canvas:
         """Everyone's place to scale: the first side above the line, the others below it, and the fallen on it."""
         field, level = self.field, 116
         everyone = [piece.position for piece in (*field.standing, *field.fallen)]
-        start, span = min(everyone), max(everyone) - min(everyone)
+        # A melee alone is not stretched over the whole width, where it would look like a distance.
+        middle, span = (min(everyone) + max(everyone)) / 2, max(max(everyone) - min(everyone), 5 * field.reach, 1)
 
         def along(position: int) -> float:
-            return 70 + (WIDTH - 140) * (position - start) / span if span else WIDTH / 2
+            return WIDTH / 2 + (WIDTH - 140) * (position - middle) / span
 
         self.draw.line((MARGIN + PAD, level, WIDTH - MARGIN - PAD, level), GAUGE, 3)
-        for position in {piece.position for piece in field.fallen}:
+        for position in {piece.position for piece in field.fallen} - {piece.position for piece in field.standing}:
             self.text(along(position), level, "✕", FAINT, SMALL, "mm")
         free = 0.0  # where the next figure may start
         for position in sorted({piece.position for piece in field.standing}):
@@ -152,8 +175,9 @@ class _Canvas:
                 crowds[-1].append(spot)
             else:
                 crowds.append([spot])
+        x = 0.0
         for crowd in crowds:
-            x = crowd[0][0] - font(LARGE).getlength(SHAPES[0]) / 2
+            x = max(x, (crowd[0][0] + crowd[-1][0]) / 2 - font(LARGE).getlength(SHAPES[0]) / 2)
             for side, count in Counter(side for _, side in crowd).most_common(3):
                 label = _shape(side) if count == 1 else f"{_shape(side)}{count}"
                 self.text(x, y, label, _colour(side))
@@ -168,6 +192,8 @@ class _Canvas:
         self.draw.rounded_rectangle(box, 12, MELEE if band.melee else PANEL)
         place = self.field.place(band.start, band.end)
         heading = f"⚔ In melee, at {place}" if band.melee else f"At {place}"
+        if not band.melee and any(piece.engaged for piece in band.pieces):
+            heading += "; those in a frame are in melee"
         self.text(WIDTH / 2, self.y + HEADING / 2 + 2, heading, INK if band.melee else FAINT, SMALL, "mm")
         self.y += HEADING
 
@@ -208,7 +234,7 @@ class _Names:
         rights = cls._column(canvas, band, right, edge + GUTTER)
         for one, (top, bottom) in zip(left, lefts, strict=True):
             for other, (its_top, its_bottom) in zip(right, rights, strict=True):
-                if band.melee and canvas.field.engaged(one[0], other[0]):
+                if band.melee and canvas.field.in_reach(one[0], other[0]):
                     near, far = edge + 8, edge + GUTTER - 8
                     canvas.draw.line((near, top, near, bottom), INK, 3)
                     canvas.draw.line((far, its_top, far, its_bottom), INK, 3)
@@ -225,21 +251,20 @@ class _Names:
                 y += NOTE
             top = y
             for piece in stack:
-                cls._row(canvas, piece, x, y)
+                cls._row(canvas, band, piece, x, y)
                 y += cls._row_height(piece)
             spans.append((top + 4, y - 6))
         return spans
 
     @classmethod
-    def _row(cls, canvas: _Canvas, piece: Piece, x: int, y: int) -> None:
-        ink = INK
-        if piece.waited_for:
-            canvas.draw.rounded_rectangle((x - 5, y + 2, x + cls.COLUMN + 3, y + 33), 6, INK)
-            ink = PANEL
-        canvas.text(x, y + 17, "▶" if piece.waited_for else _shape(piece.side), ink if piece.waited_for else _colour(piece.side), SMALL)
+    def _row(cls, canvas: _Canvas, band: Band, piece: Piece, x: int, y: int) -> None:
+        ink = canvas.backdrop((x - 5, y + 2, x + cls.COLUMN + 3, y + 33), piece, band)
+        sign = f"▶{_shape(piece.side)}" if piece.waited_for else _shape(piece.side)
+        canvas.text(x, y + 17, sign, ink if piece.waited_for else _colour(piece.side), SMALL)
         canvas.text(x + cls.COLUMN, y + 18, piece.health, ink, SMALL, "rm")
-        room = cls.COLUMN - font(SMALL).getlength(piece.health) - 34
-        canvas.text(x + 26, y + 18, narrowed(piece.name, SMALL, room, keep=2), ink, SMALL)
+        indent = font(SMALL).getlength(sign) + 4
+        room = cls.COLUMN - indent - font(SMALL).getlength(piece.health) - 8
+        canvas.text(x + indent, y + 18, narrowed(piece.name, SMALL, room, keep=3), ink, SMALL)
         canvas.gauge(x, y + 36, cls.COLUMN, piece)
         if piece.conditions:
             conditions = narrowed(", ".join(piece.conditions), SMALL, cls.COLUMN - 26)
@@ -257,9 +282,7 @@ class _Tokens:
         left, right = _columns(band)
         if not (left and right):
             return TOKENS_ACROSS, TOKENS_ACROSS
-        wide = min(
-            range(1, TOKENS_ACROSS), key=lambda n: max(len(left) / n, len(right) / (TOKENS_ACROSS - n))
-        )
+        wide = min(range(1, TOKENS_ACROSS), key=lambda n: max(len(left) / n, len(right) / (TOKENS_ACROSS - n)))
         return wide, TOKENS_ACROSS - wide
 
     @classmethod
@@ -277,20 +300,23 @@ class _Tokens:
         for column, across in ((left, left_wide), (right, right_wide)):
             for number, piece in enumerate(column):
                 row, place = divmod(number, across)
-                cls._token(canvas, piece, x + place * cls.SLOT, canvas.y + row * TOKEN)
+                cls._token(canvas, band, piece, x + place * cls.SLOT, canvas.y + row * TOKEN)
             if column:
                 x += across * cls.SLOT + GUTTER
 
     @classmethod
-    def _token(cls, canvas: _Canvas, piece: Piece, x: int, y: int) -> None:
+    def _token(cls, canvas: _Canvas, band: Band, piece: Piece, x: int, y: int) -> None:
         width = cls.SLOT - 6
         stem, number = numbered(piece.name)
         label = f"{stem[0]}{number}" if number else piece.name[:4]
         while font(SMALL).getlength(label) > width and len(label) > 1:
             label = label[1:] if number else label[:-1]
-        if piece.waited_for:
-            canvas.draw.rounded_rectangle((x, y + 2, x + width, y + 31), 6, INK)
-        canvas.text(x + width / 2, y + 17, label, PANEL if piece.waited_for else INK, SMALL, "mm")
-        canvas.gauge(x, y + 33, width, piece)
+        ink = canvas.backdrop((x - 1, y, x + width + 1, y + 31), piece, band)
+        canvas.text(x + width / 2, y + 16, label, ink, SMALL, "mm")
+        indent = 0
+        if len(canvas.field.sides) > 2:  # the column no longer tells the side
+            canvas.text(x, y + 37, _shape(piece.side), _colour(piece.side), 20)
+            indent = 18
+        canvas.gauge(x + indent, y + 34, width - indent, piece)
         if piece.conditions:
             canvas.draw.ellipse((x + width - 10, y - 2, x + width + 4, y + 12), INK, PANEL, 2)

@@ -6,6 +6,7 @@ from itertools import groupby, pairwise
 from msgspec import Struct
 
 from bot.views.audience import Audience, rough_health
+from bot.views.roster import fate
 from bot.views.text import figure, names
 from rules.core.fight import AnyFight
 from rules.core.state import AnyFighter
@@ -22,13 +23,14 @@ class Piece(Struct, frozen=True):
     share: float  # of the first pool
     conditions: tuple[str, ...]
     waited_for: bool
+    engaged: bool  # an enemy is within reach
 
 
 class Band(Struct, frozen=True):
     """A stretch of the line, with everyone on it."""
 
     pieces: list[Piece]  # by position
-    melee: bool = False
+    melee: bool = False  # all on it are in one melee
 
     @property
     def start(self) -> int:
@@ -48,7 +50,7 @@ class Battlefield(Struct, frozen=True):
     standing: list[Piece]  # by position
     fallen: list[Piece]  # each with the one condition that put it out
 
-    def engaged(self, one: Piece, other: Piece) -> bool:
+    def in_reach(self, one: Piece, other: Piece) -> bool:
         return one.side != other.side and abs(one.position - other.position) <= self.reach
 
     def place(self, start: int, end: int) -> str:
@@ -62,27 +64,44 @@ def battlefield(fight: AnyFight, audience: Audience) -> Battlefield:
     # In order of each side's first visible fighter, since the fight's own order would tell of hidden ones.
     sides = list(dict.fromkeys(fighter.side for fighter in access.visible(fight, audience.gm)))
     waiting = {fighter.id for fighter in legality.waited_for(fight)}
+    spots = {(fighter.side, fighter.position) for fighter in seen if fight.standing(fighter)}
+    engaged = {spot for spot in spots if _has_enemy_near(spot, spots, fight.system.reach)}
     standing, fallen = [], []
     for fighter in seen:
-        piece = _piece(fight, audience, fighter, sides.index(fighter.side), fighter.id in waiting)
+        health, share = _health(fight, audience, fighter)
+        piece = Piece(
+            fighter.name,
+            sides.index(fighter.side),
+            fighter.position,
+            health,
+            share,
+            _conditions(fight, fighter),
+            waited_for=fighter.id in waiting,
+            engaged=(fighter.side, fighter.position) in engaged,
+        )
         (standing if fight.standing(fighter) else fallen).append(piece)
     encounter, system = fight.encounter, fight.system
     title = f"{system.round_name.title()} {encounter.round}" if encounter.round else "Not begun"
     return Battlefield(title, system.unit, system.reach, sides, list(encounter.conditions), standing, fallen)
 
 
-def _piece(fight: AnyFight, audience: Audience, fighter: AnyFighter, side: int, waited_for: bool) -> Piece:
+def _has_enemy_near(spot: tuple[str, int], spots: set[tuple[str, int]], reach: int) -> bool:
+    side, position = spot
+    return any(other != side and abs(there - position) <= reach for other, there in spots)
+
+
+def _health(fight: AnyFight, audience: Audience, fighter: AnyFighter) -> tuple[str, float]:
     pool = fighter.pools[fight.system.pools[0]]
     if audience.masks(fighter.owner is None):
-        health, share = rough_health(pool.current, pool.max)
-    else:
-        health, share = f"{figure(pool.current)}/{pool.max}", max(0, pool.current) / max(1, pool.max)
+        return rough_health(pool.current, pool.max)
+    return f"{figure(pool.current)}/{pool.max}", max(0, pool.current) / max(1, pool.max)
+
+
+def _conditions(fight: AnyFight, fighter: AnyFighter) -> tuple[str, ...]:
     conditions = tuple(fighter.conditions)
     if not fight.standing(fighter):
-        conditions = (min(fight.system.out.intersection(conditions)),)
-    if fighter.hidden:
-        conditions = (*conditions, "hidden")
-    return Piece(fighter.name, side, fighter.position, health, share, conditions, waited_for)
+        conditions = (fate(fight, fighter),)
+    return (*conditions, "hidden") if fighter.hidden else conditions
 
 
 def bands(field: Battlefield, most: int) -> list[Band]:
@@ -98,13 +117,13 @@ def bands(field: Battlefield, most: int) -> list[Band]:
         gaps = [later.start - earlier.end for earlier, later in pairwise(found)]
         at = min(range(len(gaps)), key=lambda index: (gaps[index], len(found[index].pieces + found[index + 1].pieces)))
         first, second = found[at : at + 2]
-        found[at : at + 2] = [Band(first.pieces + second.pieces, first.melee or second.melee)]
+        found[at : at + 2] = [Band(first.pieces + second.pieces)]
     return found
 
 
 def _reaches_back(field: Battlefield, band: Band, earlier: Sequence[Band]) -> bool:
     near = [piece for each in earlier if band.start - each.end <= field.reach for piece in each.pieces]
-    return any(field.engaged(one, other) for one in band.pieces for other in near)
+    return any(field.in_reach(one, other) for one in band.pieces for other in near)
 
 
 def by_condition(pieces: Sequence[Piece]) -> list[str]:
@@ -123,7 +142,9 @@ def alt_text(field: Battlefield) -> str:
         if waiting := [piece.name for piece in field.standing if piece.waited_for]:
             sentences.append(f"Waiting for {names(waiting)}")
         for band in bands(field, 12):
-            who = " against ".join(_side_in_words(band, side, with_health) for side in _sides_on(band))
+            who = (" against " if band.melee else "; ").join(
+                _side_in_words(band, side, with_health) for side in _sides_on(band)
+            )
             sentences.append(f"{'In melee at' if band.melee else 'At'} {field.place(band.start, band.end)}: {who}")
         text = ". ".join([*sentences, *by_condition(field.fallen), *by_condition(field.standing)]) + "."
         if len(text) <= MOST_ALT:

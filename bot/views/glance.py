@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from bot.views import story, working
 from bot.views.audience import Audience, pool_name
 from bot.views.cards import Card, Part, name_of
-from bot.views.text import bold, counted, dotted, figure, names, numbered, plain, runs, signed
+from bot.views.text import bold, counted, figure, names, numbered, plain, runs, signed
 from rules.core import events as e
 from rules.core.events import Event, total
 
@@ -18,7 +18,7 @@ MOST_WITH_FIGURES = 4  # in an order of play; a longer one has names alone
 
 class Brevity(IntEnum):
     BRIEF = 1
-    TIGHT = 2  # without maneuvers, the lesser conditions that blows bring, and how far each moved
+    TIGHT = 2  # without maneuvers, lesser conditions or distances, and with a fall on the line of its blow
     TALLY = 3  # for more blows than a message holds: they are counted for each kind of attacker
 
 
@@ -30,7 +30,7 @@ def told(audience: Audience, found: Sequence[Part], brevity: Brevity, order: Seq
         events = [part for part in group if not isinstance(part, Card)]
         if isinstance(first, Card):
             cards = [part for part in group if isinstance(part, Card)]
-            lines.append(_tally(audience, cards) if len(cards) > 1 else blow(audience, first, brevity))
+            lines.append(_tally(cards) if len(cards) > 1 else blow(audience, first, brevity))
         elif isinstance(first, e.Unable) and reasons == MOST_REASONS:
             unable += story.subjects(events)
         else:
@@ -89,7 +89,8 @@ class _Gathering:
 
     def _follows(self, card: Card, event: Event) -> bool:
         if isinstance(event, e.ConditionChanged):
-            return story.is_fall(self._audience, event) or not _on_target(card, event)
+            tallied_fall = self._brevity is Brevity.TALLY and story.is_fall(self._audience, event)
+            return tallied_fall or not _on_target(card, event)
         if isinstance(event, e.PoolChanged):
             return name_of(event.who) != card.target
         return isinstance(event, e.Did) and not _is_minor(self._audience, event)
@@ -213,19 +214,37 @@ def blow(audience: Audience, card: Card, brevity: Brevity) -> str:
     text = card.headline(strong=True) + _margins(card)
     if card.outcome == "hit":
         text += _harm(audience, card)
-    notes = []
+    notes = _notes(audience, card, brevity)
+    if notes:
+        text += f" · *{plain(', '.join(notes))}*"
+    falls = ", ".join(_gained(audience, card, falls=True))
+    if not falls or brevity is Brevity.TALLY:
+        return text
+    if brevity is Brevity.TIGHT:
+        return f"{text} ❌\u00a0__{bold(falls)}__"
+    return f"{text}\n{story.fall(card.target, falls)}"
+
+
+def _gained(audience: Audience, card: Card, falls: bool) -> list[str]:
+    """The conditions that a blow gave its target: those that put them out of the fight, or the others."""
+    changes = [event for event in card.events if isinstance(event, e.ConditionChanged) and _on_target(card, event)]
+    return [event.condition for event in changes if event.on and story.is_fall(audience, event) == falls]
+
+
+def _notes(audience: Audience, card: Card, brevity: Brevity) -> list[str]:
+    notes: list[str] = []
     if card.outcome == "waiting":
         notes += [card.attack.weapon, *card.attack.manner]
     elif brevity is Brevity.BRIEF:
         notes += card.attack.manner
-        for event in card.events:
-            lesser = isinstance(event, e.ConditionChanged) and event.on and not story.is_fall(audience, event)
-            if lesser and isinstance(event, e.ConditionChanged) and _on_target(card, event):
-                notes.append(f"now {event.condition}")
+    # A blow that takes no points off, such as a trip, has only its condition to tell.
+    if (brevity is Brevity.BRIEF or not _losses(card)) and not _gained(audience, card, falls=True):
+        notes += [f"now {condition}" for condition in _gained(audience, card, falls=False)]
     rolls = [event.roll for event in card.events if isinstance(event, story.Sum) and event.roll]
-    if entered := [str(roll.total) for roll in rolls if not roll.faces]:
+    entered = [str(roll.total) for roll in rolls if not roll.faces]
+    if entered:
         notes.append(f"entered {' '.join(entered)}")
-    return dotted((text, f"*{plain(', '.join(notes))}*" if notes else ""))
+    return notes
 
 
 def _margins(card: Card) -> str:
@@ -244,11 +263,11 @@ def _margins(card: Card) -> str:
     if defence:
         answer = figure(working.margin(defence[0]) or 0)
         if card.outcome == "stopped":
-            return f" ({figure(margin)}, {plain(defence[0].label.lower())} {answer})"
+            return f" ({plain(defence[0].label.lower())} {answer} vs {figure(margin)})"
         return f" ({figure(margin)} vs {answer})"
     if card.outcome == "miss" or (card.outcome == "hit" and margin >= 0):
         return f" by {abs(margin)}"
-    return f" (margin {figure(margin)})"
+    return f" ({figure(margin)})"
 
 
 def _losses(card: Card) -> list[e.PoolChanged]:
@@ -263,10 +282,10 @@ def _harm(audience: Audience, card: Card) -> str:
     loss = losses[0]
     label = loss.pool != audience.system.pools[0]
     left = audience.pool(loss.pool, loss.current, loss.max, card.attack.whom.npc, with_bar=False, label=label)
-    return f": {signed(loss.change)} → {left}"
+    return f": {signed(loss.change)}\u00a0→\u00a0{left}"  # a line that wraps keeps these together
 
 
-def _tally(audience: Audience, cards: Sequence[Card]) -> str:
+def _tally(cards: Sequence[Card]) -> str:
     attackers = names(dict.fromkeys(card.attacker for card in cards), most=3)
     targets = names(dict.fromkeys(card.target for card in cards), most=3)
     hits = [card for card in cards if card.outcome == "hit"]

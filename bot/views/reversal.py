@@ -6,6 +6,7 @@ from bot.views import story
 from bot.views.audience import Audience
 from bot.views.cards import Card, Part, name_of
 from bot.views.message import abridged
+from bot.views.roster import fate
 from bot.views.text import bold, dotted, figure, names, plain
 from rules.core import events as e
 from rules.core.events import Event
@@ -33,7 +34,9 @@ def _taken_back(audience: Audience, found: Sequence[Part]) -> list[str]:
     deeds = []
     for card in cards:
         attack = f"{bold(card.attacker)}'s attack"
-        deeds.append(f"{bold(card.target)}'s answer to {attack}" if card.answered else f"{attack} on {bold(card.target)}")
+        deeds.append(
+            f"{bold(card.target)}'s answer to {attack}" if card.answered else f"{attack} on {bold(card.target)}"
+        )
     lines = [f"Taken back: {deed}." for deed in deeds]
     others = [part for part in found if _is_deed(audience, part)]
     told = [line.partition("\n")[0] for line in story.told(audience, others)]
@@ -85,7 +88,7 @@ def _state(fight: AnyFight, audience: Audience, fighter: AnyFighter, changes: Se
         elif fight.standing(fighter):
             notes.append("in the fight again")
         else:
-            notes.append(f"{plain(min(fight.system.out.intersection(fighter.conditions)))} as before")
+            notes.append(f"{plain(fate(fight, fighter))} as before")
     return ", ".join(dict.fromkeys(notes))
 
 

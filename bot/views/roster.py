@@ -28,6 +28,12 @@ def roster(fight: AnyFight, audience: Audience, detail: Detail) -> list[str]:
     return _Roster(fight, audience, detail).lines()
 
 
+def fate(fight: AnyFight, fighter: AnyFighter) -> str:
+    """The gravest of the conditions that keep a fighter out of the fight."""
+    system = fight.system
+    return min(system.gone.intersection(fighter.conditions) or system.out.intersection(fighter.conditions))
+
+
 class _Roster:
     def __init__(self, fight: AnyFight, audience: Audience, detail: Detail) -> None:
         self.fight, self.audience, self.detail = fight, audience, detail
@@ -82,8 +88,8 @@ class _Roster:
             if self.detail is Detail.LINES and system.gone.isdisjoint(fighter.conditions):
                 lines.append(f"❌ {self._line(fighter)}")
             else:
-                fates.setdefault(min(system.out.intersection(fighter.conditions)), []).append(fighter.name)
-        return lines + [f"❌ {plain(names(group, most=30))} · *{plain(fate)}*" for fate, group in fates.items()]
+                fates.setdefault(fate(self.fight, fighter), []).append(fighter.name)
+        return lines + [f"❌ {plain(names(group, most=30))} · *{plain(word)}*" for word, group in fates.items()]
 
     def _place(self, fighter: AnyFighter) -> str:
         return f"at {figure(fighter.position)} {self.fight.system.unit}" if self.spread else ""
@@ -111,8 +117,9 @@ class _Roster:
     def _state(self, fighter: AnyFighter) -> str:
         """The first pool, any other that is not full, and the names of conditions."""
         first, npc, figures = self.fight.system.pools[0], fighter.owner is None, []
+        standing = self.fight.standing(fighter)
         for name, pool in fighter.pools.items():
-            if name == first or pool.current < pool.max:
+            if name == first or (standing and pool.current < pool.max):
                 text = self.audience.pool(name, pool.current, pool.max, npc, with_bar=False, label=name != first)
                 figures.append(text.replace("**", ""))
         marks = [f"{plain(name)} ({left})" if left else plain(name) for name, left in fighter.conditions.items()]

@@ -30,6 +30,7 @@ class _Scene(Struct):
 
     parts: list[Part]
     card: Card | None = None
+    closes: int = 0  # the round that ends with it
 
 
 def embeds(fight: AnyFight, audience: Audience, found: list[Part], by_group: bool) -> tuple[list[Embed], bool]:
@@ -123,7 +124,10 @@ def _scenes(found: Sequence[Part], featured: Sequence[Card]) -> list[_Scene]:
             while scene.card is None and scene.parts and _leads_to(part, scene.parts[-1]):
                 lead.insert(0, scene.parts.pop())
             scenes.append(_Scene(lead, part))
-        elif isinstance(part, e.RoundOpened) or (scene.card and not _follows(scene.card, part)):
+        elif isinstance(part, e.RoundOpened):
+            scene.closes = part.number - 1
+            scenes.append(_Scene([]))
+        elif scene.card and not _follows(scene.card, part):
             scenes.append(_Scene([]))
         scenes[-1].parts.append(part)
     return [scene for scene in scenes if scene.parts] or scenes
@@ -143,6 +147,8 @@ def _embed(audience: Audience, scene: _Scene, brevity: Brevity | None, order: Se
         title = f"⚔️ {len(cards)} attacks" if len(cards) > 1 else ""
         if rest and isinstance(rest[0], e.RoundOpened):
             title, rest = story.round_title(audience, rest[0]), rest[1:]
+        elif scene.closes and not title:
+            title = f"End of {audience.system.round_name} {scene.closes}"
         lines = story.told(audience, rest) if brevity is None else glance.told(audience, rest, brevity, order)
     entered = [f"modifier {signed(each.amount)} by {plain(name_of(each.who))}" for each in modifiers]
     return Embed(dotted((title, *entered)), "\n".join(filter(None, lines)).strip(), _colour(rest, cards))

@@ -105,7 +105,7 @@ def line(audience: Audience, alike: Sequence[Event]) -> str:
         case e.Did():
             return deed(audience, event, who, several)
         case e.ConditionChanged():
-            return _condition(audience, event, who or "**Everyone**")
+            return _condition(audience, event, names(group) or "Everyone")
         case e.Moved():
             return movement(audience, event, who, several)
         case e.Modified():
@@ -159,15 +159,19 @@ def is_fall(audience: Audience, event: Part) -> bool:
     return isinstance(event, e.ConditionChanged) and event.on and event.condition in audience.system.out
 
 
-def _condition(audience: Audience, event: e.ConditionChanged, who: str) -> str:
-    condition = plain(event.condition)
+def fall(who: str, condition: str) -> str:
+    return f"❌ __{bold(f'{who}: {condition}')}__"
+
+
+def _condition(audience: Audience, event: e.ConditionChanged, bearers: str) -> str:
+    who, condition = bold(bearers), plain(event.condition)
     if not event.on:
         return f"{who}: no longer {condition}"
     details = f" ({plain(event.figures)})" if event.figures else ""
     if event.rounds:
         details += f", for {counted(event.rounds, audience.system.round_name)}"
     if is_fall(audience, event):
-        return f"❌ __{who.removesuffix('**')}: {condition}**__{details}"
+        return fall(bearers, event.condition) + details
     return f"🔸 {who}: {condition}{details}"
 
 

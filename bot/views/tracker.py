@@ -7,12 +7,13 @@ from bot.views import battle, ids, prompt
 from bot.views.audience import Audience
 from bot.views.message import ROOM, ROWS, Button, Colour, Embed, Message, Row, abridged, paged, size
 from bot.views.roster import Detail, roster
+from bot.views.roster import fighter_card as fighter_card
 from bot.views.text import bold, dotted, escaped, phone_lines, plain
 from rules.core.fight import AnyFight
 from rules.core.state import DRAW
 from rules.engine import access
 
-SCREEN = 24  # lines of a phone
+SCREEN = 23  # lines of a phone, less one because a command takes more room once it can be tapped
 STANDINGS = 8  # fighters; a round's opening lists no more
 _TRACKER_ROOM = 5400  # characters, over two embeds
 
