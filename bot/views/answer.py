@@ -82,10 +82,7 @@ def _to_the_gm(outcome: Outcome, fight: AnyFight) -> Message | None:
     if not hidden or outcome.kind == "opening" or not _is_for_group(outcome.entry):
         return None
     audience, found = Audience.of(fight, gm=True), parts(hidden)
-    if outcome.kind == "undo":
-        text = reversal.text(fight, audience, found)
-    else:
-        text = scenes.briefest_needed(audience, found)
+    text = reversal.text(fight, audience, found) if outcome.kind == "undo" else scenes.text(audience, found)
     return Message([Embed("🙈 And among the hidden, for your eyes only", text, Colour.MISS)])
 
 

@@ -264,7 +264,8 @@ class _Names:
         canvas.text(x + cls.COLUMN, y + 18, piece.health, ink, SMALL, "rm")
         indent = font(SMALL).getlength(sign) + 4
         room = cls.COLUMN - indent - font(SMALL).getlength(piece.health) - 8
-        canvas.text(x + indent, y + 18, narrowed(piece.name, SMALL, room, keep=3), ink, SMALL)
+        number = piece.name.removeprefix(numbered(piece.name)[0])
+        canvas.text(x + indent, y + 18, narrowed(piece.name, SMALL, room, keep=len(number)), ink, SMALL)
         canvas.gauge(x, y + 36, cls.COLUMN, piece)
         if piece.conditions:
             conditions = narrowed(", ".join(piece.conditions), SMALL, cls.COLUMN - 26)

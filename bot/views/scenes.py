@@ -64,7 +64,7 @@ def embeds(fight: AnyFight, audience: Audience, found: list[Part], by_group: boo
     return made, any(scene.card is None and glance.leaves_out(audience, scene.parts) for scene in scenes)
 
 
-def briefest_needed(audience: Audience, found: Sequence[Part]) -> str:
+def text(audience: Audience, found: Sequence[Part]) -> str:
     """In full if that fits a screen, and else at a glance."""
     lines = story.told(audience, found)
     if phone_lines("\n".join(lines)) > SCREEN:
