@@ -4,42 +4,17 @@ from io import BytesIO
 import pytest
 from PIL import Image
 
-from bot.fights.record import Outcome, Record
-from bot.fights.turn_state import TurnState, moved_on
-from bot.views import log, prompt, tracker
-from bot.views.answer import answer
+from bot.views import log, prompt, tracker, working
 from bot.views.chart import WIDTH, chart
 from bot.views.message import ROW, ROWS, Colour, fitted
 from bot.views.text import unmarked
 from rules.analysis import simulation
 from rules.core.dice import Dice
+from rules.core.events import Damaged
 from rules.registry import SYSTEMS, read_only
+from tests.bot.views.kit import BRENNA, SOLDIER, duel, lines, read, told, undone
 from tests.rules.test_properties import play
-from tests.table import GM, Table
-
-BRENNA = {
-    "name": "Brenna",
-    "talents": {"sword mastery": 1},
-    "weapons": [{"name": "Frost Spatha", "base": "spatha", "quality": "superior", "extra-dice": 1}],
-    "stats": {"str": 5, "ref": 5, "pre": 2},
-    "skills": {"swords": 8},
-}
-SOLDIER = {"name": "Soldier", "armour": "chain", "stats": {"body": 4}, "skills": {"melee evade": 4}}
-
-
-def told(table, kind="action"):
-    marks, called = moved_on(TurnState(), table.fight, 1, 0, None, False)
-    return answer(Outcome(kind, Record(1, 1, 1, table.encounter, marks), table.events, called), GM.id)
-
-
-def lines(embed):
-    return unmarked(f"{embed.title}\n{embed.text}").strip().splitlines()
-
-
-def duel(defence="none", **settings):
-    table = Table("first-legends", **settings).add("Knight", side="party").add("Highwayman", defence=defence)
-    return table.do("/next")
-
+from tests.table import ANN, Table
 
 def test_a_parried_blow_shows_its_whole_working():
     table = duel("ask").do("/attack fighter:Knight target:Highwayman dice:8", "/parry dice:2")
@@ -63,16 +38,16 @@ def test_a_gut_is_laid_out_as_a_player_would_check_it():
         "AV 9 + 🎲 9 (entered) = 18 vs DV 17 → hits by 1",
         "REF 5 + swords 8 + WA 1 − gut 5",
         "vs DEX 3 + melee evade 4 + base 10",
-        "Damage 23 = (🎲 27 − armour 12) × 1½",
+        "Damage 23 = (🎲 27 − armour 12) × 1½, rounded up",
         "8d6 (entered) · deadly · stomach",
         "░░░░░░░░░░ −3/20 hits",
     ]
 
 
-def test_a_hit_that_armour_stops_still_shows_the_hp_left():
+def test_a_blow_that_armour_stops_still_shows_the_hp_left():
     table = Table("heroic-combat").add("Knight", side="party").add("Bandit").do('/next dice:"1 6"', "/next")
     (embed,) = told(table.do('/attack target:Knight dice:"8 12 1"')).embeds
-    assert lines(embed)[-3:] == ["Damage 0 = 🎲 1 + 3 − DR 5", "1d6 (entered) · cutting", "██████████ 14/14 HP"]
+    assert lines(embed)[-3:] == ["Damage 0: 🎲 1 + 3 − DR 5 leaves nothing", "1d6 (entered) · cutting", "██████████ 14/14 HP"]
 
 
 @pytest.mark.parametrize(
@@ -89,11 +64,12 @@ def test_colour_tells_the_outcome(defence, dice, colour):
     assert embed.colour == colour
 
 
-def test_a_blow_and_the_autopilots_reply_each_have_an_embed():
+def test_ones_own_blow_keeps_its_working_and_the_autopilots_reply_is_a_line():
     table = duel().do("/orders fighter:Highwayman autopilot:true", "/attack fighter:Knight target:Highwayman dice:20")
     first, second = told(table).embeds
     assert (first.colour, first.title) == (Colour.MISS, "💨 Knight misses Highwayman")
-    assert "Highwayman" in second.title and second.footer and not first.footer
+    assert "sword 14 + broadsword 3" in first.text and not first.footer
+    assert "Highwayman" in lines(second)[0] and "🎲" not in second.text
 
 
 def test_a_group_has_one_embed():
@@ -113,16 +89,98 @@ def test_hidden_health_leaves_a_word_and_no_bar():
     assert "/15" not in tracker.tracker(table.fight).embeds[0].text
 
 
-def test_an_undo_gives_the_pool_as_it_is_again():
-    table = duel().do("/fighter damage name:Highwayman amount:4")
-    assert "15/15" in told(table, "undo").embeds[0].text
+def test_a_blow_that_does_nothing_is_not_called_a_hit():
+    table = duel().do("/attack fighter:Highwayman target:Knight dice:12")
+    (embed,) = told(table).embeds
+    assert (embed.title, embed.colour) == ("🛡️ Highwayman fails to hurt Knight", Colour.STOPPED)
+    assert "1 attack, 0 hits" in read(log.summary(table.fight, [table.events]))
 
 
-def test_the_tracker_of_a_hundred_names_them_all():
-    table = Table("first-legends").add("Bandit", name="Outlaw from the Marches of Cornwall", count=100)
-    message = tracker.tracker(table.do("/next").fight)
-    text = "\n".join(embed.text for embed in fitted(message.embeds))
-    assert all(f" {number} 11/11" in text for number in range(1, 101))
+@pytest.mark.parametrize(
+    ("steps", "total", "text"),
+    [
+        ((("=", "", 8), ("-", "parry", 12), ("-", "armour", 3)), 0, ": 8 − parry 12 − armour 3 leaves nothing"),
+        ((("=", "", 3), ("-", "armour", 3)), 0, " = 3 − armour 3"),
+        ((("=", "", 5), ("x", "", 1.5)), 7, " = 5 × 1½, rounded down"),
+        ((("=", "", 1), ("x", "", 0.5)), 1, " = 1 × ½, rounded up"),
+        ((("=", "", 20), ("x", "", 1.15)), 23, " = 20 × 1.15"),
+        ((("=", "", 8), ("-", "DR", 9), ("=", "trauma", 1)), 1, ": 8 − DR 9 leaves only trauma 1"),
+        ((("=", "", 4), ("+", "weakened", -1)), 3, " = 4 − weakened 1"),
+    ],
+)
+def test_a_sum_has_an_equals_sign_only_if_it_is_true(steps, total, text):
+    assert unmarked(working.of(Damaged(None, steps, total))[0]) == f"Damage {total}{text}"
+
+
+def test_another_fighters_deed_is_not_under_an_attacks_headline():
+    table = Table("first-legends").add("Knight", side="party").add("Bandit").add("Wolf")
+    table.do("/fighter set name:Wolf field:position value:60", "/next", "/orders fighter:Wolf autopilot:true")
+    attack, rest = told(table.do("/attack fighter:Knight target:Bandit dice:20")).embeds
+    assert "Wolf" not in attack.text and lines(rest)[0].startswith("👣 Wolf moves")
+
+
+def test_those_who_cant_are_summed_up():
+    table = Table("first-legends").add("Knight", side="party").add("Bandit", count=15).do("/next")
+    table.do('/fighter damage name:"Bandit 1-14" amount:99', "/attack fighter:Bandit* target:Knight dice:20")
+    (unable,) = [line for line in read(told(table)).splitlines() if "✋" in line]
+    assert unable.startswith("✋ Each of Bandit 1–14 is") and "dead" in unable
+
+
+def test_narration_is_shown_with_its_attack_and_kept_in_the_log():
+    table = duel().do('/attack fighter:Knight target:Highwayman say:"For *the* king!"')
+    (embed,) = told(table).embeds
+    assert lines(embed)[1] == "💬 Knight: “For *the* king!”"
+    assert "For *the* king!" in read(log.page(table.fight, [table.events], False, None))
+
+
+@pytest.mark.parametrize(
+    ("action", "now"),
+    [
+        (
+            "/attack fighter:Knight target:Highwayman dice:8",
+            ["Taken back: Knight's attack on Highwayman.", "Highwayman: back at 5/15 strain"],
+        ),
+        ("/fighter damage name:Highwayman amount:6", ["Highwayman: back at 5/15 strain, in the fight again"]),
+        ("/fighter condition name:* condition:soaked", ["Knight and Highwayman: no longer soaked"]),
+        ("/fighter remove name:Knight", ["Taken back: Knight is taken out of the fight."]),
+        ("/move fighter:Knight distance:0", ["Knight: back at 0 m"]),
+    ],
+)
+def test_an_undo_says_how_things_stand(action, now):
+    table = duel().do("/fighter damage name:Highwayman amount:10")
+    assert read(undone(table, action)).splitlines()[1 : 1 + len(now)] == now
+
+
+def test_undoing_a_new_maximum_gives_the_true_figures_and_no_coma():
+    table = duel().do("/fighter damage name:Highwayman amount:10")
+    text = read(undone(table, "/fighter set name:Highwayman field:strain value:9"))
+    assert "back at 5/15 strain" in text and "coma" not in text and "/9" not in text
+
+
+def test_undoing_the_last_round_names_no_winner():
+    table = duel().do("/fighter damage name:Highwayman amount:99")
+    text = read(undone(table, "/next"))
+    assert "back in base 1, and undecided" in text and "Winner" not in text
+
+
+def test_an_undo_keeps_hidden_health_hidden():
+    table = duel(npc_health="hidden").do("/fighter damage name:Highwayman amount:1")
+    assert "Highwayman: back at scratched" in read(undone(table, "/fighter damage name:Highwayman amount:9"))
+
+
+def test_a_gm_is_told_in_private_what_a_group_command_did_to_the_hidden():
+    table = duel().add("Wolf", hidden=True)
+    for command, words in (
+        ("/fighter damage name:enemies amount:2", "Wolf: −2"),
+        ("/fighter condition name:* condition:soaked", "Wolf: soaked"),
+        ("/orders fighter:* defence:dodge", "Wolf has new orders"),
+        ("/act fighter:enemies action:pass", "Wolf is done"),
+    ):
+        message = told(table.do(command))
+        assert not message.private and "Wolf" not in read(message)
+        assert message.aside.private and words in read(message.aside)
+        assert told(table, caller=ANN).aside is None
+    assert told(table.do("/fighter damage name:Knight amount:1")).aside is None
 
 
 @pytest.mark.parametrize("key", SYSTEMS)

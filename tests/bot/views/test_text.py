@@ -2,7 +2,7 @@ import pytest
 from markdown_it import MarkdownIt
 
 from bot.views.message import ALL_EMBEDS, DESCRIPTION, Embed, abridged, cut, fitted, paged, size
-from bot.views.text import aside, bar, bold, escaped, percent, unmarked
+from bot.views.text import aside, bar, bold, escaped, names, percent, plain, runs, unmarked
 
 HOSTILE = [
     "**{0}**",
@@ -83,3 +83,24 @@ def test_whatever_a_view_makes_is_fitted_to_discords_limits():
     embeds = fitted([Embed("t" * 999, "🎲" * 9000, footer="f" * 3000)] * 12)
     assert all(size(each.title) <= 256 and size(each.text) <= DESCRIPTION for each in embeds)
     assert sum(size(each.title + each.text + each.footer) for each in embeds) <= ALL_EMBEDS
+
+
+@pytest.mark.parametrize(
+    ("group", "text"),
+    [
+        (["Bandit 1", "Bandit 2"], "Bandit 1 and Bandit 2"),
+        (["Bandit 3", "Kay", "Bandit 1", "Bandit 2", "Bandit 7", "Bandit 8"], "Bandit 1–3, 7, 8 and Kay"),
+        (["Bandit", "Bandit 2", "Agent 007"], "Bandit, Bandit 2 and Agent 007"),
+        ([*"ABCDEF", "Wolf 1", "Wolf 2", "Z"], "A, B, C, D, E, F and 3 more"),
+    ],
+)
+def test_numbered_names_are_listed_as_ranges(group, text):
+    assert names(group) == text
+
+
+def test_an_order_is_never_sorted():
+    assert runs(["Wolf 3", "Wolf 2", "Wolf 1", "Kay", "Wolf 4", "Wolf 5", "Wolf 6"]) == "Wolf 3, 2, 1 › Kay › Wolf 4–6"
+
+
+def test_a_name_stays_on_its_line_and_is_no_command():
+    assert plain("a\n# b /next 1/2") == "a \\# b /\u200bnext 1/2"
