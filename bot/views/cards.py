@@ -1,4 +1,4 @@
-"""An action's events, with those of each attack gathered on a card."""
+"""An action's events, with those of each attack gathered on a card, and the rolls for initiative together."""
 
 from collections.abc import Sequence
 from typing import Literal
@@ -44,7 +44,14 @@ class Card(Struct):
         return f"*{plain(dotted((self.attack.weapon, *self.attack.manner)))}*"
 
 
-Part = Card | Event
+class Initiative(Struct):
+    """The rolls with nothing to reach that follow straight on a round's opening, or on fighters' joining."""
+
+    rolls: list[e.Rolled]
+    opens_round: bool
+
+
+Part = Card | Initiative | Event
 
 
 def name_of(ref: e.Ref | None) -> str:
@@ -69,8 +76,25 @@ def parts(events: Sequence[Event]) -> list[Part]:
         elif card:
             card.events.append(event)
         else:
-            found.append(event)
+            _add(found, event)
     return found
+
+
+def _add(found: list[Part], event: Event) -> None:
+    last = found[-1] if found else None
+    if not isinstance(event, e.Rolled) or event.against or event.verdict:
+        found.append(event)
+    elif isinstance(last, Initiative):
+        last.rolls.append(event)
+    elif isinstance(last, e.RoundOpened | e.Joined):
+        found.append(Initiative([event], opens_round=isinstance(last, e.RoundOpened)))
+    else:
+        found.append(event)
+
+
+def loose(found: Sequence[Part]) -> list[Event]:
+    """The events that are neither on a card nor for initiative."""
+    return [part for part in found if not isinstance(part, Card | Initiative)]
 
 
 def _recalled(event: e.Recalled) -> Card | None:

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from bot.views import story, working
 from bot.views.audience import Audience, pool_name
-from bot.views.cards import Card, Part, name_of
+from bot.views.cards import Card, Initiative, Part, loose, name_of
 from bot.views.text import bold, counted, figure, names, numbered, plain, runs, signed
 from rules.core import events as e
 from rules.core.events import Event, total
@@ -26,16 +26,17 @@ def told(audience: Audience, found: Sequence[Part], brevity: Brevity, order: Seq
     """`order` has the names in order of play, if more than the rolls decides it."""
     lines, reasons, unable = [], 0, []
     for group in _Gathering(audience, brevity).groups(found):
-        first = group[0]
-        events = [part for part in group if not isinstance(part, Card)]
+        first, events = group[0], loose(group)
         if isinstance(first, Card):
             cards = [part for part in group if isinstance(part, Card)]
             lines.append(_tally(cards) if len(cards) > 1 else blow(audience, first, brevity))
+        elif isinstance(first, Initiative):
+            lines.append(_order(first, order) if first.opens_round else _newcomers(first, found))
         elif isinstance(first, e.Unable) and reasons == MOST_REASONS:
             unable += story.subjects(events)
         else:
             reasons += isinstance(first, e.Unable)
-            lines.append(_line(audience, events, brevity, order))
+            lines.append(_line(audience, events, brevity))
     if unable:
         lines.append(f"✋ {bold(names(unable, most=3))} can't, for other reasons.")
     return [line for line in lines if line]
@@ -44,7 +45,7 @@ def told(audience: Audience, found: Sequence[Part], brevity: Brevity, order: Seq
 def leaves_out(audience: Audience, found: Sequence[Part]) -> bool:
     """Whether the full working has more to tell."""
     for part in found:
-        if isinstance(part, Card | story.Sum | e.Moved | e.Unable | e.PoolChanged) or _is_minor(audience, part):
+        if isinstance(part, Card | Initiative | story.Sum | e.Moved | e.Unable | e.PoolChanged) or _is_minor(audience, part):
             return True
     return False
 
@@ -53,9 +54,9 @@ def _is_minor(audience: Audience, part: Part) -> bool:
     return isinstance(part, e.Did) and part.deed in audience.system.minor
 
 
-def _is_ranking(part: Part) -> bool:
-    """A roll with nothing to reach and no verdict can only be set beside others, as initiative is."""
-    return isinstance(part, e.Rolled) and bool(part.who) and not (part.against or part.verdict)
+def _is_amount(part: Part) -> bool:
+    """Whether it may be the bot's roll for how much a pool changes, which the change itself tells."""
+    return isinstance(part, e.Rolled) and bool(part.roll.faces) and not (part.against or part.verdict)
 
 
 class _Gathering:
@@ -79,6 +80,8 @@ class _Gathering:
         """What a blow's own line doesn't tell comes before or after it."""
         result: list[Part] = []
         for part in found:
+            if isinstance(part, e.PoolChanged | e.Damaged) and result and _is_amount(result[-1]):
+                result.pop()
             if isinstance(part, Card):
                 result += [event for event in part.events[part.recalled :] if isinstance(event, e.Moved)]
                 result.append(part)
@@ -96,11 +99,14 @@ class _Gathering:
         return isinstance(event, e.Did) and not _is_minor(self._audience, event)
 
     def _add(self, part: Part) -> None:
+        if isinstance(part, Initiative):
+            self._groups.append([part])
+            return
         name = part.attacker if isinstance(part, Card) else name_of(part.who)
         key = self._likeness(part)
         at = self._open.get(key)
         in_order = at is not None and at > self._latest.get(name, -1)
-        if at is None or not (in_order or _is_ranking(part) or self._brevity is Brevity.TALLY):
+        if at is None or not (in_order or self._brevity is Brevity.TALLY):
             at = self._open[key] = len(self._groups)
             self._groups.append([])
             if isinstance(part, e.ConditionChanged | e.PoolChanged | e.Rolled | e.RolledUnder):
@@ -118,8 +124,6 @@ class _Gathering:
         match part:
             case Card() if self._brevity is Brevity.TALLY and part.outcome != "waiting":
                 return "blows", numbered(part.attacker)[0]
-            case e.Rolled() if _is_ranking(part):
-                return "ranking"
             case e.Rolled() | e.RolledUnder() if tight and part.verdict:
                 return "roll", part.label, part.verdict
             case e.Moved() if tight:
@@ -145,12 +149,10 @@ def _moves_joined(found: Sequence[Part]) -> list[Part]:
     return result
 
 
-def _line(audience: Audience, alike: Sequence[Event], brevity: Brevity, order: Sequence[str]) -> str:
+def _line(audience: Audience, alike: Sequence[Event], brevity: Brevity) -> str:
     event, group = alike[0], story.subjects(alike)
     who, several = bold(names(group)) if group else "", len(group) > 1
     match event:
-        case e.Rolled() if _is_ranking(event):
-            return _ranking([each for each in alike if isinstance(each, e.Rolled)], order)
         case e.Rolled() | e.RolledUnder():
             return _roll(event, who, several)
         case e.Moved() if brevity > Brevity.BRIEF and several:
@@ -184,22 +186,37 @@ def _roll(event: e.Rolled | e.RolledUnder, who: str, several: bool) -> str:
     return f"{head} {figures}{entered}{f' → {verdict}' if verdict else ''}"
 
 
-def _ranking(rolls: Sequence[e.Rolled], order: Sequence[str]) -> str:
-    """Whoever rolls again does so to break a tie."""
+def _results(initiative: Initiative) -> dict[str, list[int]]:
+    """Each one's total, and then whatever they rolled to break a tie."""
     results: dict[str, list[int]] = {}
-    for roll in rolls:
+    for roll in initiative.rolls:
         results.setdefault(name_of(roll.who), []).append(working.result(roll))
-    if len(results) == 1:
-        return _roll(rolls[0], bold(name_of(rolls[0].who)), several=False)
+    return results
+
+
+def _order(initiative: Initiative, order: Sequence[str]) -> str:
+    results = _results(initiative)
     ranked = sorted(results, key=results.__getitem__, reverse=True)
     if results.keys() <= set(order):
         ranked = [name for name in order if name in results]
-    if len(ranked) > MOST_WITH_FIGURES:
-        text = plain(runs(ranked))
-    else:
-        text = ", ".join(f"{plain(name)} ({figure(results[name][0])})" for name in ranked)
-    entered = "" if all(roll.roll.faces for roll in rolls) else " *(entered)*"
-    return f"🎲 **Order:** {text}{entered}"
+    text = plain(runs(ranked)) if len(ranked) > MOST_WITH_FIGURES else _with_figures(ranked, results)
+    return f"🎲 **Order:** {text}{_entered(initiative)}"
+
+
+def _newcomers(initiative: Initiative, found: Sequence[Part]) -> str:
+    """Those who were there before roll only to break a tie, and are left out."""
+    results = _results(initiative)
+    joined = [name_of(part.who) for part in found if isinstance(part, e.Joined)]
+    text = _with_figures([name for name in joined if name in results], results)
+    return f"🎲 **{plain(initiative.rolls[0].label)}:** {text}{_entered(initiative)}"
+
+
+def _with_figures(group: Sequence[str], results: dict[str, list[int]]) -> str:
+    return ", ".join(f"{plain(name)} ({figure(results[name][0])})" for name in group)
+
+
+def _entered(initiative: Initiative) -> str:
+    return "" if all(roll.roll.faces for roll in initiative.rolls) else " *(entered)*"
 
 
 # Blows

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from bot.views import story
 from bot.views.audience import Audience
-from bot.views.cards import Card, Part, name_of
+from bot.views.cards import Card, Part, loose, name_of
 from bot.views.message import abridged
 from bot.views.roster import fate
 from bot.views.text import bold, dotted, figure, names, plain
@@ -18,7 +18,7 @@ MOST_DEEDS = 4
 
 
 def text(fight: AnyFight, audience: Audience, found: Sequence[Part]) -> str:
-    events = [event for part in found for event in (part.events if isinstance(part, Card) else [part])]
+    events = [event for part in found for event in (part.events if isinstance(part, Card) else loose([part]))]
     lines = [*_taken_back(audience, found), *_fighters_now(fight, audience, events), *_fight_now(fight, events)]
     return abridged(lines, 1500, "/encounter status") or "The last action is taken back."
 

@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from bot.views import glance, story
 from bot.views.audience import Audience
-from bot.views.cards import Card, Part, name_of
+from bot.views.cards import Card, Initiative, Part, name_of
 from bot.views.glance import Brevity
 from bot.views.message import ROOM, Colour, Embed, abridged, size
 from bot.views.text import dotted, phone_lines, plain, signed
@@ -38,7 +38,8 @@ def embeds(fight: AnyFight, audience: Audience, found: list[Part], by_group: boo
     cards = [part for part in found if isinstance(part, Card)]
     opens_round = any(isinstance(part, e.RoundOpened) for part in found)
     wants_all = fight.setting("detail") == "full"
-    if wants_all or (len(cards) <= 1 and not opens_round):
+    many_rolls = any(isinstance(part, Initiative) and len(part.rolls) > 2 for part in found)
+    if wants_all or not (len(cards) > 1 or opens_round or many_rolls):
         scenes = [_Scene(found)] if by_group or len(cards) > MOST_EMBEDS // 2 else _scenes(found, cards)
         made = [_embed(audience, scene, None) for scene in scenes]
         if _fits_message(made) and (wants_all or len(made) == len(cards) or _height(made) <= SCREEN):
@@ -48,7 +49,9 @@ def embeds(fight: AnyFight, audience: Audience, found: list[Part], by_group: boo
 
     order = [fighter.name for fighter in fight.system.order(fight) or ()] if opens_round else []
     own = [] if by_group else _own_blows(fight, found, cards)
-    tries = [(own, Brevity.BRIEF), (own, Brevity.TIGHT)]
+    tries = [(own, Brevity.BRIEF)]
+    if cards or opens_round:  # a group's checks keep a line each, however many
+        tries.append((own, Brevity.TIGHT))
     if len(cards) == 1 and not own:
         tries.insert(0, (cards, Brevity.BRIEF))
     for featured, brevity in tries:
@@ -99,7 +102,7 @@ def _own_blows(fight: AnyFight, found: Sequence[Part], cards: Sequence[Card]) ->
 
 def _leads_to(card: Card, part: Part) -> bool:
     """Whether an event just before an attack belongs under its headline."""
-    if isinstance(part, Card | e.RoundOpened | e.Decided):
+    if isinstance(part, Card | Initiative | e.RoundOpened | e.Decided):
         return False
     if part.who is None or isinstance(part, e.Modified):
         return isinstance(part, e.Did | e.Modified)

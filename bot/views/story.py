@@ -5,7 +5,7 @@ from itertools import groupby
 
 from bot.views import working
 from bot.views.audience import Audience
-from bot.views.cards import Card, Part, name_of
+from bot.views.cards import Card, Initiative, Part, loose, name_of
 from bot.views.text import aside, bold, counted, dotted, figure, indented, names, plain, signed
 from rules.core import events as e
 from rules.core.events import Event
@@ -18,11 +18,14 @@ def told(audience: Audience, found: Sequence[Part]) -> list[str]:
     """A line for each event and a block for each card. Neighbours that are alike share a line."""
     lines = []
     for _, group in groupby(_unable_sorted(found), likeness):
-        first, *alike = group
+        alike = list(group)
+        first = alike[0]
         if isinstance(first, Card):
             lines.append(block(audience, first))
+        elif isinstance(first, Initiative):
+            lines += [_sum(roll, name_of(roll.who)) for roll in first.rolls]
         else:
-            lines.append(line(audience, [first, *(each for each in alike if not isinstance(each, Card))]))
+            lines.append(line(audience, loose(alike)))
     return [each for each in lines if each]
 
 

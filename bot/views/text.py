@@ -11,7 +11,7 @@ from rules.core.refusal import listed
 _MARKUP = re.compile(r"[\\*_~`|\[\]]|(?<!\S)[>#]")
 _LIST_MARK = re.compile(r"(?m)^(\d*)(?=[-+.]\s|-#)")
 _LIVE = re.compile(r"(@|<(?=\S)|:(?=/|\w+:))")  # mentions, timestamps, links and emoji codes
-_FRACTIONS = {0.5: "½", 1.5: "1½", 2.5: "2½"}
+_FRACTIONS = {1 / 10: "⅒", 1 / 5: "⅕", 1 / 3: "⅓", 0.5: "½", 1.5: "1½", 2.5: "2½"}
 _COMMAND = re.compile(r"(?<![^\s(])/(?=\w)")
 _BREAKS = re.compile(r"[\n\r\v\f\x1c-\x1e\x85\u2028\u2029]+")
 _NUMBERED = re.compile(r"(.+) ([1-9][0-9]{0,5})")
@@ -36,7 +36,7 @@ def bold(text: str) -> str:
 
 
 def figure(value: float) -> str:
-    """A number with a true minus sign, and halves as fractions."""
+    """A number with a true minus sign, and the common fractions as such."""
     if value in _FRACTIONS:
         return _FRACTIONS[value]
     text = str(value) if isinstance(value, int) else f"{value:g}"
