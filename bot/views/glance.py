@@ -45,7 +45,9 @@ def told(audience: Audience, found: Sequence[Part], brevity: Brevity, order: Seq
 def leaves_out(audience: Audience, found: Sequence[Part]) -> bool:
     """Whether the full working has more to tell."""
     for part in found:
-        if isinstance(part, Card | Initiative | story.Sum | e.Moved | e.Unable | e.PoolChanged) or _is_minor(audience, part):
+        if isinstance(part, Card | Initiative | story.Sum | e.Moved | e.Unable | e.PoolChanged) or _is_minor(
+            audience, part
+        ):
             return True
     return False
 

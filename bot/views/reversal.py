@@ -1,6 +1,7 @@
 """What an undo has taken back. The figures come from the fight as it stands, since the action's no longer hold."""
 
 from collections.abc import Sequence
+from itertools import takewhile
 
 from bot.views import story
 from bot.views.audience import Audience
@@ -24,35 +25,42 @@ def text(fight: AnyFight, audience: Audience, found: Sequence[Part]) -> str:
 
 
 def _taken_back(audience: Audience, found: Sequence[Part]) -> list[str]:
-    """The action's deeds, struck through. Whatever came of them is left unsaid."""
+    """The action's deeds. Whatever came of them is left unsaid."""
     cards = [part for part in found if isinstance(part, Card)]
-    if opened := [part for part in found if isinstance(part, e.RoundOpened)]:
+    opened = [part for part in found if isinstance(part, e.RoundOpened)]
+    if opened:
         rest = ", and all that followed" if cards else ""
         return [f"Taken back: the opening of {story.round_title(audience, opened[0]).lower()}{rest}."]
     if len(cards) > MOST_DEEDS:
         return [f"Taken back: {len(cards)} attacks by {bold(names(dict.fromkeys(card.attacker for card in cards)))}."]
-    deeds = []
-    for card in cards:
-        attack = f"{bold(card.attacker)}'s attack"
-        deeds.append(
-            f"{bold(card.target)}'s answer to {attack}" if card.answered else f"{attack} on {bold(card.target)}"
-        )
-    lines = [f"Taken back: {deed}." for deed in deeds]
-    others = [part for part in found if _is_deed(audience, part)]
-    told = [line.partition("\n")[0] for line in story.told(audience, others)]
-    lines += [f"Taken back: ~~{line}~~" for line in told[:MOST_DEEDS]]
-    if len(told) > MOST_DEEDS:
-        lines.append(f"*… and {len(told) - MOST_DEEDS} more*")
-    if not lines:
-        rolls = [part for part in found if isinstance(part, e.Rolled | e.RolledUnder) and part.who]
-        lines += [f"Taken back: {bold(name_of(roll.who))}'s roll for {plain(roll.label)}." for roll in rolls[:1]]
+    deeds = [_attack(card) for card in cards] or _other_deeds(audience, loose(found))
+    lines = [f"Taken back: {deed}" for deed in deeds[:MOST_DEEDS]]
+    if len(deeds) > MOST_DEEDS:
+        lines.append(f"*… and {len(deeds) - MOST_DEEDS} more*")
     return lines
 
 
-def _is_deed(audience: Audience, part: Part) -> bool:
-    if isinstance(part, e.Did):
-        return part.deed not in audience.system.minor
-    return isinstance(part, e.Joined | e.FieldSet)
+def _attack(card: Card) -> str:
+    if card.answered:
+        return f"{bold(card.target)}'s answer to {bold(card.attacker)}'s attack."
+    return f"{bold(card.attacker)}'s attack on {bold(card.target)}."
+
+
+def _other_deeds(audience: Audience, events: Sequence[Event]) -> list[str]:
+    fields = [event for event in events if isinstance(event, e.FieldSet)]
+    if fields:
+        return [f"the change of {plain(fields[0].field)} for {bold(names(story.subjects(fields)))}."]
+    # A deed comes before the changes that it makes. What is said after them is a remark on those.
+    before = list(takewhile(lambda event: not isinstance(event, e.PoolChanged | e.ConditionChanged), events))
+    rolls = [event for event in before if isinstance(event, e.Rolled | e.RolledUnder) and event.who]
+    deeds = [event for event in before if isinstance(event, e.Joined) or _is_deed(audience, event)]
+    if rolls and not any(isinstance(event, e.Joined | e.Did) for event in before[: before.index(rolls[0])]):
+        return [f"the roll of {plain(rolls[0].label)} for {bold(names(story.subjects(rolls)))}."]
+    return [f"~~{line.splitlines()[0]}~~" for line in story.told(audience, deeds)]
+
+
+def _is_deed(audience: Audience, event: Event) -> bool:
+    return isinstance(event, e.Did) and event.deed not in audience.system.minor
 
 
 def _fighters_now(fight: AnyFight, audience: Audience, events: Sequence[Event]) -> list[str]:

@@ -9,9 +9,9 @@ from bot.views.message import Embed, abridged, cut
 from bot.views.text import aside, bar, bold, counted, dotted, figure, indented, names, plain, runs
 from rules.core import abilities, counters
 from rules.core.fight import AnyFight
-from rules.core.state import AnyFighter
+from rules.core.state import AnyFighter, Sheet
 from rules.engine import access, legality
-from rules.engine.edits import orders_of
+from rules.engine.orders import orders_of
 
 _MARKS = ("🔵", "🔶", "🟩", "🔺", "⭐")  # for sides: the shapes that the picture gives them
 _SHORT_BAR = 5
@@ -186,6 +186,10 @@ def _counters(fighter: AnyFighter) -> list[str]:
     return [f"{plain(name)} {left}/{most}" for name, left, most in counters.left(fighter)]
 
 
+def ability_lines(sheet: Sheet) -> list[str]:
+    return [f"✨ {bold(ability.name)}: {plain(abilities.describe(ability))}" for ability in sheet.abilities]
+
+
 def fighter_card(fight: AnyFight, fighter: AnyFighter, gm: bool) -> Embed:
     """All there is to know of one fighter, for their owner or a GM."""
     system = fight.system
@@ -202,5 +206,5 @@ def fighter_card(fight: AnyFight, fighter: AnyFighter, gm: bool) -> Embed:
     if left := _counters(fighter):
         lines.append(f"**Left**: {', '.join(left)}")
     lines += [f"{bold(heading)}: {plain(cut(text, 1500))}" for heading, text in system.figures(fighter.sheet)]
-    lines += [f"✨ {bold(each.name)}: {plain(abilities.describe(each))}" for each in fighter.sheet.abilities]
+    lines += ability_lines(fighter.sheet)
     return Embed(plain(fighter.name), abridged([line for line in lines if line], where="/encounter export"))

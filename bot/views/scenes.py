@@ -1,8 +1,10 @@
 """An action as embeds: which blows keep their full working, and how briefly the rest is told to fit a phone."""
 
+from bisect import bisect_left
 from collections.abc import Sequence
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from bot.views import glance, story
 from bot.views.audience import Audience
@@ -15,7 +17,7 @@ from rules.core.fight import AnyFight
 
 SCREEN = 36  # lines of a phone; with the ping and the prompt, 40
 MOST_EMBEDS = 8
-_ELSEWHERE = "the working"
+_BOTH_EMBEDS = 5400  # characters, which leaves room for their titles and the prompt
 _COLOURS = {
     "hit": Colour.HIT,
     "waiting": Colour.WAITING,
@@ -34,26 +36,46 @@ class _Scene(Struct):
 
 
 def embeds(fight: AnyFight, audience: Audience, found: list[Part], by_group: bool) -> tuple[list[Embed], bool]:
-    """The embeds, and whether they leave out some of the working. A group's action is always one embed."""
+    """The embeds, and whether they leave out some of the working. A group's action is one embed."""
     cards = [part for part in found if isinstance(part, Card)]
-    opens_round = any(isinstance(part, e.RoundOpened) for part in found)
     wants_all = fight.setting("detail") == "full"
-    many_rolls = any(isinstance(part, Initiative) and len(part.rolls) > 2 for part in found)
-    if wants_all or not (len(cards) > 1 or opens_round or many_rolls):
-        scenes = [_Scene(found)] if by_group or len(cards) > MOST_EMBEDS // 2 else _scenes(found, cards)
+    if wants_all or not (len(cards) > 1 or any(map(_is_long_opening, found)) or _is_bookkeeping(found)):
+        scenes = [_Scene(found)] if by_group else _scenes(found, cards)
         made = [_embed(audience, scene, None) for scene in scenes]
-        if _fits_message(made) and (wants_all or len(made) == len(cards) or _height(made) <= SCREEN):
+        one_exchange = len(scenes) == 1 and scenes[0].card
+        if _fits_message(made) and (wants_all or one_exchange or _height(made) <= SCREEN):
             return made, False
         if wants_all:
-            return [_embed(audience, _Scene(found), None)], True
+            return _as_full_as_fits(audience, found)
+    return _at_a_glance(fight, audience, found, by_group)
 
+
+def _is_long_opening(part: Part) -> bool:
+    return isinstance(part, e.RoundOpened) or (isinstance(part, Initiative) and len(part.rolls) > 2)
+
+
+def _is_bookkeeping(found: Sequence[Part]) -> bool:
+    """Whether several fighters are changed, with no blow or check whose working would be missed."""
+    changed = set()
+    for part in found:
+        if isinstance(part, Card | e.Damaged | e.RolledUnder) or (isinstance(part, e.Rolled) and part.who):
+            return False
+        if isinstance(part, e.PoolChanged | e.ConditionChanged | e.Moved | e.Unable):
+            changed.add(part.who)
+    return len(changed) > 2
+
+
+def _at_a_glance(fight: AnyFight, audience: Audience, found: list[Part], by_group: bool) -> tuple[list[Embed], bool]:
+    """Tries ever briefer tellings until one fits a screen, or at least a message."""
+    cards = [part for part in found if isinstance(part, Card)]
+    opens_round = any(isinstance(part, e.RoundOpened) for part in found)
     order = [fighter.name for fighter in fight.system.order(fight) or ()] if opens_round else []
     own = [] if by_group else _own_blows(fight, found, cards)
     tries = [(own, Brevity.BRIEF)]
-    if cards or opens_round:  # a group's checks keep a line each, however many
-        tries.append((own, Brevity.TIGHT))
     if len(cards) == 1 and not own:
         tries.insert(0, (cards, Brevity.BRIEF))
+    if cards or opens_round:  # a group's checks keep a line each, however many
+        tries.append((own, Brevity.TIGHT))
     for featured, brevity in tries:
         scenes = [_Scene(found)] if by_group else _scenes(found, featured)
         made = [_embed(audience, scene, brevity, order) for scene in scenes]
@@ -62,9 +84,26 @@ def embeds(fight: AnyFight, audience: Audience, found: list[Part], by_group: boo
     if not _fits_message(made):
         made = [_embed(audience, scene, Brevity.TALLY, order) for scene in scenes]
     if not _fits_message(made):
-        made = [_embed(audience, _Scene(found), Brevity.TALLY, order)]
-    made = [Embed(each.title, abridged(each.text.split("\n"), where=_ELSEWHERE), each.colour) for each in made]
+        return [_abridged(_embed(audience, _Scene(found), Brevity.TALLY, order), ROOM)], True
     return made, any(scene.card is None and glance.leaves_out(audience, scene.parts) for scene in scenes)
+
+
+def _as_full_as_fits(audience: Audience, found: list[Part]) -> tuple[list[Embed], bool]:
+    """For a table that wants everything: in full as far as an embed holds, and the rest at a glance."""
+    whole = _embed(audience, _Scene(found), None)
+    if size(whole.text) <= ROOM:
+        return [whole], False
+    start = bisect_left(range(len(found)), ROOM, key=lambda end: size("\n".join(story.told(audience, found[:end])))) - 1
+    first = _abridged(_embed(audience, _Scene(found[:start]), None), ROOM)
+    room = _BOTH_EMBEDS - size(first.text)
+    rest = _embed(audience, _Scene(found[start:]), Brevity.BRIEF)
+    if size(rest.text) > room:
+        rest = _embed(audience, _Scene(found[start:]), Brevity.TALLY)
+    return [first, _abridged(rest, room)], True
+
+
+def _abridged(embed: Embed, room: int) -> Embed:
+    return replace(embed, text=abridged(embed.text.split("\n"), min(room, ROOM), "the working"))
 
 
 def text(audience: Audience, found: Sequence[Part]) -> str:

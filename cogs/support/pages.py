@@ -1,7 +1,6 @@
 """The readings that come in pages, for their commands and their buttons alike."""
 
 from bot.fights.offload import off_loop
-
 from bot.fights.record import Record
 from bot.fights.referee import open_fight
 from bot.gateway.dispatcher import Request

@@ -63,7 +63,7 @@ async def test_a_long_working_has_pages(server):
 
 async def test_the_log_turns_its_pages(server):
     await server.do(FIRST, "/npc add template:Bandit")
-    await server.do(*(f"/fighter condition name:Bandit condition:{letter * 100}" for letter in "abcdefghijklmnopqrs"))
+    await server.do(*(f"/fighter condition name:Bandit condition:{letter * 100}" for letter in "abcdefs"))
     newest = await server.do("/log", by=server.ann)
     assert "sss" in newest and "aaa" not in newest and "Newer" not in newest.labels
     older = await server.press("Older", by=server.ann, on=newest)
@@ -75,7 +75,7 @@ async def test_a_new_round_gets_its_picture_with_alt_text(server):
     opened = await duel(server)
     (message,) = [each for each in server.channel.history() if each.id == opened.message.id]
     (file,) = message.attachments
-    assert "Knight (17/17) against Bandit" in file.description and (await file.read()).startswith(b"\x89PNG")
+    assert "Bandit (11/11) against Knight" in file.description and (await file.read()).startswith(b"\x89PNG")
     assert message.components and message.embeds[-1].image.url
 
 

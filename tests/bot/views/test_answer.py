@@ -16,6 +16,7 @@ from tests.bot.views.kit import BRENNA, SOLDIER, duel, lines, read, told, undone
 from tests.rules.test_properties import play
 from tests.table import ANN, Table
 
+
 def test_a_parried_blow_shows_its_whole_working():
     table = duel("ask").do("/attack fighter:Knight target:Highwayman dice:8", "/parry dice:2")
     (embed,) = told(table).embeds
@@ -47,7 +48,11 @@ def test_a_gut_is_laid_out_as_a_player_would_check_it():
 def test_a_blow_that_armour_stops_still_shows_the_hp_left():
     table = Table("heroic-combat").add("Knight", side="party").add("Bandit").do('/next dice:"1 6"', "/next")
     (embed,) = told(table.do('/attack target:Knight dice:"8 12 1"')).embeds
-    assert lines(embed)[-3:] == ["Damage 0: 🎲 1 + 3 − DR 5 leaves nothing", "1d6 (entered) · cutting", "██████████ 14/14 HP"]
+    assert lines(embed)[-3:] == [
+        "Damage 0: 🎲 1 + 3 − DR 5 leaves nothing",
+        "1d6 (entered) · cutting",
+        "██████████ 14/14 HP",
+    ]
 
 
 @pytest.mark.parametrize(
@@ -143,7 +148,7 @@ def test_narration_is_shown_with_its_attack_and_kept_in_the_log():
         ("/fighter damage name:Highwayman amount:6", ["Highwayman: back at 5/15 strain, in the fight again"]),
         ("/fighter condition name:* condition:soaked", ["Knight and Highwayman: no longer soaked"]),
         ("/fighter remove name:Knight", ["Taken back: Knight is taken out of the fight."]),
-        ("/move fighter:Knight distance:0", ["Knight: back at 0 m"]),
+        ("/move fighter:Knight distance:-3", ["Knight: back at 0 m"]),
     ],
 )
 def test_an_undo_says_how_things_stand(action, now):
