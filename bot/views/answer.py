@@ -92,11 +92,13 @@ def _is_for_group(entry: Entry) -> bool:
         return True
     if any(isinstance(event, e.RoundOpened | e.Decided | e.Attacked | e.Recalled) for event in entry):
         return False
-    seen, unseen = set(), set()
-    for event in entry:
-        kind = event.deed if isinstance(event, e.Did) else type(event)
-        (unseen if event.secret else seen).add(kind)
+    seen = {_kind(event) for event in entry if not event.secret}
+    unseen = {_kind(event) for event in entry if event.secret}
     return bool(seen & unseen) or e.Unable in seen | unseen
+
+
+def _kind(event: e.Event) -> object:
+    return event.deed if isinstance(event, e.Did) else type(event)
 
 
 def summons(outcome: Outcome) -> Message:

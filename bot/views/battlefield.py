@@ -66,7 +66,8 @@ def battlefield(fight: AnyFight, audience: Audience) -> Battlefield:
     waiting = {fighter.id for fighter in legality.waited_for(fight)}
     spots = {(fighter.side, fighter.position) for fighter in seen if fight.standing(fighter)}
     engaged = {spot for spot in spots if _has_enemy_near(spot, spots, fight.system.reach)}
-    standing, fallen = [], []
+    standing: list[Piece] = []
+    fallen: list[Piece] = []
     for fighter in seen:
         health, share = _health(fight, audience, fighter)
         piece = Piece(

@@ -45,9 +45,9 @@ def told(audience: Audience, found: Sequence[Part], brevity: Brevity, order: Seq
 def leaves_out(audience: Audience, found: Sequence[Part]) -> bool:
     """Whether the full working has more to tell."""
     for part in found:
-        if isinstance(part, Card | Initiative | story.Sum | e.Moved | e.Unable | e.PoolChanged) or _is_minor(
-            audience, part
-        ):
+        if isinstance(part, Card | Initiative | story.Sum | e.Moved | e.Unable) or _is_minor(audience, part):
+            return True
+        if isinstance(part, e.PoolChanged) and part.pool != audience.system.pools[0]:
             return True
     return False
 
@@ -57,8 +57,8 @@ def _is_minor(audience: Audience, part: Part) -> bool:
 
 
 def _is_amount(part: Part) -> bool:
-    """Whether it may be the bot's roll for how much a pool changes, which the change itself tells."""
-    return isinstance(part, e.Rolled) and bool(part.roll.faces) and not (part.against or part.verdict)
+    """Whether it may be the bot's roll for how much one fighter's pool changes, which the change itself tells."""
+    return isinstance(part, e.Rolled) and bool(part.who and part.roll.faces) and not (part.against or part.verdict)
 
 
 class _Gathering:
@@ -132,8 +132,8 @@ class _Gathering:
                 return "moved"
             case e.Moved():
                 return "moved", part.distance, part.gap, numbered(name_of(part.whom))[0]
-            case e.Did(whom=e.Ref()):
-                return "did", part.deed, part.thing, part.amount, numbered(part.whom.name)[0]
+            case e.Did(whom=e.Ref() as whom):
+                return "did", part.deed, part.thing, part.amount, numbered(whom.name)[0]
             case e.PoolChanged() if part.pool != self._audience.system.pools[0] and part.change < 0:
                 return "spent", part.pool, part.change
         return story.likeness(part)
@@ -268,7 +268,8 @@ def _notes(audience: Audience, card: Card, brevity: Brevity) -> list[str]:
 
 def _margins(card: Card) -> str:
     """The attack's margin, and the defence's if it was rolled. Rolls after the damage are about the wound."""
-    attack, defence = [], []
+    attack: list[e.RolledUnder | e.Rolled] = []
+    defence: list[e.RolledUnder | e.Rolled] = []
     for event in card.events:
         if isinstance(event, e.Damaged | e.PoolChanged):
             break

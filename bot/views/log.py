@@ -167,7 +167,7 @@ def newest(fight: AnyFight, number: int, length: int) -> LogPage:
 def page(fight: AnyFight, log: Sequence[Entry], gm: bool, number: int | None) -> Message:
     """A page of a log that is in memory: the newest, or the one with that number counted from the oldest."""
     at: LogPage | None = newest(fight, 0, len(log))
-    pages = []
+    pages: list[Message] = []
     while at and (number is not None or not pages):
         reading = Reading(fight, gm, len(log), at)
         while wanted := reading.wanted():

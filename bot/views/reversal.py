@@ -5,7 +5,7 @@ from itertools import takewhile
 
 from bot.views import story
 from bot.views.audience import Audience
-from bot.views.cards import Card, Part, loose, name_of
+from bot.views.cards import Card, Part, loose
 from bot.views.message import abridged
 from bot.views.roster import fate
 from bot.views.text import bold, dotted, figure, names, plain

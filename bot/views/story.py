@@ -6,6 +6,7 @@ from itertools import groupby
 from bot.views import working
 from bot.views.audience import Audience
 from bot.views.cards import Card, Initiative, Part, loose, name_of
+from bot.views.cards import parts as parts
 from bot.views.text import aside, bold, counted, dotted, figure, indented, names, plain, signed
 from rules.core import events as e
 from rules.core.events import Event
@@ -50,12 +51,12 @@ def likeness(part: Part) -> Hashable:
             return "joined", part.side, part.pools, part.secret
         case e.ConditionChanged(who=e.Ref()):
             return "condition", part.condition, part.on, part.rounds, part.figures
-        case e.PoolChanged(who=e.Ref()):
-            return "pool", part.pool, part.change, part.current, part.max, part.who.npc
+        case e.PoolChanged(who=e.Ref() as who):
+            return "pool", part.pool, part.change, part.current, part.max, who.npc
         case e.Did(who=e.Ref()):
             return "did", part.deed, part.whom, part.thing, part.amount
-        case e.FieldSet(who=e.Ref()):
-            return "field", part.field, part.value, part.who.npc
+        case e.FieldSet(who=e.Ref() as who):
+            return "field", part.field, part.value, who.npc
         case e.Moved(who=e.Ref()):
             return "moved", part.distance, part.whom, part.gap
         case e.Unable():
@@ -83,10 +84,10 @@ def card_text(audience: Audience, card: Card) -> str:
 
 def _sum(event: Sum, name: str) -> str:
     """A roll or damage, with what it is made of on a line below."""
-    text, parts = working.of(event)
+    text, terms = working.of(event)
     if name:
         text = f"{bold(name)}: {text.replace('**', '', 2)}"
-    return f"{text}\n{aside(parts)}" if parts else text
+    return f"{text}\n{aside(terms)}" if terms else text
 
 
 def subjects(alike: Sequence[Event]) -> list[str]:

@@ -126,9 +126,14 @@ def test_another_fighters_deed_is_not_under_an_attacks_headline():
 
 def test_those_who_cant_are_summed_up():
     table = Table("first-legends").add("Knight", side="party").add("Bandit", count=15).do("/next")
-    table.do('/fighter damage name:"Bandit 1-14" amount:99', "/attack fighter:Bandit* target:Knight dice:20")
+    table.do('/fighter condition name:"Bandit 1-14" condition:prone', "/attack fighter:Bandit* target:Knight dice:20")
     (unable,) = [line for line in read(told(table)).splitlines() if "✋" in line]
-    assert unable.startswith("✋ Each of Bandit 1–14 is") and "dead" in unable
+    assert unable.startswith("✋ Each of Bandit 1–14 is prone")
+
+
+def test_one_change_to_many_is_told_once():
+    table = Table("first-legends").add("Bandit", count=14).do("/fighter damage name:* amount:99")
+    assert lines(told(table).embeds[0])[:2] == ["Bandit 1–14: −99 → −88/11 strain", "❌ Bandit 1–14: dead"]
 
 
 def test_narration_is_shown_with_its_attack_and_kept_in_the_log():
@@ -148,7 +153,7 @@ def test_narration_is_shown_with_its_attack_and_kept_in_the_log():
         ("/fighter damage name:Highwayman amount:6", ["Highwayman: back at 5/15 strain, in the fight again"]),
         ("/fighter condition name:* condition:soaked", ["Knight and Highwayman: no longer soaked"]),
         ("/fighter remove name:Knight", ["Taken back: Knight is taken out of the fight."]),
-        ("/move fighter:Knight distance:-3", ["Knight: back at 0 m"]),
+        ("/move fighter:Knight distance:-1", ["Knight: back at 0 m"]),
     ],
 )
 def test_an_undo_says_how_things_stand(action, now):

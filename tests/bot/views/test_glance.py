@@ -46,7 +46,7 @@ def test_a_line_has_the_margins_the_damage_and_what_is_left():
 
 def test_a_fall_has_a_line_under_its_blow():
     table = Table("dawn-of-legends").add(BRENNA, side="party", count=2).add(SOLDIER).do('/next dice:"12 11 3"')
-    shown = lines(told(table.do('/attack fighter:party target:Soldier dice:"3 18 33"')).embeds[0])
+    shown = lines(told(table.do('/attack fighter:party target:Soldier dice:"3 8 3 33"')).embeds[0])
     assert shown[2].startswith("💥 Brenna 2 hits Soldier") and shown[3] == "❌ Soldier: dying, unconscious"
 
 
