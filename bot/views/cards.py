@@ -10,6 +10,7 @@ from rules.core import events as e
 from rules.core.events import Event
 
 Result = Literal["hit", "harmless", "miss", "stopped", "waiting"]
+ACTED_FOR = "acted-for"  # the deed of a GM who plays someone else's fighter
 
 _HEADLINES: dict[Result, str] = {
     "hit": "💥 {who} hits {whom}",

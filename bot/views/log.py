@@ -20,13 +20,14 @@ from rules.core.fight import AnyFight
 PAGE = 1800  # characters: about two screens of a phone
 BATCH = 20  # entries read at a time
 MOST_READ = 1000  # entries for one page, should they all be secret
+MOST_SKIPPED = 20  # pages that are leafed through to reach one by its number
 MOST_BYTES = 8 << 20  # for a file that Discord takes
 
 
 class LogPage(ids.Id, frozen=True, tag="log"):
     """The page that ends before this line of this entry, or that starts with it if it runs `forward`.
 
-    Pages have no numbers: counting them would cost the whole log, and would tell of secret entries.
+    A page shows no number, since counting them all would cost the whole log.
     """
 
     fight: int
@@ -93,11 +94,12 @@ class _Line(Struct, frozen=True):
 class Reading:
     """Fills one page from a log of `length` entries: hand `take` what `wanted` asks for, until that is nothing."""
 
-    def __init__(self, fight: AnyFight, gm: bool, length: int, at: LogPage) -> None:
+    def __init__(self, fight: AnyFight, gm: bool, length: int, at: LogPage, skip: int = 0) -> None:
+        """`skip` is for a page that runs forward: so many pages are passed over first."""
         self._fight, self._length, self._audience = fight, length, Audience.of(fight, gm, live=False)
         if at.entry >= length:  # an undo may have shortened the log
             at = replace(at, entry=length, line=0, forward=False)
-        self._at = at
+        self._at, self._skip, self._skipped = at, skip, 0
         self._lines: list[_Line] = []  # in the order of reading
         self._room, self._read, self._filled = PAGE, 0, False
         self._edge = at.entry if at.forward or not at.line else at.entry + 1  # of what has been read
@@ -116,11 +118,26 @@ class Reading:
         numbered = list(zip(wanted, entries, strict=False))
         for position, entry in numbered if forward else reversed(numbered):
             for line in self._lines_of(position, entry):
-                if size(line.text) >= self._room:
-                    self._filled = True
+                if size(line.text) >= self._room and not self._turned(line):
                     return
                 self._lines.append(line)
                 self._room -= size(line.text) + 1
+
+    def _turned(self, line: _Line) -> bool:
+        """The page is full. If it is one to skip, starts the next with this line and returns True."""
+        if self._skipped == self._skip:
+            self._filled = True
+            return False
+        self._lines, self._room, self._read = [], PAGE, 0
+        self._skipped += 1
+        if self._skipped < MOST_SKIPPED or self._skipped == self._skip:
+            self._at = replace(self._at, entry=line.entry, line=line.number)
+            return True
+        # A far page is found by the pace of those so far.
+        self._edge = min(self._length, (line.entry + 1) * self._skip // self._skipped)
+        self._at = replace(self._at, entry=self._edge, line=0, forward=self._edge < self._length)
+        self._skipped = self._skip
+        return False
 
     def _lines_of(self, position: int, entry: Entry) -> list[_Line]:
         at, pieces = self._at, _in_pieces(_told(self._audience, entry, self._at.full))
@@ -159,22 +176,24 @@ class Reading:
         return [*buttons, Button("At a glance" if at.full else "With the working", str(other))]
 
 
-def newest(fight: AnyFight, number: int, length: int) -> LogPage:
-    """`number` is the fight's in its channel."""
-    return LogPage(number, length, 0, forward=False, full=fight.setting("detail") == "full")
+def newest(fight: AnyFight, fight_id: int, length: int) -> LogPage:
+    return LogPage(fight_id, length, 0, forward=False, full=fight.setting("detail") == "full")
+
+
+def opened(fight: AnyFight, fight_id: int, gm: bool, length: int, number: int | None) -> Reading:
+    """Starts on the newest page, or on the one with that number, counted from 0 for the oldest."""
+    at = newest(fight, fight_id, length)
+    if number is None:
+        return Reading(fight, gm, length, at)
+    return Reading(fight, gm, length, replace(at, entry=0, forward=True), skip=max(0, number))
 
 
 def page(fight: AnyFight, log: Sequence[Entry], gm: bool, number: int | None) -> Message:
-    """A page of a log that is in memory: the newest, or the one with that number counted from the oldest."""
-    at: LogPage | None = newest(fight, 0, len(log))
-    pages: list[Message] = []
-    while at and (number is not None or not pages):
-        reading = Reading(fight, gm, len(log), at)
-        while wanted := reading.wanted():
-            reading.take(log[wanted.start : wanted.stop])
-        pages.append(reading.message())
-        at = reading.older()
-    return pages[::-1][max(0, min(number or 0, len(pages) - 1))]
+    """A page of a log that is in memory."""
+    reading = opened(fight, 0, gm, len(log), number)
+    while wanted := reading.wanted():
+        reading.take(log[wanted.start : wanted.stop])
+    return reading.message()
 
 
 def summary(fight: AnyFight, log: Sequence[Entry] | None) -> Message:

@@ -5,7 +5,7 @@ from itertools import takewhile
 
 from bot.views import story
 from bot.views.audience import Audience
-from bot.views.cards import Card, Part, loose
+from bot.views.cards import ACTED_FOR, Card, Part, loose
 from bot.views.message import abridged
 from bot.views.roster import fate
 from bot.views.text import bold, dotted, figure, names, plain
@@ -54,13 +54,13 @@ def _other_deeds(audience: Audience, events: Sequence[Event]) -> list[str]:
     before = list(takewhile(lambda event: not isinstance(event, e.PoolChanged | e.ConditionChanged), events))
     rolls = [event for event in before if isinstance(event, e.Rolled | e.RolledUnder) and event.who]
     deeds = [event for event in before if isinstance(event, e.Joined) or _is_deed(audience, event)]
-    if rolls and not any(isinstance(event, e.Joined | e.Did) for event in before[: before.index(rolls[0])]):
+    if rolls and not (deeds and before.index(deeds[0]) < before.index(rolls[0])):
         return [f"the roll of {plain(rolls[0].label)} for {bold(names(story.subjects(rolls)))}."]
     return [f"~~{line.splitlines()[0]}~~" for line in story.told(audience, deeds)]
 
 
 def _is_deed(audience: Audience, event: Event) -> bool:
-    return isinstance(event, e.Did) and event.deed not in audience.system.minor
+    return isinstance(event, e.Did) and event.deed != ACTED_FOR and event.deed not in audience.system.minor
 
 
 def _fighters_now(fight: AnyFight, audience: Audience, events: Sequence[Event]) -> list[str]:

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from bot.views import glance, story
 from bot.views.audience import Audience
-from bot.views.cards import Card, Initiative, Part, name_of
+from bot.views.cards import ACTED_FOR, Card, Initiative, Part, name_of
 from bot.views.glance import Brevity
 from bot.views.message import ROOM, Colour, Embed, abridged, size
 from bot.views.text import dotted, phone_lines, plain, signed
@@ -143,8 +143,10 @@ def _leads_to(card: Card, part: Part) -> bool:
     """Whether an event just before an attack belongs under its headline."""
     if isinstance(part, Card | Initiative | e.RoundOpened | e.Decided):
         return False
-    if part.who is None or isinstance(part, e.Modified):
-        return isinstance(part, e.Did | e.Modified)
+    if isinstance(part, e.Modified) or (isinstance(part, e.Did) and part.deed == ACTED_FOR):
+        return True
+    if part.who is None:
+        return isinstance(part, e.Did)
     actor = card.target if card.answered else card.attacker
     return part.who.name == actor and isinstance(part, e.Moved | e.Did | e.ConditionChanged)
 

@@ -26,14 +26,15 @@ async def _latest_fight(request: Request) -> tuple[AnyFight, Record]:
 
 
 async def history(request: Request, page: log.LogPage | int | None = None) -> Message:
-    """A page of the log. The buttons of earlier releases give a number, and get the newest page."""
+    """The page of the log that a button leads to, the one with a number counted from 0, or the newest."""
     fight, record = await _latest_fight(request)
-    length = record.marks.steps
+    gm, length = is_gm(fight, request.caller), record.marks.steps
     if not isinstance(page, log.LogPage):
-        page = log.newest(fight, record.fight, length)
-    elif page.fight != record.fight:
+        reading = log.opened(fight, record.fight, gm, length, page)
+    elif page.fight == record.fight:
+        reading = log.Reading(fight, gm, length, page)
+    else:
         raise Refusal(_OTHER_FIGHT)
-    reading = log.Reading(fight, is_gm(fight, request.caller), length, page)
     while wanted := reading.wanted():
         entries = await request.dispatcher.referee.journal.entries(record, wanted.start, wanted.stop)
         await off_loop(reading.take, entries)

@@ -45,6 +45,19 @@ def test_a_page_reads_a_pages_worth():
     assert turned(table.fight, entries, log.newest(table.fight, 1, len(entries)))[2] == log.BATCH
 
 
+def test_a_page_by_its_number_costs_little_however_far_it_is():
+    fight, entries = duel().fight, [(note(f"{n:06}"),) for n in range(50_000)]
+    first, second = (lines(log.page(fight, entries, False, number).embeds[0])[1:] for number in (0, 1))
+    assert first + second == [f"Kay readies {n:06}." for n in range(2 * len(first))]
+    for number, wanted in ((500, 500 * len(first)), (10**9, 50_000 - len(first))):
+        reading, taken = log.opened(fight, 1, False, len(entries), number), 0
+        while batch := reading.wanted():
+            reading.take(entries[batch.start : batch.stop])
+            taken += len(batch)
+        assert abs(int(lines(reading.message().embeds[0])[1][-7:-1]) - wanted) < len(first)
+        assert taken < (log.MOST_SKIPPED + 3) * len(first)
+
+
 def test_secret_entries_change_nothing_that_a_player_sees():
     fight, entries = duel().fight, [(note(str(n)),) for n in range(300)]
     mixed = [each for entry in entries for each in (entry, (note("x", hidden=True),))]
