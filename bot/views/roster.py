@@ -5,7 +5,7 @@ from enum import IntEnum
 from itertools import groupby
 
 from bot.views.audience import Audience
-from bot.views.message import Embed, abridged, cut
+from bot.views.message import ALL_EMBEDS, Embed, Message, abridged, cut, size
 from bot.views.text import aside, bar, bold, counted, dotted, figure, indented, names, plain, runs
 from rules.core import abilities, counters
 from rules.core.fight import AnyFight
@@ -15,6 +15,7 @@ from rules.engine.orders import orders_of
 
 _MARKS = ("🔵", "🔶", "🟩", "🔺", "⭐")  # for sides: the shapes that the picture gives them
 _SHORT_BAR = 5
+MOST_CARDS = 8
 
 
 class Detail(IntEnum):
@@ -208,3 +209,18 @@ def fighter_card(fight: AnyFight, fighter: AnyFighter, gm: bool) -> Embed:
     lines += [f"{bold(heading)}: {plain(cut(text, 1500))}" for heading, text in system.figures(fighter.sheet)]
     lines += ability_lines(fighter.sheet)
     return Embed(plain(fighter.name), abridged([line for line in lines if line], where="/encounter export"))
+
+
+def fighter_cards(fight: AnyFight, fighters: Sequence[AnyFighter], gm: bool) -> Message:
+    """As many cards as one message holds."""
+    cards: list[Embed] = []
+    room = ALL_EMBEDS
+    for fighter in fighters[:MOST_CARDS]:
+        card = fighter_card(fight, fighter, gm)
+        room -= size(card.title) + size(card.text)
+        if room < 0:
+            break
+        cards.append(card)
+    if len(cards) == len(fighters):
+        return Message(cards)
+    return Message(cards, content=f"The first {len(cards)} of {len(fighters)}; /encounter status lists them all.")

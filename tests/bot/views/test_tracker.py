@@ -4,7 +4,7 @@ import pytest
 
 from bot.views import tracker
 from bot.views.message import fitted
-from bot.views.roster import fighter_card
+from bot.views.roster import fighter_card, fighter_cards
 from rules.core.effects import Effect
 from rules.engine.commands import GiveCondition, SceneCondition
 from tests.bot.views.kit import SOLDIER, height, lines, read, record_of
@@ -76,3 +76,11 @@ def test_a_hundred_unlike_are_all_named():
 def test_a_prompt_that_names_a_command_is_not_in_the_footer():
     (embed,) = tracker.tracker(Table("first-legends").fight).embeds
     assert "/join" in embed.text and not embed.footer
+
+
+def test_cards_that_dont_fit_are_counted_and_not_cut():
+    table = Table("first-legends").add("Bandit", count=7)
+    table.do(*(f"/fighter condition name:* condition:{letter * 100}" for letter in "abcdefghijk"))
+    message = fighter_cards(table.fight, list(table.encounter.fighters.values()), gm=True)
+    assert fitted(message.embeds) == list(message.embeds)
+    assert message.content.startswith(f"The first {len(message.embeds)} of 7")
