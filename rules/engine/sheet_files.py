@@ -14,6 +14,8 @@ from rules.sheets.shape import SheetFault, key_of, known_word, require_few
 from rules.sheets.text import decoded, parse_json, parse_toml, require_size
 
 _TOML_KEY = re.compile(r"""(?im)^[^\w\n]{0,40}system["'“”‘’]?[^\S\n]{0,40}=""")
+# A forum's [b] and a wiki's {{ are no JSON.
+_JSON_START = re.compile(r'\s*(?:\{(?![{|])|\[\s*(?:[\[\]{"]|\d+\s*[,\]]|$))')
 _JSON_KEY = re.compile(r'(?i)"system" {0,9}:')
 
 
@@ -25,9 +27,10 @@ def read_file(data: bytes, filename: str) -> Character:
 def read_text(text: str, filename: str = "") -> Character:
     """Reads a sheet in any format. The content decides which, whatever the file is called."""
     content: str | Document = text
-    if _TOML_KEY.search(text) or (filename.lower().endswith(".toml") and not text.lstrip().startswith("{")):
+    is_json, is_xml = _JSON_START.match(text), text.lstrip().startswith("<?xml")
+    if not is_xml and (_TOML_KEY.search(text) or (filename.lower().endswith(".toml") and not is_json)):
         content = parse_toml(text)
-    elif text.lstrip().startswith(("{", "[")) or _JSON_KEY.search(text):
+    elif not is_xml and (is_json or _JSON_KEY.search(text)):
         content = parse_json(text)
         if not isinstance(content, dict):
             raise Refusal("A JSON sheet is one object, in curly brackets, for one character.")

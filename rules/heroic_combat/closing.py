@@ -29,7 +29,9 @@ def _is_contested(fight: Fight) -> bool:
 
 
 def _rolls_morale(fight: Fight, fighter: Fighter) -> bool:
-    if not fighter.stance.hurt or fighter.sheet.played_traits.fearless or fighter.orders.morale != "rules":
+    if not fighter.stance.hurt or fight.sits_out(fighter):
+        return False
+    if fighter.sheet.played_traits.fearless or fighter.orders.morale != "rules":
         return False
     who = fight.setting("morale")
     return who == "all" or (who == "npcs" and fighter.owner is None)
@@ -54,7 +56,7 @@ def _fatigue(fight: Fight) -> None:
     tiring = roll.total <= TIRING
     fight.emit(Rolled(None, "Fatigue", roll, verdict="everyone tires" if tiring else "nobody tires"))
     for fighter in fight.all_standing() if tiring else ():
-        if fighter.pools["fp"].max:
+        if fighter.pools["fp"].max and not fight.sits_out(fighter):
             cost = 1 + fighter.sheet.load
             fight.change_pool(fighter, "fp", -cost)
             damage.settle(fight, fighter, "fp", -cost)

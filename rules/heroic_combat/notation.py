@@ -15,6 +15,29 @@ MOST_TRAIT = 80  # characters
 MOST_TIMES = 1000
 LEAST_DIVISOR, MOST_DIVISOR = 0.01, 10_000
 
+HEADINGS = {
+    "st": "ST",
+    "dx": "DX",
+    "iq": "IQ",
+    "ht": "HT",
+    "will": "Will",
+    "per": "Per",
+    "hp": "HP",
+    "fp": "FP",
+    "basic_speed": "Basic Speed",
+    "dodge": "Dodge",
+    "move": "Move",
+    "sm": "SM",
+    "dr": "DR",
+    "shield": "Shield",
+}
+# Where on a body some DR is.
+TORSO = re.compile(r"(?i)\b(?:torso|body|chest|all|except|elsewhere|overall|everywhere)\b")
+ELSEWHERE = re.compile(
+    r"(?i)\b(?:head|skull|face|eyes?|neck|arms?|hands?|legs?|feet|foot|limbs?|wings?|tail|groin|belly|underbelly"
+    r"|helm|helmet|cap|coif|boots|gloves|gauntlets|greaves|sleeves|leggings)\b"
+)
+
 NUMBER = r"(?:\d{1,3}(?:,\d{3}){1,2}|\d{1,9}(?:[.,]\d{1,4})?)(?!\d)"
 TYPE = "(?:" + "|".join(map(re.escape, sorted(TYPE_CALLED, key=len, reverse=True))) + ")(?![a-z])"
 DAMAGE = re.compile(

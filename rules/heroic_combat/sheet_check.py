@@ -9,9 +9,9 @@ from msgspec.structs import replace
 from rules.core import limits
 from rules.core.names import checked_name, fold, shortened, tidy
 from rules.core.refusal import listed, quoted
-from rules.heroic_combat import stat_block
-from rules.heroic_combat.notation import SHOTS, read_damage, type_called
-from rules.heroic_combat.sheet import Sheet, Weapon
+from rules.heroic_combat import stat_block, trait_armour, traits
+from rules.heroic_combat.notation import HEADINGS, SHOTS, read_damage, type_called
+from rules.heroic_combat.sheet import AVERAGE, Sheet, Weapon
 from rules.heroic_combat.tables import (
     DAMAGE_TYPES,
     LOADS,
@@ -24,7 +24,6 @@ from rules.heroic_combat.tables import (
 )
 from rules.sheets.shape import SheetFault, known_word, shaped
 
-_AVERAGE = 10
 _USAGES = {"swung": "swing", "sw": "swing", "thr": "thrust", "throw": "thrown"}
 _USAGE_IN_NAME = re.compile(r"(?i)[ ,:-]{0,3}[(\[]?(?<![\w-])(swing|swung|thrust|thrown)(?![\w-])[)\]]?")
 
@@ -38,18 +37,41 @@ def checked(sheet: Sheet) -> tuple[Sheet, list[str]]:
         notes = []
     if isinstance(sheet.encumbrance, str):
         sheet = replace(sheet, encumbrance=LOADS.index(known_word(sheet.encumbrance, LOADS, "encumbrance")))
-    if assumed := _assumed(sheet):
-        figures = (f"{stat_block.HEADINGS[key]} {value:g}" for key, value in assumed.items())
+    assumed = _assumed(sheet)
+    if assumed:
+        figures = (f"{HEADINGS[key]} {value:g}" for key, value in assumed.items())
         notes.append(f"Not given, so taken as: {listed(figures)}.")
         sheet = replace(sheet, **assumed)
     speed = round(float(sheet.basic_speed or 0), 2)
-    weapons = _checked_weapons(list(_as_tables(sheet, notes)))
-    return replace(sheet, basic_speed=speed, dr_vs=_exceptions(sheet), weapons=weapons), notes
+    weapons = _checked_weapons(list(_as_weapons(sheet, notes)))
+    sheet = replace(sheet, basic_speed=speed, dr_vs=_exceptions(sheet), weapons=weapons)
+    if sheet.traits:
+        sheet = _with_traits(sheet, notes)
+    return sheet, notes
+
+
+def _with_traits(sheet: Sheet, notes: list[str]) -> Sheet:
+    """Moves Damage Resistance into the sheet's DR, and says what the other traits do."""
+    names = [name.replace('"', "”") for name in sheet.traits]  # straight quotes mark a trait off in a stat block
+    sheet, applied, missed = trait_armour.applied(sheet, names)
+    sheet = replace(sheet, traits=tuple(dict.fromkeys(name for name in names if not trait_armour.resistance(name))))
+    for name, level in sheet.played_traits.levels.items():
+        if level > traits.MOST_LEVELS:
+            raise SheetFault(f"{name} has at most {traits.MOST_LEVELS} levels, not {level}.", name, ("traits",))
+    applied = sheet.played_traits.names + applied
+    missed += filter(traits.is_missed, sheet.traits)
+    sentences = [f"Traits applied: {listed(applied) or 'none'}."]
+    if missed:
+        sentences.append(f"Left out, though they bear on a fight: {listed(missed)}.")
+    if any(not traits.is_played(name) and name not in missed for name in sheet.traits):
+        sentences.append("The others have no effect in this game.")
+    notes.append(" ".join(sentences))
+    return sheet
 
 
 def _assumed(sheet: Sheet) -> dict[str, float]:
     """What GURPS would work out for each figure that is missing."""
-    st, dx, ht = (_AVERAGE if score is None else score for score in (sheet.st, sheet.dx, sheet.ht))
+    st, dx, ht = (AVERAGE if score is None else score for score in (sheet.st, sheet.dx, sheet.ht))
     speed = (dx + ht) / 4 if sheet.basic_speed is None else sheet.basic_speed
     load = sheet.encumbrance if isinstance(sheet.encumbrance, int) else 0
     if sheet.move is not None:
@@ -68,13 +90,13 @@ def _exceptions(sheet: Sheet) -> dict[str, int]:
     return {name: named[name] for name in DAMAGE_TYPES if name in named}
 
 
-def _as_tables(sheet: Sheet, notes: list[str]) -> Iterator[Weapon]:
+def _as_weapons(sheet: Sheet, notes: list[str]) -> Iterator[Weapon]:
     for written, entries in groupby(sheet.weapons, key=lambda entry: isinstance(entry, str)):
         if written:
             # /fighter set hands a typed list over in pieces, cut at every comma.
-            tables, remarks = stat_block.read_weapons(", ".join(map(str, entries)), sheet.st or 0)
+            weapons, remarks = stat_block.read_weapons(", ".join(map(str, entries)), sheet.st or 0)
             notes += remarks
-            yield from (shaped(table, Weapon) for table in tables)
+            yield from (shaped(weapon, Weapon) for weapon in weapons)
         else:
             yield from (entry for entry in entries if isinstance(entry, Weapon))
 
@@ -97,8 +119,10 @@ def _checked_weapons(weapons: list[Weapon]) -> tuple[Weapon, ...]:
 def checked_weapon(weapon: Weapon) -> Weapon:
     name, usage = weapon.name, weapon.usage
     found = _USAGE_IN_NAME.search(name)
-    if found and not usage and (rest := (name[: found.start()] + name[found.end() :]).strip(" ,:-")):
-        name, usage = rest, found[1]
+    if found and not usage:
+        rest = (name[: found.start()] + name[found.end() :]).strip(" ,:-")
+        if rest:
+            name, usage = rest, found[1]
     if len(name) > limits.NAME:
         raise SheetFault(f"A weapon's name has at most {limits.NAME} characters, and {quoted(name)} is longer.", name)
     # Straight quotes and square brackets mark a name and a usage off in a stat block.

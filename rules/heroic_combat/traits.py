@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from rules.core.names import fold
 
-MOST_LEVELS = 10
+MOST_LEVELS = 20
 UNLIVING, HOMOGENOUS, DIFFUSE = "Unliving", "Homogenous", "Diffuse"
 _PIERCING = ("impaling", "huge piercing", "large piercing", "piercing", "small piercing")
 # What each divides the injury of those five types by.

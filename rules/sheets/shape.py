@@ -20,6 +20,7 @@ Aliases = Mapping[str, str]
 
 MOST_ITEMS = 200
 _NUMBER = re.compile(r"[-+]?\d{1,9}(?:[.,]\d{1,2})?")
+_BETWEEN_ITEMS = re.compile(r"(?:;|,(?!\d{3}))(?![^()]{0,200}\))")  # not in a number, nor in brackets
 _TRUTH = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 _WORDING = {
     ", got `float`": ", not a fraction",
@@ -103,7 +104,7 @@ def _tidied(value: Any, kind: inspect.Type, path: Path, aliases: Aliases) -> Any
             return _tidied_section(value, each, path, aliases)
         if isinstance(each, inspect.VarTupleType):
             if isinstance(value, str):
-                value = [part for part in value.split(",", MOST_ITEMS) if part.strip()]
+                value = [part for part in _BETWEEN_ITEMS.split(value, MOST_ITEMS) if part.strip()]
             items = value if isinstance(value, list | tuple) else [value]
             require_few(items, path)
             return [_tidied(item, each.item_type, (*path, index), aliases) for index, item in enumerate(items)]

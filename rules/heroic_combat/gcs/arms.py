@@ -1,0 +1,164 @@
+"""A GCS character's weapons, natural attacks and shield."""
+
+import math
+import re
+from collections.abc import Iterator
+
+from msgspec.structs import replace
+
+from rules.core import limits
+from rules.core.names import fold, shortened
+from rules.core.refusal import quoted
+from rules.core.system import Document
+from rules.heroic_combat import notation
+from rules.heroic_combat.gcs import rows
+from rules.heroic_combat.notation import Damage
+from rules.heroic_combat.report import Report
+from rules.heroic_combat.tables import MOST_DICE, MOST_LINES, MOST_SCORE, MOST_SKILL, MOST_USAGE
+
+_SHIELD = re.compile(r"(?i)\b(?:shield|buckler|cloak)\b")
+_EFFECT = re.compile(r"(?i)follow.?up|linked|resist|poison|venom|cyclic|side effect|\bHT\b|\dd\b")
+
+
+class Arms:
+    def __init__(self, file: Document, st: int, report: Report) -> None:
+        self.file, self.st, self.report = file, st, report
+        self.left_out = report.left_out
+        self.shield: Document = {}
+        self.dodge_bonus = 0  # what shields add to the file's Dodge
+
+    def read(self) -> Document:
+        carried: list[Document] = []
+        for item, off in self._armed("equipment"):
+            if off or not item.get("equipped"):
+                self.left_out["not equipped"].append(rows.title(item))
+            elif _blocks(item):
+                self._take_shield(item)
+            else:
+                carried += self._lines(item, natural=False)
+        first = next((line["name"] for line in carried if "range" not in line), None)
+        lines = sorted(carried, key=lambda line: line["name"] != first)
+        for trait, off in (*self._armed("traits"), *self._armed("advantages")):
+            if off:
+                self.left_out["switched off"].append(rows.title(trait))
+            else:
+                lines += self._lines(trait, natural=True)
+        for key, why in (("other_equipment", "not carried"), ("spells", "spells"), ("skills", "techniques")):
+            for row, _ in self._armed(key):
+                self.left_out[why].append(rows.title(row))
+        lines = list({tuple(line.items()): line for line in lines}.values())
+        for line in lines[MOST_LINES:]:
+            self.left_out[f"past {MOST_LINES} ways to attack"].append(f"{line['name']} {line['usage']}".strip())
+        return self.shield | {"weapons": lines[:MOST_LINES]}
+
+    def _armed(self, key: str) -> Iterator[tuple[Document, bool]]:
+        return ((row, off) for row, off in rows.walk(self.file.get(key)) if rows.rows(row.get("weapons")))
+
+    def _take_shield(self, item: Document) -> None:
+        title, bonus = rows.title(item), _dodge_bonus(item)
+        skill = max(rows.figure(rows.calc(weapon).get("level")) or 0 for weapon in _blocks(item))
+        self.dodge_bonus += bonus
+        if self.shield:
+            self.left_out["a second shield"].append(title)
+        elif skill < 1:
+            self.left_out["no skill level"].append(title)
+        else:
+            db = bonus or _conditional_bonus(item)
+            self.shield["shield"] = rows.bounded(f"the skill with {title}", skill, 1, MOST_SKILL, self.report)
+            self.shield["db"] = rows.bounded(f"the DB of {title}", db, 0, MOST_SKILL, self.report)
+            self.left_out["a shield only defends"].append(f"attacks with {title}")
+
+    def _lines(self, row: Document, natural: bool) -> Iterator[Document]:
+        for weapon in rows.rows(row["weapons"]):
+            name, usage, calc = rows.title(row), rows.name(weapon.get("usage"), row), rows.calc(weapon)
+            if usage and fold(name) == "natural attacks":
+                name, usage = usage, ""
+            usage = "" if fold(usage) == fold(name) else shortened(usage, MOST_USAGE)
+            label, skill = f"{name} {usage.lower()}".strip(), rows.figure(calc.get("level")) or 0
+            distance = self._distance(weapon)
+            if skill < 1 or distance is None:
+                self.left_out["no skill level" if skill < 1 else "no range"].append(label)
+                continue
+            damage = self._damage(label, rows.text(calc.get("damage")))
+            if damage is None:
+                continue
+            effect = rows.name(weapon.get("usage_notes"), row, 200)
+            if _EFFECT.search(effect):
+                self.left_out["effects that are not played"].append(f"{label}'s {quoted(effect)}")
+            level = rows.bounded(f"the skill with {label}", skill, 1, MOST_SKILL, self.report)
+            yield {"name": name, "usage": usage, "skill": level, "damage": str(damage), "natural": natural, **distance}
+
+    def _distance(self, weapon: Document) -> Document | None:
+        """Returns a weapon's reach, or a missile's figures. None is for a missile with no range."""
+        reach, written, accuracy, shots = (_worked_out(weapon, key) for key in ("reach", "range", "accuracy", "shots"))
+        ranged = written or accuracy or shots or weapon.get("rate_of_fire")
+        if weapon.get("type") != "ranged_weapon" and (reach or not ranged):
+            return {"reach": min(notation.longest_reach(reach), MOST_SCORE)}
+        yards = min(notation.longest(written, self.st), limits.FIGURE)
+        if yards < 1:
+            return None
+        acc = max(0, min(int(rows.figure(accuracy) or 0), MOST_SKILL))
+        loaded = notation.SHOTS.match(shots)
+        return {"range": yards, "acc": acc, "shots": loaded[0] if loaded else ""}
+
+    def _damage(self, label: str, written: str) -> Damage | None:
+        damage, rest = _first_damage(written.lstrip("+"))
+        if damage and damage.dice > MOST_DICE:
+            # As GURPS itself writes great damage: fewer dice, multiplied.
+            times = math.ceil(damage.dice / MOST_DICE)
+            damage = replace(damage, dice=damage.dice // times, adds=damage.adds // times, times=damage.times * times)
+            rest = written
+        if not (damage and damage.in_bounds and (damage.dice or damage.adds)):
+            self.left_out["no damage to roll"].append(f"{label} {quoted(written)}" if written else label)
+            return None
+        if rest:
+            self.report.assumed.append(f"{label}'s {quoted(written)} is {damage}")
+        return damage
+
+
+def _first_damage(written: str) -> tuple[Damage | None, str]:
+    """Returns the damage that a text starts with, and what follows it."""
+    found = notation.DAMAGE.match(written)
+    if not found:
+        return None, ""
+    damage, rest = notation.damage_in(found), written[found.end() :].strip(" .,")
+    if found["type"]:
+        return damage, rest
+    if not damage.dice or re.match(r"(?i)aff|heal", rest):
+        return None, rest
+    late = re.search(rf"(?<![a-z]){notation.TYPE}", rest.lower())
+    kind = notation.type_called(late[0]) if late else None
+    return replace(damage, type=kind or damage.type), rest
+
+
+def _worked_out(weapon: Document, key: str) -> str:
+    return rows.text(rows.calc(weapon).get(key)) or rows.text(weapon.get(key))
+
+
+def _blocks(item: Document) -> list[Document]:
+    """Returns the uses of an item that block with a Shield, Buckler or Cloak skill. A flail may have a Block too."""
+    found = []
+    for weapon in rows.rows(item["weapons"]):
+        skills = [default.get("name") for default in rows.rows(weapon.get("defaults"))]
+        words = " ".join(rows.text(rows.section(skill).get("qualifier", skill)) for skill in skills).strip()
+        if not words:
+            words = "shield" if _dodge_bonus(item) else f"{rows.title(item)} {rows.text(weapon.get('usage'))}"
+        if rows.figure(_worked_out(weapon, "block")) is not None or rows.figure(weapon.get("block")) is not None:
+            found += [weapon] if _SHIELD.search(words) else []
+    return found
+
+
+def _dodge_bonus(item: Document) -> int:
+    """GCS has no field for a shield's DB: it is a bonus to Dodge among the item's features."""
+    features = [each for each in rows.features(item) if each.get("attribute") == "dodge"]
+    return int(sum(rows.figure(each.get("amount")) or 0 for each in features))
+
+
+def _conditional_bonus(item: Document) -> int:
+    """Or it is a modifier against attacks from the front, which the file's Dodge doesn't count."""
+    amounts = [0.0]
+    for feature in rows.features(item):
+        situation = rows.text(feature.get("situation"))
+        if re.search(r"(?i)dodge|block|defen[cs]e|\bdb\b", situation):
+            amounts.append(rows.figure(feature.get("amount")) or 0)
+    return int(max(amounts))

@@ -1,0 +1,126 @@
+"""The torso's DR, from the many ways in which a stat block gives it."""
+
+import re
+
+from msgspec import Struct
+
+from rules.core.refusal import quoted
+from rules.core.system import Document
+from rules.heroic_combat.notation import ELSEWHERE, TORSO, TYPE, type_called
+from rules.heroic_combat.report import Report
+from rules.heroic_combat.stat_block.figures import Figure
+from rules.heroic_combat.stat_block.passages import Kind, Passage
+from rules.heroic_combat.stat_block.text import STOP, Text, blanked, split
+from rules.heroic_combat.tables import MOST_SCORE
+
+_AMOUNT = re.compile(r"(?<![\w.])(\d{1,9})(?!\d|d\b)( ?\*)?(?:/(\d{1,9})(\*)?)?")
+_EXCEPTION = re.compile(
+    rf"(?i)(?:dr )?([+-] ?)?(?<!\d)(\d{{1,4}})\*? \(?(?:only )?(?:vs?\.?|versus|against) ?"
+    rf"((?:heat/)?{TYPE}(?:(?:/| and | or |, ){TYPE}){{0,11}})"
+)
+_ENTRY = re.compile(r"(?i)(?:[a-z/&]{1,12}:? ){0,3}(?:\(.{0,30}\):? ?)?[+-]?\d{1,9}(?![\d'’]| ?(?:lbs?|kg|ft|points))")
+_FLEXIBLE = re.compile(r"(?i)flexible|tough skin|\*")
+_WORN = re.compile(r"(?i)(?<![a-z])(?:pd/dr:? ?\d{1,2}/|dr:? ?)(?=\d)")
+
+
+class _Entry(Struct, frozen=True):
+    """One amount of DR, with the words around it."""
+
+    amount: int
+    words: str
+    figure: Figure
+
+
+def armour(figures: list[Figure], passages: list[Passage], text: Text, report: Report) -> Document:
+    given = [figure for figure in figures if figure.key == "dr"]
+    worn = not given
+    if worn:
+        given = _worn(passages)
+    entries = [entry for figure in given for entry in _entries(figure)]
+    on_torso = [entry for entry in entries if TORSO.search(entry.words) or not ELSEWHERE.search(entry.words)]
+    on_torso.sort(key=lambda entry: not re.search(r"(?i)torso|body|chest", entry.words))
+    document: Document = {}
+    if on_torso:
+        chosen = on_torso[0]
+        document = _described(chosen, text, report)
+        _note_choice(chosen, on_torso, entries, text, report)
+        if worn:
+            report.assumed.append(f"DR {chosen.amount}, from {quoted(chosen.figure.written)}")
+    elif entries:
+        report.left_out["not on the torso"].append(quoted(f"DR {entries[0].words}"))
+    for figure in given:
+        if TORSO.search(figure.lead) or not ELSEWHERE.search(figure.lead):
+            _add_exceptions(document, figure.tail)
+    return document
+
+
+def _worn(passages: list[Passage]) -> list[Figure]:
+    """Finds DR in the brackets after a piece of armour, as in Mail (DR 4, torso)."""
+    figures = []
+    for passage in passages:
+        if passage.kind not in (Kind.FIGURES, Kind.GEAR):
+            continue
+        for item in split(passage.raw, passage.flat, rf"[;,\n]|{STOP.pattern}"):
+            found = _WORN.search(item)
+            is_bracketed = found and blanked(item)[found.start()] == "~"
+            if found and (is_bracketed or passage.kind is Kind.GEAR) and not re.search(r"(?i)shield|buckler", item):
+                amount = _AMOUNT.match(item, found.end())
+                tail = f"{amount[0] if amount else ''} ({item[:100].replace('(', '').replace(')', '')})"
+                figures.append(Figure("dr", "", passage.body, item, "", tail))
+    return figures
+
+
+def _entries(figure: Figure) -> list[_Entry]:
+    """Splits a list such as "4 (torso), 2 (limbs)". An exception such as "2 vs. crushing" is no entry."""
+    tail = figure.tail.lstrip(" .:=|,;").removeprefix("- ")
+    stop = STOP.search(blanked(tail))
+    tail = tail[: stop.start()] if stop else tail
+    if not re.search(r"\d", figure.value) and figure.value:
+        return [_Entry(0, figure.lead, figure)]
+    entries = []
+    for piece in split(tail, blanked(tail), r"[,;|]|(?<=\)) ?/"):
+        piece = re.sub(r"^(?:or|but|and) ", "", piece)
+        amount = _AMOUNT.search(blanked(piece))
+        if not (amount and _ENTRY.match(piece)):
+            break
+        if not _EXCEPTION.match(piece):
+            words = piece if entries else f"{figure.lead} {piece}".strip()
+            entries.append(_Entry(int(amount[1]), words, figure))
+    return entries
+
+
+def _described(entry: _Entry, text: Text, report: Report) -> Document:
+    document: Document = {"dr": entry.amount}
+    if entry.amount > MOST_SCORE:
+        report.problems.append((text.line_at(entry.figure.start), f"DR is at most {MOST_SCORE:,}, not {entry.amount}."))
+    if _FLEXIBLE.search(entry.words) or re.search(r"(?i), flexible\b", entry.figure.tail):
+        document["flexible"] = True
+    amount = _AMOUNT.search(blanked(entry.words))
+    if amount and amount[3] and int(amount[3]) <= MOST_SCORE:
+        document["dr_vs"] = {"crushing": int(amount[3]) - entry.amount}
+        report.assumed.append(f"DR {amount[0]} is {amount[1]}, and {amount[3]} against crushing")
+    elif re.search(r"\d", _EXCEPTION.sub("", entry.words).replace(str(entry.amount), "", 1)) and entry.figure.value:
+        report.left_out["a remark on DR"].append(quoted(entry.words))
+    return document
+
+
+def _note_choice(chosen: _Entry, on_torso: list[_Entry], entries: list[_Entry], text: Text, report: Report) -> None:
+    others = [entry for entry in on_torso if entry.amount != chosen.amount]
+    bare = [entry for entry in (chosen, *others) if re.fullmatch(r"[\d*/]+", entry.words)]
+    if len(bare) > 1 and bare[0] is chosen and bare[1].figure is not chosen.figure:
+        problem = f"{quoted(bare[1].figure.written)} gives DR a second time. Keep the torso's."
+        report.problems.append((text.line_at(bare[1].figure.start), problem))
+    elif others and not TORSO.search(chosen.words):
+        amounts = ", ".join(str(entry.amount) for entry in on_torso[:6])
+        report.assumed.append(f"DR {chosen.amount} on the torso, the first of {amounts}")
+    elif len(entries) > 1:
+        report.left_out["every blow is to the torso"].append("other DR")
+
+
+def _add_exceptions(document: Document, tail: str) -> None:
+    """With a sign the figure is added to DR, and without one it takes its place."""
+    for found in _EXCEPTION.finditer(tail):
+        sign = (found[1] or "").strip()
+        change = int(sign + found[2]) if sign else int(found[2]) - document.get("dr", 0)
+        for word in re.findall(rf"(?<![a-z]){TYPE}", found[3].casefold()):
+            document.setdefault("dr_vs", {})[type_called(word)] = change

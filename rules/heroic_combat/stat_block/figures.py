@@ -1,0 +1,274 @@
+"""Finding the fighter's own figures among all that look like figures."""
+
+import math
+import re
+from collections import defaultdict
+
+from msgspec import Struct
+
+from rules.core import limits
+from rules.core.refusal import quoted
+from rules.core.system import Document
+from rules.heroic_combat.notation import HEADINGS, MOST_SIZE, NUMBER, number
+from rules.heroic_combat.report import Report
+from rules.heroic_combat.stat_block.headings import FIGURE, PROSE, QUALIFIER, SPARE, ends_in_prose, key_for
+from rules.heroic_combat.stat_block.passages import Kind, Passage
+from rules.heroic_combat.stat_block.text import STOP, Text
+from rules.heroic_combat.tables import LOADS, MOST_SCORE, MOST_SKILL, move_under
+
+_MAIN = {"st", "dx", "iq", "ht", "hp"}
+_MOST = {"st": limits.FIGURE, "hp": limits.FIGURE, "fp": limits.FIGURE, "dodge": MOST_SKILL, "sm": MOST_SIZE}
+_NAMES = HEADINGS | {"basic_move": "Basic Move", "other_move": "Move", "encumbrance": "Encumbrance", "block": "Block"}
+_HEIGHT = re.compile(r"""['’′"”]| ?(?:ft|feet|foot|cm|m|in)\b""")
+_ELSEWHERE = re.compile(
+    r"(?i)(?:air|water|fl[yi]\w{0,5}|swim\w{0,4})(?: move)?:? (\d{1,4})|([1-9]\d{0,3}) \(?(?:air|water|fl[yi]|swim)"
+)
+_LOOK = 160  # characters, to either side of a figure
+
+
+class Figure(Struct, frozen=True):
+    key: str
+    value: str
+    start: int
+    written: str  # with its heading
+    lead: str  # the words before it
+    tail: str  # from the end of the heading up to the next figure or the end of the line
+
+
+def own_figures(text: Text, passages: list[Passage], report: Report) -> list[Figure]:
+    """Returns the figures of the block itself. Those in a note, a sentence or an attack only ever fill a gap."""
+    own: list[Figure] = []
+    asides: list[list[Figure]] = []
+    told: list[list[Figure]] = []
+    after_note = False
+    for passage in passages:
+        stated, in_prose = _groups(text, passage)
+        if passage.kind is Kind.FIGURES and not after_note:
+            own += [figure for group in stated for figure in group]
+        elif passage.kind is Kind.FIGURES:
+            asides.append([figure for group in stated for figure in group])
+        elif passage.kind is Kind.OTHER:
+            asides += [group for group in stated if len(group) > 1 and group[0].start == passage.body]
+        elif passage.kind is Kind.ATTACK:
+            asides += [_beside_attack(group) for group in stated if not group[0].lead]
+        if passage.kind in (Kind.FIGURES, Kind.OTHER, Kind.NOTES):
+            told += [*in_prose, *stated]
+        after_note = after_note or (passage.kind is Kind.NOTES and _is_fighter(own))
+    if not _is_fighter(own):
+        own += next((group for group in (*asides, *told) if len(group) > 2 and _is_fighter(group)), [])
+    _fill_gaps(own, asides, passages, text, report)
+    return own
+
+
+def _beside_attack(group: list[Figure]) -> list[Figure]:
+    """A lone ST after an attack is the weapon's."""
+    if any(figure.key in ("dx", "hp") for figure in group):
+        return group
+    return [figure for figure in group if figure.key != "st"]
+
+
+def _is_fighter(figures: list[Figure]) -> bool:
+    return any(figure.key in ("st", "hp") for figure in figures)
+
+
+def _fill_gaps(
+    own: list[Figure], asides: list[list[Figure]], passages: list[Passage], text: Text, report: Report
+) -> None:
+    known = {figure.key: figure.value for figure in own}
+    last_attack = max((passage.start for passage in passages if passage.skill is not None), default=0)
+    for group in asides:
+        clashes = [each for each in group if each.key in _MAIN and known.get(each.key, each.value) != each.value]
+        if len(clashes) > 1 and len(group) > 4 and last_attack > clashes[0].start:
+            own += clashes  # a second fighter, whose attacks can't be told from the first one's
+        elif clashes:
+            report.left_out["someone else's figures"].append(f"line {text.line_at(clashes[0].start)}")
+        else:
+            own += [figure for figure in group if figure.key not in known]
+            known = {figure.key: figure.value for figure in group} | known
+
+
+def _groups(text: Text, passage: Passage) -> tuple[list[list[Figure]], list[list[Figure]]]:
+    """Returns the runs of figures that are stated outright, and those that a sentence tells of."""
+    stated: list[list[Figure]] = []
+    told: list[list[Figure]] = []
+    flat, group, done = passage.flat, None, 0
+    matches = list(FIGURE.finditer(flat))
+    for index, found in enumerate(matches):
+        gap = flat[max(done, found.start() - _LOOK) : found.start()]
+        lead = re.split(rf"\n|{STOP.pattern}", gap, flags=re.IGNORECASE)[-1]
+        is_wrapped = gap.rstrip().endswith(",") and not STOP.search(gap)
+        end = matches[index + 1].start() if index + 1 < len(matches) else len(flat)
+        if group is None or (lead != gap and not is_wrapped) or ends_in_prose(lead.replace(" and ", ", ")):
+            group = []
+            (told if _is_told(flat, found, lead) else stated).append(group)
+        if not QUALIFIER.search(lead):
+            group += _figures(passage, found, re.split(r"[;|]", lead)[-1].strip(" ,"), end)
+        done = found.end()
+    return [group for group in stated if group], [group for group in told if group]
+
+
+def _is_told(flat: str, found: re.Match[str], lead: str) -> bool:
+    """Whether a figure is part of a sentence, as in "his nephew has ST 9"."""
+    words = lead.rstrip(" :,").split()
+    if words:
+        is_lower_case = words[-1].islower() and not words[-1].endswith(";")
+        return is_lower_case and bool(PROSE.search(lead) or found["headings"] in ("will", "per", "move", "hits"))
+    before = flat[max(0, found.start() - _LOOK) : found.start()]
+    if before.endswith("\n\n") or not before.endswith("\n"):
+        return False
+    last_line = before.rstrip().rpartition("\n")[2]
+    rest = flat[found.end() : found.end() + _LOOK].partition("\n")[0]
+    if ends_in_prose(last_line):
+        return len(FIGURE.findall(rest)) < 2 or bool(PROSE.search(rest)) or ", " in rest
+    is_unfinished = len(PROSE.findall(last_line)) > 1 and last_line[-1] not in ".!" and not FIGURE.search(last_line)
+    return is_unfinished and bool(PROSE.search(rest))
+
+
+def _figures(passage: Passage, found: re.Match[str], lead: str, end: int) -> list[Figure]:
+    """Returns one figure for each heading, as in Speed/Dodge: 7/6."""
+    keys = [key_for(heading) for heading in found["headings"].split("/")]
+    value = (found["value"] or found["load"]).lower().replace("n/a", "na").replace(" of ", "/").replace(" ", "")
+    line_end = passage.flat.find("\n", found.end(), min(end, found.end() + _LOOK))
+    while line_end > 0 and passage.flat[line_end - 1] == ",":
+        line_end = passage.flat.find("\n", line_end + 1, min(end, found.end() + _LOOK))
+    end = line_end if line_end > 0 else min(end, found.end() + _LOOK)
+    tail = " ".join(passage.raw[found.end("headings") : end].split())
+    written = " ".join(passage.raw[found.start() : found.end()].split())
+    values = [value]
+    if len(keys) > 1:
+        values = value.split("/", len(keys) - 1)
+        if "block" in keys and len(values) == 1:
+            return []  # Parry/Block: 9 doesn't say that there is a shield
+        values += values[-1:] * (len(keys) - len(values))
+        if keys == ["basic_speed", "dodge"]:
+            keys, values = [*keys, "move"], [*values, values[0]]  # in the third edition, a beast's Speed is its Move
+        rest = passage.raw[found.end() : end]
+        tails = [f" {each}{rest}" for each in values]
+    else:
+        tails = [tail]
+    start = passage.body + found.start()
+    figures = [
+        Figure(key, each, start, written, lead, tail) for key, each, tail in zip(keys, values, tails, strict=True)
+    ]
+    return [figure for figure in figures if _is_score(figure, passage.flat[found.end() : found.end() + 6])]
+
+
+def _is_score(figure: Figure, after: str) -> bool:
+    """Tells a score from a height, a size in hexes, and a modifier such as ST+2."""
+    if figure.key == "size":
+        return figure.value.startswith(("+", "-"))
+    if figure.key == "ht" and (_HEIGHT.match(after) or re.match(r"1[.,]\d|1\d\d$", figure.value)):
+        return False
+    if figure.key in ("sm", "dr") or (figure.key in ("hp", "fp") and "/" in figure.value):
+        return True
+    return figure.key != SPARE and not re.fullmatch(r"\+.*|-[0-4](?!\d).*", figure.value)
+
+
+def scores(figures: list[Figure], text: Text, report: Report) -> Document:
+    """Returns the sheet's keys for all figures but armour and the shield."""
+    by_key: dict[str, list[Figure]] = defaultdict(list)
+    for figure in figures:
+        by_key["sm" if figure.key == "size" else figure.key].append(figure)
+    document: Document = {}
+    for key, given in by_key.items():
+        if key in ("dr", "pd", "block"):
+            continue
+        first = given[0]
+        other = next((each for each in given if _first_number(each.value) != _first_number(first.value)), None)
+        if other and key in ("other_move", "encumbrance", "move", "dodge") and other.lead:
+            report.left_out["given twice"].append(quoted(f"{other.lead} {other.written}"))
+        elif other and key != "other_move":
+            problem = f"{quoted(other.written)} gives {_NAMES[key]} a second time, after {quoted(first.written)}."
+            report.problems.append((text.line_at(other.start), f"{problem} Keep one; a stat block is for one fighter."))
+        document |= _read(key, first, text.line_at(first.start), report)
+    if "pd" in by_key or re.search(r"\bPD \d", text.raw):
+        _third_edition(document, report)
+    _settle_move(document, by_key["move"] or by_key["basic_move"], report)
+    return document
+
+
+def _first_number(value: str) -> float | None:
+    found = re.search(NUMBER, value)
+    return number(found[0]) if found else None
+
+
+def _read(key: str, figure: Figure, line: int, report: Report) -> Document:
+    if key == "encumbrance":
+        return _load(figure, report)
+    first, *others = (_number(part, figure, report) for part in figure.value.split("/"))
+    second = others[0] if others else None
+    if first is None:
+        return {} if key in ("hp", "will", "per", "sm", "basic_speed") else {key: 0}
+    read = {key: first if key == "sm" else abs(first)}
+    if second is not None and key in ("hp", "fp"):
+        left, most = sorted((first, second))
+        read = {key: most, f"{key}_lost": int(most - left)}
+        if first > second:
+            report.assumed.append(f"{quoted(figure.written)} is {left:g} left of {most:g}")
+    elif second is not None and key == "ht":
+        read["hits"] = second  # the third edition's way to give hit points
+    elif second is not None:
+        report.assumed.append(f"{_NAMES[key]} {first:g}, the first figure of {quoted(figure.written)}")
+    if key != "basic_speed" and read[key] % 1:
+        read[key] = math.floor(read[key])
+        report.assumed.append(f"{_NAMES[key]} {read[key]}, for {quoted(figure.written)}")
+    most = _MOST.get(key, MOST_SCORE)
+    if abs(read[key]) > most:
+        report.problems.append((line, f"{quoted(figure.written)} is too much. {_NAMES[key]} is at most {most:,}."))
+    elif key == "hp" and read[key] < 1:
+        report.problems.append((line, f"{quoted(figure.written)} is too little. HP are at least 1."))
+    return read
+
+
+def _number(part: str, figure: Figure, report: Report) -> float | None:
+    found = re.match(rf"([+-]?{NUMBER})(?:-(\d+))?", part)
+    if not found:
+        return None
+    value = number(found[1])
+    if found[2] and int(found[2]) > value:
+        value = (value + int(found[2])) // 2
+        report.assumed.append(f"{value:g} for the {found[0]} in {quoted(figure.written)}")
+    return value
+
+
+def _load(figure: Figure, report: Report) -> Document:
+    word = figure.value
+    if word == "auto":
+        return {"encumbrance": None}
+    if word.startswith(("x", "extra")):
+        word = LOADS[-1]
+    if word in LOADS:
+        return {"encumbrance": LOADS.index(word)}
+    level = _first_number(word) or 0
+    if level >= len(LOADS) or level % 1:
+        report.left_out["not a level of encumbrance"].append(quoted(figure.written))
+        return {}
+    return {"encumbrance": int(level)}
+
+
+def _third_edition(document: Document, report: Report) -> None:
+    report.left_out["a rule of the third edition"].append("PD")
+    if "dodge" in document:
+        report.assumed.append("Dodge as printed, though the fourth edition's would be 3 more")
+    if "hp" not in document and "hits" not in document and document.get("ht"):
+        document["hp"] = document["ht"]
+        report.assumed.append("HP equal to HT, as in the third edition")
+
+
+def _settle_move(document: Document, given: list[Figure], report: Report) -> None:
+    """Leaves one Move: on the ground and under the load, or else in the air or the water."""
+    hits, basic, other = document.pop("hits", 0), document.pop("basic_move", None), document.pop("other_move", None)
+    if hits >= 1:
+        document.setdefault("hp", int(hits))
+    if basic is not None and "move" not in document:
+        document["move"] = move_under(basic, document.get("encumbrance") or 0)
+    tail = given[0].tail if given else ""
+    ground = re.search(r"(?i)(?<![\w.])(\d{1,4}) \(?(?:on )?(?:ground|land)\b|(?<![a-z] )\bground:? (\d{1,4})", tail)
+    if ground and not re.match(r"(?i)\W{0,3}\d{1,4}[ ;,]{1,2}(?:\(?ground:? \d|\(enhanced)", tail):
+        document["move"] = int(ground[1] or ground[2])
+    elsewhere = _ELSEWHERE.search(tail)
+    if elsewhere:
+        other = int(elsewhere[1] or elsewhere[2])
+    if other and not document.get("move"):
+        document["move"] = other
+        report.assumed.append(f"Move {other:g}, which is in the air or the water")

@@ -1,0 +1,86 @@
+"""Tables that were copied as text, rewritten as the lines that a stat block would have."""
+
+import re
+
+from rules.heroic_combat.stat_block.headings import HEADING, VALUE
+
+Lines = list[tuple[int, str]]  # each with its number in the user's text
+
+_HEADING = re.compile(rf"(?<![a-z])({HEADING}(?:/{HEADING})?):?", re.IGNORECASE)
+_VALUE = re.compile(rf"{VALUE}[uf]?(?: ?(?:\([^()]{{0,60}}\)|\[[^\[\]]{{0,9}}\]))?", re.IGNORECASE)
+_BACKWARDS = re.compile(rf"([+-]?\d[\d.]{{0,6}}) ({HEADING})", re.IGNORECASE)
+_BETWEEN_CELLS = " |,;.\t"
+_COLUMNS = {
+    "skill": "skill",
+    "level": "skill",
+    "lvl": "skill",
+    "sl": "skill",
+    "to hit": "skill",
+    "damage": "damage",
+    "dmg": "damage",
+    "dam": "damage",
+    "usage": "usage",
+    "mode": "usage",
+}
+
+
+def with_weapon_rows(lines: Lines) -> Lines:
+    """Rewrites the rows under a header such as Weapon | Skill | Damage | Reach."""
+    rewritten: Lines = []
+    columns: list[str] = []
+    for number, line in lines:
+        cells = [cell.strip() for cell in line.split("|" if "|" in line else "\t")]
+        named = [_COLUMNS.get(cell.lower(), cell) for cell in cells]
+        if len(cells) > 2 and "damage" in named[1:] and not re.search(r"\d", line.replace("1/2D", "")):
+            columns, line = named, "Attacks:"
+        elif len(cells) == len(columns):
+            line = _weapon_row(cells[0], dict(zip(columns[1:], cells[1:], strict=True)))
+        elif line:
+            columns = []
+        rewritten.append((number, line.replace("\t", " ")))
+    return rewritten
+
+
+def _weapon_row(name: str, cells: dict[str, str]) -> str:
+    head = f"{name} {cells.pop('usage', '')}".strip()
+    skill = cells.pop("skill", "")
+    if skill.isdecimal():
+        head += f" ({skill})"
+    damage = cells.pop("damage")
+    figures = [f"{column} {cell}" for column, cell in cells.items() if cell.strip("-")]
+    return f"{head}: {', '.join([damage, *figures])}."
+
+
+def with_figures_paired(lines: Lines) -> Lines:
+    """Puts each figure after its heading, where they came in a cell to a line, in two rows, or backwards."""
+    paired: Lines = []
+    waiting: list[str] = []  # headings that have no figure yet
+    for number, line in lines:
+        if waiting and not line:
+            continue
+        headings, values = _all(_HEADING, line), _all(_VALUE, line)
+        if headings:
+            waiting = [*waiting[-20:], *headings]
+            continue
+        if len(waiting) > 1 and len(values) in (1, len(waiting)):
+            line = " ".join(f"{waiting.pop(0)}: {value}" for value in [*values])
+        elif len(waiting) > 2 and len(line.split("|")) == len(waiting):
+            line = " ".join(f"{waiting.pop(0)}: {cell}" for cell in line.split("|"))
+        elif waiting:
+            line, waiting = _after(waiting[-1], line), []
+        elif len(_all(_BACKWARDS, line.rpartition(":")[2])) > 1:
+            line = _BACKWARDS.sub(r"\2 \1", line)
+        paired.append((number, line))
+    return paired
+
+
+def _after(heading: str, line: str) -> str:
+    """Joins a heading to the next line, unless that starts with a figure of its own."""
+    return line if _HEADING.match(line) else f"{heading}: {line}"
+
+
+def _all(pattern: re.Pattern[str], line: str) -> list[str]:
+    """Returns the pattern's matches if the line holds nothing else."""
+    if pattern.sub("", line).strip(_BETWEEN_CELLS):
+        return []
+    return [found[0].rstrip(":") for found in pattern.finditer(line)]

@@ -1,0 +1,190 @@
+"""The words of an attack, taken apart into each damage that it can do and the figures that go with that."""
+
+import re
+from collections import deque
+from itertools import pairwise
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from rules.core.names import nearest
+from rules.heroic_combat.notation import TYPE, Damage, damage_in, type_called
+from rules.heroic_combat.stat_block.headings import PROSE
+from rules.heroic_combat.stat_block.shorthand import HARM, STAT
+from rules.heroic_combat.stat_block.text import BLANK, STOP, blanked
+from rules.heroic_combat.tables import DAMAGE_TYPES
+
+_USAGE = re.compile(r"(?i)\b(?:swing|swung|sw|thrust|thr|thrown|throw)\b\.?")
+_FILLER = re.compile(
+    rf"(?i){_USAGE.pattern}|\b(?:damage|dmg|does|deals|doing|delivers|inflicts|for|when|if|etc|melee)\b|[(\[]~*[)\]]"
+)
+_RIDER = re.compile(r"(?i)(?:\+|\bplus\b|\band\b|\bfollow.?up\b|\blinked\b|\bthen\b)[^;.]{0,40}$")
+_EFFECT = re.compile(r"(?i)(?:\+ ?|\bplus |\bfollow.?up\b|\blinked\b)[^,;.(\d][^,;.(]{0,60}|\bex(?:p|plosi\w+)?\b")
+_LATE_TYPE = re.compile(
+    rf"(?i)[ -]?(?:\[[^\]]{{0,9}}\] ?|\([\d.]{{1,4}}\) ?)?(?:[a-z]{{2,9}}[ /]){{0,2}}?[(,]? ?({TYPE})"
+)
+_EARLY_TYPE = re.compile(rf"(?i)(?<![a-z])({TYPE})(?: damage)?[:,]? $")
+_OTHER_TYPE = re.compile(rf"(?i)(?: or |/)({TYPE})(?! ?\d)")
+_LOOK = 160  # characters
+
+
+class Mode(Struct):
+    damage: Damage
+    start: int
+    end: int
+    lead: str = ""  # the words before the damage, which may name a weapon
+    lead_start: int = 0
+    usage: str = ""
+    guessed: str = ""  # what stood in place of a damage type, if that had to be guessed
+    stats: dict[str, str] = {}
+
+
+def modes(words: str, is_list: bool) -> tuple[list[Mode], list[str]]:
+    """Returns the ways to attack that the words give, and the effects that ride on them.
+
+    In one attack's words, a later sentence is a remark. In a list, every damage counts.
+    """
+    raw = _opened(words, is_list)
+    flat, raw = blanked(raw), raw.replace("\n", " ")
+    bare = STAT.sub(lambda stat: " " * len(stat[0]), flat)
+    found: list[Mode] = []
+    riders: list[str] = []
+    done = 0
+    for harm in HARM.finditer(raw):
+        if harm.start() < done or bare[harm.start()] in (BLANK, " ") or not (harm["dice"] or harm["type"]):
+            continue
+        gap_start = max(done, harm.start() - _LOOK)
+        gap = bare[gap_start : harm.start()]
+        mode = _mode(raw, harm, gap, gap_start)
+        if found and _RIDER.search(gap) and not (is_list and mode.lead and "follow" not in gap.lower()):
+            riders.append(harm[0])
+        elif _counts(mode, harm, gap, is_first=not found, is_list=is_list):
+            found.append(mode)
+            found += _other_type(raw, mode)
+        else:
+            continue
+        done = max(harm.end(), found[-1].end)
+    if found and not riders:
+        riders = [effect[0].strip() for effect in _EFFECT.finditer(flat[found[0].end :].partition(". ")[0])]
+    _share_stats(found, raw, flat)
+    _tell_apart(found)
+    return found, riders
+
+
+def _opened(words: str, is_list: bool) -> str:
+    """Rewrites Axe (1d+3 cutting) as Axe: 1d+3 cutting; but leaves a remark in brackets after a damage alone."""
+    flat = blanked(words)
+    outside = [harm.start() for harm in HARM.finditer(words) if harm["dice"] and flat[harm.start()] != BLANK]
+    pieces, done = [], 0
+    for bracket in re.finditer(r"\(~+\)", flat):
+        inside = " ".join(words[bracket.start() + 1 : bracket.end() - 1].split())
+        before = re.split(r"[;,\n]", flat[max(0, bracket.start() - 40) : bracket.start()])[-1]
+        follows_damage = re.search(r"\dd\b", before) or (outside and outside[0] < bracket.start() and not is_list)
+        if not follows_damage and any(harm["dice"] and harm["type"] for harm in HARM.finditer(inside)):
+            pieces += [words[done : bracket.start()], ": ", inside, ";"]
+            done = bracket.end()
+    return "".join(pieces) + words[done:]
+
+
+def _mode(raw: str, harm: re.Match[str], gap: str, gap_start: int) -> Mode:
+    mode = Mode(damage_in(harm), harm.start(), harm.end())
+    if not harm["type"]:
+        _find_type(mode, raw, gap)
+    usage = _USAGE.findall(re.split(r"[;,]| or ", gap.rstrip(" ,:"))[-1]) or _USAGE.findall(raw[harm.end() : mode.end])
+    after = re.match(
+        r"(?i) ?\(?(?:when |if )?(swing|swung|thrust|thrown|sw|thr)\b(?! ?\d|:)", raw[mode.end : mode.end + 20]
+    )
+    if after:
+        usage, mode.end = [after[1]], mode.end + after.end()
+    mode.usage = usage[-1].rstrip(".").lower() if usage else ""
+    spoken = _FILLER.sub(lambda filler: " " * len(filler[0]), _EARLY_TYPE.sub("", gap))
+    for chunk in re.finditer(r"[^;,\n|]+", re.sub(r"\bor\b|\. ", ", ", spoken)):
+        lead = " ".join(re.sub(r"^\s*(?:and|an?)\b", "", chunk[0]).split()).strip(" .:/-=")
+        if re.search(r"[^\W\d]{2}", lead):
+            mode.lead, mode.lead_start = lead, gap_start + chunk.start()
+    return mode
+
+
+def _find_type(mode: Mode, raw: str, gap: str) -> None:
+    """Looks for the type a little before or after the dice, and else takes the nearest to the next word."""
+    late, early = _LATE_TYPE.match(raw, mode.end), _EARLY_TYPE.search(gap)
+    if late and not re.search(r"(?i)\b(?:or|and|plus)\b", late[0]):
+        kind, mode.end = type_called(late[1]), late.end()
+        divisor = re.search(r"\((\d{1,3})\)", late[0])
+        if divisor and int(divisor[1]):
+            mode.damage = replace(mode.damage, divisor=int(divisor[1]))
+    elif early:
+        kind = type_called(early[1])
+    else:
+        word = re.match(r" ?([a-zA-Z]{3,20})", raw[mode.end : mode.end + 22])
+        mode.guessed = raw[mode.start : mode.end] + (word[0] if word else "")
+        kind = nearest(word[1], DAMAGE_TYPES, 0.75) if word else None
+        if kind is None and (word is None or word[1].lower() in ("damage", "dmg", "reach", "swing", "thrust")):
+            kind = "crushing"
+    mode.damage = replace(mode.damage, type=kind or "other")
+
+
+def _counts(mode: Mode, harm: re.Match[str], gap: str, is_first: bool, is_list: bool) -> bool:
+    """Whether a damage is a way to attack, and not part of a remark such as "stunned for 1d seconds"."""
+    is_prose = bool(PROSE.search(mode.lead.replace(" of ", " "))) or len(mode.lead.split()) > 4
+    if not harm["dice"]:
+        return is_first and not mode.lead
+    if mode.guessed:
+        is_time = re.search(r"(?i) (?:sec|min|hour|day|turn|round|yard|aff|fp)", mode.guessed)
+        return is_first and not is_prose and not is_time
+    if is_first:
+        return not (is_list and is_prose)
+    if STOP.search(gap) and not is_list:
+        return not mode.lead and bool(mode.usage or not gap.strip(" .\n"))
+    return not is_prose
+
+
+def _other_type(raw: str, mode: Mode) -> list[Mode]:
+    """Reads the second half of "1d cutting or impaling"."""
+    other = _OTHER_TYPE.match(raw, mode.end)
+    if not other:
+        return []
+    return [Mode(replace(mode.damage, type=type_called(other[1]) or "other"), mode.end, other.end())]
+
+
+def _share_stats(found: list[Mode], raw: str, flat: str) -> None:
+    """Gives each damage the figures that stand with it. One that has none takes those that end the list."""
+    stats = deque(stat for stat in STAT.finditer(raw) if stat.lastgroup)
+    stats_lead = False
+    for index, mode in enumerate(found):
+        if index == 0 or mode.lead:
+            stats_lead = bool(stats) and stats[0].start() < mode.start
+        end = len(raw)
+        if index + 1 < len(found) and found[index + 1].lead:
+            end = found[index + 1].lead_start
+        elif index + 1 < len(found):
+            end = mode.start if stats_lead else found[index + 1].start
+        while stats and stats[0].start() < end:
+            stat = stats.popleft()
+            is_remark = flat[stat.start()] == BLANK and "reach" in mode.stats
+            if stat.lastgroup and not is_remark:
+                mode.stats.setdefault(stat.lastgroup, stat[stat.lastgroup])
+    shared: dict[str, str] = {}
+    for mode in reversed(found):
+        if "reach" in mode.stats:
+            shared = {"reach": mode.stats["reach"]}
+        elif mode.stats:
+            shared = {} if mode.lead or mode.usage.startswith("throw") else mode.stats
+        else:
+            mode.stats = shared
+
+
+def _tell_apart(found: list[Mode]) -> None:
+    """Gives a usage to the two halves of "1d cutting or 1d-1 impaling"."""
+    for first, second in pairwise(found):
+        if second.lead:
+            continue
+        for mode, other in ((first, second), (second, first)):
+            if mode.usage:
+                continue
+            if "reach" in other.stats and "reach" not in mode.stats and "range" in mode.stats:
+                mode.usage = "thrown"
+            elif "cutting" in (mode.damage.type, other.damage.type) and mode.damage.type != other.damage.type:
+                mode.usage = "swing" if mode.damage.type == "cutting" else "thrust"
+            elif mode.damage.type != other.damage.type:
+                mode.usage = mode.damage.type

@@ -1,0 +1,82 @@
+"""Putting what was found in a stat block together as a sheet."""
+
+import re
+
+from rules.core.names import shortened
+from rules.core.refusal import Refusal, quoted
+from rules.core.system import Document
+from rules.heroic_combat.notation import MOST_SIZE
+from rules.heroic_combat.report import Report
+from rules.heroic_combat.stat_block import armour, figures, lists, naming, shield
+from rules.heroic_combat.stat_block.attacks import Attacks
+from rules.heroic_combat.stat_block.passages import Kind, Passage, passages
+from rules.heroic_combat.stat_block.text import MOST_CHARACTERS, Text
+from rules.heroic_combat.tables import LOADS, move_under
+
+_ATTACK = "Axe (14): 1d+2 cutting, Reach 1"
+_SIZE = re.compile(r"\bSM:? ?([+-]?\d{1,2})(?!\d)")
+_LOAD = re.compile(r"(?im)(?:^|[.,;] )(no|light|medium|heavy|extra-heavy) encumbrance\b")
+
+
+def is_stat_block(typed: str) -> bool:
+    """Whether the text has at least two of a GURPS fighter's figures."""
+    text = Text(" \n".join(typed.splitlines()[:MOST_CHARACTERS])[:MOST_CHARACTERS])
+    keys = {figure.key for figure in figures.own_figures(text, passages(text), Report())}
+    return len(keys & {"st", "dx", "iq", "ht", "hp", "fp", "dodge", "move"}) >= 2
+
+
+def read(typed: str, filename: str = "") -> tuple[Document, list[str]]:
+    """Returns a sheet's keys, and notes on what was read, assumed and left out."""
+    text, report = Text(typed), Report()
+    parts = passages(text)
+    own = figures.own_figures(text, parts, report)
+    sheet = figures.scores(own, text, report)
+    if not (sheet.get("st") or "hp" in sheet):
+        raise Refusal(f"There is no fighter in that text: it needs ST or HP, as in ST 12, and attacks like {_ATTACK}.")
+    sheet["name"] = naming.name(text, parts, min(figure.start for figure in own), filename, report)
+    sheet["skills"] = lists.skills(parts, text, report)
+    sheet["traits"] = lists.trait_names(parts, text)
+    sheet["weapons"] = Attacks(text, sheet, report).read(parts)
+    sheet |= armour.armour(own, parts, text, report)
+    sheet |= shield.shield(own, parts, sheet, text, report)
+    _add_size_and_load(sheet, parts)
+    report.require_no_problems()
+    _note_sections(parts, report)
+    notes = report.notes(sheet)
+    if re.search(r"(?m)^(?:Point Pools|Primary Attributes):", text.raw):
+        notes.append("This is GCS's text export. The .gcs file holds more, such as attacks and DR: import that.")
+    return sheet, notes
+
+
+def read_weapons(typed: str, st: int) -> tuple[list[Document], list[str]]:
+    """Reads attacks that come without a stat block."""
+    text, report = Text(typed), Report()
+    parts = [passage for passage in passages(text) if passage.kind is Kind.ATTACK and passage.skill is not None]
+    sheet = {"st": st, "skills": {}, "traits": []}
+    weapons = Attacks(text, sheet, report).read(parts)
+    report.require_no_problems()
+    if not weapons or text.raw[: parts[0].start].strip() or "no damage to roll" in report.left_out:
+        raise Refusal(f"{quoted(typed)} is not a list of attacks. Write each like {_ATTACK}.")
+    return weapons, report.notes({"weapons": weapons})[1:]
+
+
+def _add_size_and_load(sheet: Document, parts: list[Passage]) -> None:
+    stated = "\n".join(passage.raw for passage in parts if passage.kind in (Kind.FIGURES, Kind.GEAR))
+    size = _SIZE.search(stated)
+    if size and "sm" not in sheet and abs(int(size[1])) <= MOST_SIZE and f"({size[0]}" in stated:
+        sheet["sm"] = int(size[1])
+    load = _LOAD.search(stated)
+    if load and "encumbrance" not in sheet:
+        word = load[1].lower()
+        sheet["encumbrance"] = LOADS.index(word) if word in LOADS else 0
+    # A tortoise is slow, not laden.
+    speed = sheet.get("basic_speed", (sheet.get("dx", 10) + sheet.get("ht", 10)) / 4)
+    is_slow = sheet.get("move", speed) < move_under(speed, 0)
+    if is_slow and sheet["weapons"] and all(weapon["natural"] for weapon in sheet["weapons"]):
+        sheet.setdefault("encumbrance", 0)
+
+
+def _note_sections(parts: list[Passage], report: Report) -> None:
+    for passage in parts:
+        if passage.kind in (Kind.NOTES, Kind.OTHER, Kind.GEAR) and passage.heading and passage.raw.strip():
+            report.left_out["text with no figures to play"].append(shortened(passage.heading))

@@ -1,0 +1,134 @@
+"""A stat block's text without its markup, and a copy in which whatever stands in brackets is blanked."""
+
+import html
+import re
+from bisect import bisect_right
+from itertools import accumulate
+
+from rules.core.refusal import Refusal
+from rules.heroic_combat.notation import plain
+from rules.heroic_combat.stat_block import grids
+from rules.heroic_combat.stat_block.grids import Lines
+
+MOST_CHARACTERS = 20_000
+BLANK = "~"
+STOP = re.compile(r"(?<!\bvs)(?<!\bv)(?<!\bp)(?<!\bpp)(?<!\be\.g)(?<!\bdr)(?<!\bmr)(?<!\bst)[.!?](?=\s|$)", re.I)
+_LONGEST_BRACKET = 300
+_SIGNS = str.maketrans({"½": ".5", "¼": ".25", "¾": ".75", "\ufffd": " ", BLANK: " "} | dict.fromkeys("¹²³⁴†‡", ""))
+_SYMBOLS = re.compile("[\ue000-\uf8ff\U000f0000-\U0010ffff]")  # a PDF's own bullets
+_TAGS = re.compile(
+    r"</?[a-z][^<>]{0,200}>|\[/?(?:[biu]|code|quote|size|colou?r|font|url|list|\*|center|indent|t[rdh]|table|spoiler)"
+    r"(?:=[^\[\]]{0,200})?\]|(?<=\])\(https?:[^()]{0,200}\)",
+    re.IGNORECASE,
+)
+_EMPHASIS = re.compile(r"\*\*|__|`|'''|''(?=[^\W\d])|(?<=[^\W\d])''|\{\{|\}\}|\[\[|\]\]|==+")
+_ITALICS = re.compile(r"(?<![\w*])([*_])(?=[^\W\d])([^*_]{1,200})\1")
+_BULLETS = re.compile(r"^(?:[#>•·◦▪‣●■►] ?|[*+-] (?![\d|])|\d[.)] (?=[A-Z])){1,9}")
+_RULE = re.compile(r"[-=_*|:+ \t]*")
+# In these places, what stands in straight quotes is taken letter for letter, whatever else it looks like.
+_EXACT_NAME = re.compile(r'(?<=^Name: )"(.{1,40})"()$')
+_EXACT_WEAPON = re.compile(r'^"([^"]{1,40})"(?: \[([^\[\]]{1,20})\])?(?= \(\d)')
+_EXACT_ITEM = re.compile(r'(?<=[:;] )"([^"]{1,80})"()(?=[-;.]|$)')
+_FIRST_STAND_IN = 0xF0000
+
+
+class Text:
+    def __init__(self, typed: str) -> None:
+        if len("".join(typed.split())) > MOST_CHARACTERS:
+            raise Refusal(f"A stat block has at most {MOST_CHARACTERS:,} characters. Keep only the fighter's figures.")
+        self.exact: dict[str, tuple[str, str]] = {}  # a name and a usage, by the character that stands in for them
+        lines = _unwrapped(grids.with_figures_paired(grids.with_weapon_rows(self._cleaned(typed))))
+        self.raw = "\n".join(line for _, line in lines)
+        self.flat = blanked(self.raw)
+        self._numbers = [number for number, _ in lines]
+        self._ends = list(accumulate(len(line) + 1 for _, line in lines))
+
+    def line_at(self, place: int) -> int:
+        """Returns the number that the line at this place had in the user's text."""
+        return self._numbers[min(bisect_right(self._ends, place), len(self._numbers) - 1)]
+
+    def restored(self, words: str) -> str:
+        return "".join(self.exact[letter][0] if letter in self.exact else letter for letter in words)
+
+    def _cleaned(self, typed: str) -> Lines:
+        lines: Lines = []
+        for number, line in enumerate(typed.splitlines(), 1):
+            if line.strip():
+                line = _unmarked(self._with_stand_ins(line.strip()))
+                # A table's rules and empty cells don't end a paragraph, as an empty line does.
+                if line == "-" or not _RULE.fullmatch(line):
+                    lines.append((number, line))
+            elif lines and lines[-1][1]:
+                lines.append((number, ""))
+        return lines
+
+    def _with_stand_ins(self, line: str) -> str:
+        pattern = _EXACT_WEAPON
+        if line.startswith("Name: "):
+            pattern = _EXACT_NAME
+        elif line.startswith(("Skills: ", "Traits: ")):
+            pattern = _EXACT_ITEM
+        pieces, done = [], 0
+        for found in pattern.finditer(line):
+            stand_in = chr(_FIRST_STAND_IN + len(self.exact))
+            self.exact[stand_in] = found[1], found[2] or ""
+            pieces += [_SYMBOLS.sub(" ", line[done : found.start()]), stand_in]
+            done = found.end()
+        return "".join(pieces) + _SYMBOLS.sub(" ", line[done:])
+
+
+def _unmarked(line: str) -> str:
+    """Takes off Markdown, HTML, a forum's and a wiki's markup, but for the asterisk of flexible armour."""
+    line = re.sub(r"&#?\w{2,8};", lambda entity: html.unescape(entity[0]), line)
+    line = _TAGS.sub(lambda tag: " " if re.match(r"(?i).{1,2}(?:br|t[dhr]|p\b|li\b|div)", tag[0]) else "", line)
+    line = _ITALICS.sub(r"\2", _EMPHASIS.sub("", line.replace("\\*", "∗")))
+    line = line.replace("½D", "1/2D").replace("\\[", "[").replace("\\]", "]").translate(_SIGNS)
+    line = "\t".join(filter(None, map(plain, line.split("\t"))))
+    line = re.sub(r"(?i)(?<=\d) (?:dice|die)\b", "d", line)
+    line = re.sub(r"(?i)(?<=\d )(points?) of ", r"\1 ", line)
+    return _BULLETS.sub("", line.strip("| \t")).strip()
+
+
+def _unwrapped(lines: Lines) -> Lines:
+    """Joins the halves of a word that was broken at the end of a line."""
+    joined: Lines = []
+    for number, line in lines:
+        if joined and line[:1].islower() and re.search(r"[A-Za-z][a-z](?<!\bpi)-$", joined[-1][1][-4:]):
+            rest, _, line = line.partition(" ")
+            joined[-1] = joined[-1][0], joined[-1][1][:-1] + rest
+            if not line:
+                continue
+        joined.append((number, line))
+    return joined
+
+
+def blanked(text: str) -> str:
+    """Returns a text of the same length with ~ for all that stands in brackets. A lone bracket blanks nothing."""
+    opened: list[int] = []
+    spans: list[tuple[int, int]] = []
+    for bracket in re.finditer(r"[()\[\]]", text):
+        if bracket[0] in "([":
+            opened.append(bracket.end())
+        elif opened and bracket.start() - opened[-1] <= _LONGEST_BRACKET:
+            start = opened.pop()
+            while spans and spans[-1][0] > start:
+                spans.pop()
+            spans.append((start, bracket.start()))
+    pieces, done = [], 0
+    for start, end in spans:
+        pieces += [text[done:start], BLANK * (end - start)]
+        done = end
+    return "".join(pieces) + text[done:]
+
+
+def split(raw: str, flat: str, separator: str) -> list[str]:
+    """Splits a text at each match of a pattern outside brackets."""
+    pieces, done = [], 0
+    for found in re.finditer(separator, flat):
+        pieces.append(raw[done : found.start()])
+        done = found.end()
+    return [" ".join(piece.split()) for piece in (*pieces, raw[done:]) if piece.strip()]
+
+
+def without_brackets(words: str) -> str:
+    return " ".join(re.sub(r"[(\[]~*[)\]]", " ", blanked(words)).split())
