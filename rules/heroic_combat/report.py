@@ -1,11 +1,13 @@
 """What a reader tells the user about a stat block or a GCS file: what it read, assumed and left out."""
 
+import re
 from collections import defaultdict
 
 from rules.core.refusal import Refusal, listed
 from rules.core.system import Document
 from rules.heroic_combat.notation import HEADINGS
 
+_USAGE = re.compile(r" (?:swing|thrust|thrown)$")
 _MOST = 12  # things named in one list
 
 
@@ -39,7 +41,7 @@ class Report:
 def _summary(document: Document) -> str:
     figures = [f"{heading} {document[key]:g}" for key, heading in HEADINGS.items() if key in document]
     parts = [", ".join(figures)]
-    weapons = dict.fromkeys(weapon["name"] for weapon in document.get("weapons", ()))
+    weapons = dict.fromkeys(_USAGE.sub("", weapon["name"]) for weapon in document.get("weapons", ()))
     if weapons:
         parts.append(listed(weapons, most=_MOST))
     else:

@@ -11,6 +11,7 @@ from rules.core.names import checked_name
 from rules.core.refusal import Refusal
 from rules.core.state import Orders, Sheet
 from rules.core.system import AnySystem, Document
+from rules.sheets import abilities
 from rules.sheets.shape import SheetFault, key_of, require_few, shaped
 
 
@@ -31,6 +32,7 @@ def from_document(system: AnySystem, document: Document, notes: list[str] | None
     except Refusal as refusal:
         raise SheetFault(str(refusal), "name", ("name",)) from None
     sheet, own_notes = system.check_sheet(sheet)
+    sheet = abilities.checked(system, sheet)
     return Character(system, sheet, (*(notes or ()), *own_notes))
 
 

@@ -2,9 +2,10 @@
 
 from msgspec import inspect
 
-from rules.core.names import match
+from rules.core.names import fold, match
 from rules.core.state import Sheet
 from rules.core.system import AnySystem
+from rules.sheets import ability_lines, pairs
 from rules.sheets.character import from_document, to_document
 from rules.sheets.shape import key_of, type_info
 
@@ -22,8 +23,9 @@ def _paths(system: AnySystem, sheet: Sheet) -> dict[str, tuple[str, ...]]:
     keys = sheet_keys(system)
     paths: dict[str, tuple[str, ...]] = {}
     for key, kind in keys.items():
-        if not isinstance(kind, inspect.StructType | inspect.DictType):
+        if key == "ammunition" or not isinstance(kind, inspect.StructType | inspect.DictType):
             paths[key] = (key,)
+    del keys["ammunition"]  # a weapon's name sets what is left of it, and not the sheet
     for key, kind in keys.items():
         names: list[str] = []
         if isinstance(kind, inspect.StructType):
@@ -59,5 +61,19 @@ def with_field(system: AnySystem, sheet: Sheet, field: str, value: str) -> Sheet
     document = place = to_document(system, sheet)
     for section in sections:
         place = place.setdefault(section, {})
-    place[key] = value
+    place[key] = value if sections else _typed(key, value)
+    if field == "weapons" and sheet.ammunition:
+        # Ammunition goes with the weapon that it was for.
+        kept = map(fold, system.missile_names(from_document(system, document | {"ammunition": {}}).sheet))
+        document["ammunition"] = {weapon: sheet.ammunition[weapon] for weapon in kept if weapon in sheet.ammunition}
     return from_document(system, document).sheet
+
+
+def _typed(key: str, value: str) -> object:
+    """Reads abilities and ammunition as a form does, with ; between abilities. "none" takes them all away."""
+    is_none = fold(value) == "none"
+    if key == "abilities":
+        return [] if is_none else [ability_lines.read(line) for line in value.split(";") if line.strip()]
+    if key == "ammunition":
+        return {} if is_none else pairs.read(value, "ammunition")
+    return value

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Mapping
-from typing import Any
 
 import tomli_w
 from msgspec import inspect
@@ -10,21 +9,29 @@ from msgspec import inspect
 from rules.core.refusal import Refusal, quoted
 from rules.core.state import Sheet
 from rules.core.system import AnySystem, Box, Document
+from rules.sheets import ability_lines, pairs
 from rules.sheets.character import Character, from_document, to_document
 from rules.sheets.fields import sheet_keys
-from rules.sheets.shape import SheetFault, key_of, known_word
+from rules.sheets.shape import key_of, known_word
 from rules.sheets.text import parse_toml
 
-_PAIR = re.compile(r"([^:=]+?) ?[:=] ?(.+)|(.+?) ([-+−]?\d\S*)|(\S+) (.+)")
+_MORE = "more"
+_MOST_BOXES = 5  # Discord's limit
+_MORE_HINT = f"{ability_lines.EXAMPLE}\nammunition: bow=12"
+# In the last box, a line with a colon before any = is not TOML.
+_OWN_LINE = re.compile(r"""\s*([^\s=:#\[\]{}"'“”‘’][^=:]*):(.*)""")
 
 
 def form(system: AnySystem, sheet: Sheet | None) -> tuple[Box, ...]:
     """Returns the boxes of a form, filled in from the sheet, or from the game's blank one."""
-    own = system.form(sheet)
-    if own:
-        return own
     document = to_document(system, sheet) if sheet else dict(system.blank)
     document.pop("system", None)
+    own = system.form(sheet)
+    if own:
+        common = {key: document[key] for key in ("abilities", "ammunition") if key in document}
+        return (*own, Box(_MORE, "Abilities and ammunition, one a line", _more(system, common), _MORE_HINT))[
+            :_MOST_BOXES
+        ]
     name = document.pop("name", "")
     figures = {}
     for key, section in _figure_sections(system).items():
@@ -37,37 +44,80 @@ def form(system: AnySystem, sheet: Sheet | None) -> tuple[Box, ...]:
         skills = document.pop("skills", {})
     if all(_fits_a_line(weapon) for weapon in document.get("weapons", [])):
         weapons = document.pop("weapons", [])
-    rest = tomli_w.dumps({key: value for key, value in document.items() if value not in ({}, [])})
     hints = system.form_hints
+    more_hint = f"{ability_lines.EXAMPLE}\n{hints['more']}" if "more" in hints else _MORE_HINT
     return (
         Box("name", "Name", name),
-        Box("figures", "Figures, one a line", "\n".join(_pairs(figures, ": ")), hints.get("figures", "")),
-        Box("skills", "Skills, one a line", "\n".join(_pairs(skills, ": ")), hints.get("skills", "")),
+        Box("figures", "Figures, one a line", "\n".join(pairs.written(figures, ": ")), hints.get("figures", "")),
+        Box("skills", "Skills, one a line", "\n".join(pairs.written(skills, ": ")), hints.get("skills", "")),
         Box("weapons", "Weapons, one a line", "\n".join(map(_weapon_line, weapons)), hints.get("weapons", "")),
-        Box("more", "Any other keys of a sheet, as TOML", rest.strip(), hints.get("more", "")),
+        Box(_MORE, "Abilities, ammunition, other keys as TOML", _more(system, document), more_hint),
     )
 
 
 def read_form(system: AnySystem, boxes: Mapping[str, str]) -> Character:
     """Makes a character of a form's boxes, by their keys."""
-    own = system.read_form(boxes)
-    if own:
-        return from_document(system, *own)
+    document, notes = system.read_form(boxes) or (_read_common_boxes(system, boxes), [])
+    for key, value in _read_more(system, boxes.get(_MORE, "")).items():
+        pairs.put(document, key, value)
+    return from_document(system, document, notes)
+
+
+def _read_common_boxes(system: AnySystem, boxes: Mapping[str, str]) -> Document:
     document: Document = {"name": boxes.get("name", "")}
     sections = _figure_sections(system)
-    for typed, value in _read_pairs(boxes.get("figures", "").splitlines(), "Figures").items():
+    for typed, value in pairs.read(boxes.get("figures", ""), "Figures").items():
         key = known_word(typed if typed in sections else system.usual(typed), list(sections), "figure")
         place = document.setdefault(sections[key], {}) if sections[key] else document
-        _put(place, key, value)
-    skills = _read_pairs(boxes.get("skills", "").splitlines(), "Skills")
+        pairs.put(place, key, value)
+    skills = pairs.read(boxes.get("skills", ""), "Skills")
     if skills:
         document["skills"] = skills
     for line in boxes.get("weapons", "").splitlines():
         for weapon in _read_weapons(line):
             document.setdefault("weapons", []).append(weapon)
-    for key, value in parse_toml(boxes.get("more", "")).items():
-        _put(document, key_of(key), value)
-    return from_document(system, document)
+    return document
+
+
+def _more(system: AnySystem, document: Document) -> str:
+    """Writes abilities and ammunition as lines where those read back, and all else as TOML."""
+    rest = {key: value for key, value in document.items() if value not in ({}, [])}
+    lines = [ability_lines.written(ability) or "" for ability in rest.get("abilities", ())]
+    if all(_is_ability(system, line) for line in lines):
+        rest.pop("abilities", None)
+    else:
+        lines = []
+    if "ammunition" in rest and all(_plain(weapon) for weapon in rest["ammunition"]):
+        lines.append(f"ammunition: {', '.join(pairs.written(rest.pop('ammunition'), '='))}")
+    return "\n".join([*lines, tomli_w.dumps(rest)]).strip()
+
+
+def _is_ability(system: AnySystem, line: str) -> bool:
+    found = _OWN_LINE.fullmatch(line)
+    return found is not None and key_of(found[1]) not in map(key_of, sheet_keys(system))
+
+
+def _read_more(system: AnySystem, text: str) -> Document:
+    document: Document = {}
+    abilities, toml = [], []
+    for line in text.splitlines():
+        found = _OWN_LINE.fullmatch(line)
+        toml.append("" if found else line)  # so that the others keep their numbers
+        if _is_ability(system, line):
+            abilities.append(ability_lines.read(line))
+        elif found and key_of(found[1]) == "ammunition":
+            for weapon, count in pairs.read(found[2], "Ammunition").items():
+                pairs.put(document.setdefault("ammunition", {}), weapon, count)
+        elif found:
+            raise Refusal(f"{quoted(found[1])} is a key of the sheet. Put it in its own box, or write key = value.")
+    for key, value in parse_toml("\n".join(toml)).items():
+        if key_of(key) == "abilities" and isinstance(value, list):
+            abilities += value
+        else:
+            pairs.put(document, key_of(key), value)
+    if abilities:
+        pairs.put(document, "abilities", abilities)
+    return document
 
 
 def _figure_sections(system: AnySystem) -> dict[str, str]:
@@ -92,45 +142,15 @@ def _fits_a_line(weapon: object) -> bool:
     return _plain(weapon)
 
 
-def _pairs(entries: Mapping[str, Any], joint: str) -> list[str]:
-    pairs = []
-    for key, value in entries.items():
-        text = str(value).lower() if isinstance(value, bool) else value
-        pairs.append(f"{key}{joint}{text}")
-    return pairs
-
-
 def _weapon_line(weapon: str | Document) -> str:
     if isinstance(weapon, str):
         return weapon
     figures = {key: value for key, value in weapon.items() if key != "name"}
-    return f"{weapon['name']}: {', '.join(_pairs(figures, '='))}"
+    return f"{weapon['name']}: {', '.join(pairs.written(figures, '='))}"
 
 
 def _read_weapons(line: str) -> list[str | Document]:
     name, colon, figures = line.partition(":")
     if colon and figures.strip():
-        return [{"name": name} | _read_pairs([figures], f"Weapons, {quoted(name)}")]
+        return [{"name": name} | pairs.read(figures, f"Weapons, {quoted(name)}")]
     return [each for each in re.split(r"[,;]", name) if each.strip()]
-
-
-def _read_pairs(lines: list[str], box: str) -> dict[str, Any]:
-    entries: dict[str, Any] = {}
-    for line in lines:
-        # A comma between digits is a decimal one.
-        for typed in re.split(r";|,(?!\d)", line):
-            part = " ".join(typed.split())
-            if not part:
-                continue
-            pair = _PAIR.fullmatch(part[:200])
-            if pair is None:
-                raise Refusal(f"{box}: {quoted(part)} needs a name and a value, as in dodge: 12.")
-            key, value = filter(None, pair.groups())
-            _put(entries, key_of(key), value.strip('"“”'))
-    return entries
-
-
-def _put(entries: dict[str, Any], key: str, value: object) -> None:
-    if key in entries:
-        raise SheetFault(f"{quoted(key)} is given twice. Keep one.")
-    entries[key] = value

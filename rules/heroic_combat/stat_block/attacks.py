@@ -75,7 +75,7 @@ class Attacks:
                 usage = mode.lead
             weapons += self._lines(name, usage, mode, passage)
         for rider in riders if weapons else ():
-            self.report.left_out["effects that are not played"].append(f"{weapons[0]['name']}'s {quoted(rider)}")
+            self.report.left_out["effects and remarks"].append(f"{weapons[0]['name']}'s {quoted(shortened(rider))}")
         return weapons
 
     def _lines(self, name: str, usage: str, mode: Mode, passage: Passage) -> list[Document]:

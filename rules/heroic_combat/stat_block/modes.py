@@ -40,7 +40,7 @@ class Mode(Struct):
 
 
 def modes(words: str, is_list: bool) -> tuple[list[Mode], list[str]]:
-    """Returns the ways to attack that the words give, and the effects that ride on them.
+    """Returns the ways to attack that the words give, and the effects and remarks that go with them.
 
     In one attack's words, a later sentence is a remark. In a list, every damage counts.
     """
@@ -66,6 +66,13 @@ def modes(words: str, is_list: bool) -> tuple[list[Mode], list[str]]:
         done = max(harm.end(), found[-1].end)
     if found and not riders:
         riders = [effect[0].strip() for effect in _EFFECT.finditer(flat[found[0].end :].partition(". ")[0])]
+    if (
+        found
+        and not riders
+        and not is_list
+        and re.search(r"[a-z]{4}", _FILLER.sub("", bare[done:]).replace("with", ""))
+    ):
+        riders = [" ".join(STAT.sub("", raw[done:]).split()).lstrip(" .,;")]
     _share_stats(found, raw, flat)
     _tell_apart(found)
     return found, riders

@@ -30,6 +30,9 @@ def name(text: Text, passages: list[Passage], first_figure: int, filename: str, 
     found = _tidied(labelled[1]) if labelled else ""
     listed = [passage for passage in passages if passage.kind in (Kind.ATTACK, Kind.WEAPONS, Kind.TRAITS, Kind.SKILLS)]
     found = found or _title(text, min(first_figure, listed[0].start if listed else first_figure), passages)
+    last_line = text.raw.rstrip().rpartition("\n")[2]
+    if not (found or filename) and last_line.istitle() and not re.search(r"[\d:;.]", last_line):
+        found = last_line  # in a form there is nothing else to go by
     if found:
         return shortened(text.restored(found))
     found = name_of_file(filename)

@@ -56,7 +56,9 @@ _DICE = rf"{_BASIS}(?:\d{{1,3}} ?d(?![a-wyz])|(?:sw|thr)\w{{0,3}} ?[+-] ?\d|(?:s
 _AFTER_BRACKET = re.compile(rf"(?i) ?(?::|[,;=|-]? ?(?={_DICE}))\s?")
 _BARE_LEVEL = re.compile(rf"(?i)(?<=[^\W\d]|\))(?:[:,]| [|-])?[ -](?:skill:? )?(\d\d?)(?:[:;,]| [|-])? (?={_DICE})")
 _BEFORE_NAME = re.compile(
-    rf"[;|•:\n]|{STOP.pattern}|{FIGURE.pattern}[uf]?\b|{STAT.pattern}|\dd[\d+x() .-]{{0,12}}{TYPE}", re.IGNORECASE
+    rf"[;|•:\n]|{STOP.pattern}|{FIGURE.pattern}[uf]?\b|{STAT.pattern}|\dd[\d+x() .-]{{0,12}}{TYPE}"
+    rf"|\d\*? (?:vs?\.?|against) {TYPE}|\b(?:shield|buckler) ?\(~~?\)|\b(?:shield|buckler|db|skill):? \d\d?\b",
+    re.IGNORECASE,
 )
 _UNSKILLED = re.compile(rf"([A-Z][^:;,()\n]{{0,40}}?)(?: ?[:,|-] ?| | (?=\())(?=\(?(?i:{_DICE}))")
 _SKILL_LIST = re.compile(r"(?:[^\W\d][^\d;,:]{1,50}(?:/TL\d{1,2}[ (~)]{0,30})?-\d\d?(?: ?[(\[]~*[)\]])?(?:[;,.] ?|$))+")
@@ -156,7 +158,9 @@ def _name_attack(text: Text, attack: Passage, earliest: int, current: Passage) -
     for found in _BEFORE_NAME.finditer(text.flat[first : attack.start]):
         earliest = first + found.end()
     first = max(first, earliest)
-    junk = re.match(r"(?:[ ,*-]|[(\[]~*[)\]]|\d{1,3} (?:ground|water|air)\b)*", text.flat[first : attack.start])
+    junk = re.match(
+        r"(?:[ ,*-]|\.(?!\d)|[(\[]~*[)\]]|\d{1,3} (?:ground|water|air)\b)*", text.flat[first : attack.start]
+    )
     name = text.raw[first + len(junk[0] if junk else "") : attack.start].strip(" ,:-")
     if not name or len(PROSE.findall(re.sub(r"\b(?:of|the|or|and|with)\b", "", without_brackets(name)))) > 1:
         return False

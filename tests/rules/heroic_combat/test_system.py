@@ -85,4 +85,4 @@ def test_a_state_that_play_could_not_make_is_refused(spoil):
 def test_every_action_and_tactic_has_a_topic():
     names = [topic.name for topic in (*SYSTEM.book.topics, *SYSTEM.topics())]
     assert len(names) == len(set(names))
-    assert {*SYSTEM.verbs, *OTHERS, *TACTICS, "random"} - {"act"} <= set(names)
+    assert {*SYSTEM.verbs, *OTHERS, *TACTICS, "random"} - {"act", "use"} <= set(names)

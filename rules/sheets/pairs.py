@@ -1,0 +1,42 @@
+"""Names and values as they are typed on a phone: "sword: 12", "sword=12" or "sword 12"."""
+
+import re
+from collections.abc import Mapping
+from typing import Any
+
+from rules.core.refusal import Refusal, quoted
+from rules.sheets.shape import SheetFault, key_of
+
+_PAIR = re.compile(r"([^:=]+?) ?[:=] ?(.+)|(.+?) ([-+−]?\d\S*)|(\S+) (.+)")
+_BETWEEN = re.compile(r";|,(?!\d)")  # a comma between digits is a decimal one
+
+
+def written(entries: Mapping[str, Any], joint: str) -> list[str]:
+    pairs = []
+    for key, value in entries.items():
+        text = str(value).lower() if isinstance(value, bool) else value
+        pairs.append(f"{key}{joint}{text}")
+    return pairs
+
+
+def read(text: str, where: str, flags: tuple[str, ...] = ()) -> dict[str, Any]:
+    """Reads pairs that are separated by lines, commas or semicolons. One of the `flags` alone means true."""
+    entries: dict[str, Any] = {}
+    for line in text.splitlines():
+        for typed in _BETWEEN.split(line):
+            part = " ".join(typed.split())
+            pair = _PAIR.fullmatch(part[:200])
+            if key_of(part) in flags:
+                put(entries, key_of(part), True)
+            elif pair:
+                key, value = filter(None, pair.groups())
+                put(entries, key_of(key), value.strip('"“”'))
+            elif part:
+                raise Refusal(f"{where}: {quoted(part)} needs a name and a value, as in dodge: 12.")
+    return entries
+
+
+def put(entries: dict[str, Any], key: str, value: object) -> None:
+    if key in entries:
+        raise SheetFault(f"{quoted(key)} is given twice. Keep one.")
+    entries[key] = value
