@@ -31,6 +31,7 @@ class Attacks:
         self.text, self.sheet, self.report = text, sheet, report
         self.st = int(sheet.get("st") or 10)
         self.handless = vocabulary.is_handless(sheet["traits"]) or 0 < sheet.get("iq", 10) <= _BEAST_IQ
+        self.handless = self.handless or sheet.get("st") == 0
         self.has_skilled = False
 
     def read(self, passages: list[Passage]) -> list[Document]:

@@ -68,10 +68,16 @@ def with_figures_paired(lines: Lines) -> Lines:
             line = " ".join(f"{waiting.pop(0)}: {cell}" for cell in line.split("|"))
         elif waiting:
             line, waiting = _after(waiting[-1], line), []
-        elif len(_all(_BACKWARDS, line.rpartition(":")[2])) > 1:
+        elif _is_backwards(line, paired[-1][1] if paired else ""):
             line = _BACKWARDS.sub(r"\2 \1", line)
         paired.append((number, line))
     return paired
+
+
+def _is_backwards(line: str, before: str) -> bool:
+    """Whether a line reads 12 ST, 11 DX, and is not just the rest of a line that ended on a heading."""
+    is_rest = re.search(rf"(?i)\b{HEADING}:?$", before[-30:])
+    return not is_rest and len(_all(_BACKWARDS, line.rpartition(":")[2])) > 1
 
 
 def _after(heading: str, line: str) -> str:

@@ -14,10 +14,10 @@ from rules.heroic_combat.stat_block.text import STOP, Text, blanked, split, with
 from rules.heroic_combat.tables import MOST_SKILL
 from rules.sheets.shape import MOST_ITEMS, key_of
 
-_ATTRIBUTE = r"(?:ST|DX|IQ|HT|Will|Per)"
+_ATTRIBUTE = r"(?i:ST|DX|IQ|HT|Will|Per)"
 # A skill's tech level, difficulty, cost and relative level, as in Guns/TL8 (E) DX+2 [4]-14.
 _WORKING = re.compile(
-    rf"/TL ?\d{{0,2}}\^?|\((?:{_ATTRIBUTE}/|[MP]/)?(?:E|A|H|VH)\)|\[[^\[\]]{{0,20}}\]"
+    rf"/(?i:TL) ?\d{{0,2}}\^?|\((?:{_ATTRIBUTE}/|[MP]/)?(?:E|A|H|VH)\)|\[[^\[\]]{{0,20}}\]"
     rf"|\({_ATTRIBUTE}(?:[+-]\d{{1,2}})?\)"
     rf"|(?<=\s){_ATTRIBUTE}(?:/(?:E|A|H|VH))?(?:[+-]\d(?!\d)|\+\d\d|(?=\s?[\[\d]))"
 )

@@ -125,6 +125,7 @@ def _find_type(mode: Mode, raw: str, gap: str) -> None:
     else:
         word = re.match(r" ?([a-zA-Z]{3,20})", raw[mode.end : mode.end + 22])
         mode.guessed = raw[mode.start : mode.end] + (word[0] if word else "")
+        mode.end += word.end() if word and word[1].lower() not in ("reach", "range", "acc") else 0
         kind = nearest(word[1], DAMAGE_TYPES, 0.75) if word else None
         if kind is None and (word is None or word[1].lower() in ("damage", "dmg", "reach", "swing", "thrust")):
             kind = "crushing"

@@ -48,7 +48,9 @@ _BARE_HEADING = re.compile(rf"(?i)(?:(?:{_SECTION_WORD}|{_ADJECTIVE})\b[ /,]{{0,
 _HEADING = re.compile(r"([^\W\d][^:;.,\n]{0,45}?) ?:(?!\d\d\b) ?")
 _MAJOR = r"Traits|Advantages|Disadvantages|Perks|Quirks|Skills|Spells|Notes?|Equipment|Gear|Weapons|Attacks|Class"
 _WITHOUT_COLON = re.compile(rf"({_MAJOR})(?: -|\.| \|)? (?=[A-Z])")
-_INLINE_HEADING = re.compile(rf"(?<=[\s|])({_MAJOR}|{_MAJOR.upper()}|Secondary Characteristics|Creature Type): ?")
+_INLINE_HEADING = re.compile(
+    rf"(?<=[\s|])({_MAJOR}|{_MAJOR.upper()}|(?<=\. )(?i:{_MAJOR})|Secondary Characteristics|Creature Type): ?"
+)
 # A skill in brackets, as in (14), (12 or 13) and (Brawling-14).
 _LEVEL = re.compile(r"(?i)[(\[] ?(?:[a-z][a-z/ -]{1,24}?[ :-]{1,2})?(\d{1,9})(?:[*/,; ][^()]{0,40})?[)\]]")
 _BASIS = r"(?:(?:damage|dmg|for|swing|thrust|sw|thr)\b\.?:? ){0,2}"

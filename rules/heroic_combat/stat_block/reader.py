@@ -52,7 +52,7 @@ def read_weapons(typed: str, st: int) -> tuple[list[Document], list[str]]:
     """Reads attacks that come without a stat block."""
     text, report = Text(typed), Report()
     parts = [passage for passage in passages(text) if passage.kind is Kind.ATTACK and passage.skill is not None]
-    sheet = {"st": st, "skills": {}, "traits": []}
+    sheet = {"st": st or 10, "skills": {}, "traits": []}
     weapons = Attacks(text, sheet, report).read(parts)
     report.require_no_problems()
     if not weapons or text.raw[: parts[0].start].strip() or "no damage to roll" in report.left_out:
@@ -79,4 +79,4 @@ def _add_size_and_load(sheet: Document, parts: list[Passage]) -> None:
 def _note_sections(parts: list[Passage], report: Report) -> None:
     for passage in parts:
         if passage.kind in (Kind.NOTES, Kind.OTHER, Kind.GEAR) and passage.heading and passage.raw.strip():
-            report.left_out["text with no figures to play"].append(shortened(passage.heading))
+            report.left_out["no figures to play"].append(shortened(passage.heading))

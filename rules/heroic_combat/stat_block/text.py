@@ -7,7 +7,7 @@ from itertools import accumulate
 
 from rules.core.refusal import Refusal
 from rules.heroic_combat.notation import plain
-from rules.heroic_combat.stat_block import grids
+from rules.heroic_combat.stat_block import grids, wrapping
 from rules.heroic_combat.stat_block.grids import Lines
 
 MOST_CHARACTERS = 20_000
@@ -23,7 +23,7 @@ _TAGS = re.compile(
 )
 _EMPHASIS = re.compile(r"\*\*|__|`|'''|''(?=[^\W\d])|(?<=[^\W\d])''|\{\{|\}\}|\[\[|\]\]|==+")
 _ITALICS = re.compile(r"(?<![\w*])([*_])(?=[^\W\d])([^*_]{1,200})\1")
-_BULLETS = re.compile(r"^(?:[#>•·◦▪‣●■►] ?|[*+-] (?![\d|])|\d[.)] (?=[A-Z])){1,9}")
+_BULLETS = re.compile(r"^(?:[#>•·◦▪‣●■►] ?|[*+-] (?![\d|])){1,9}")
 _RULE = re.compile(r"[-=_*|:+ \t]*")
 # In these places, what stands in straight quotes is taken letter for letter, whatever else it looks like.
 _EXACT_NAME = re.compile(r'(?<=^Name: )"(.{1,40})"()$')
@@ -37,7 +37,8 @@ class Text:
         if len("".join(typed.split())) > MOST_CHARACTERS:
             raise Refusal(f"A stat block has at most {MOST_CHARACTERS:,} characters. Keep only the fighter's figures.")
         self.exact: dict[str, tuple[str, str]] = {}  # a name and a usage, by the character that stands in for them
-        lines = _unwrapped(grids.with_figures_paired(grids.with_weapon_rows(self._cleaned(typed))))
+        lines = wrapping.single_spaced(self._cleaned(typed))
+        lines = wrapping.unwrapped(grids.with_figures_paired(grids.with_weapon_rows(lines)))
         self.raw = "\n".join(line for _, line in lines)
         self.flat = blanked(self.raw)
         self._numbers = [number for number, _ in lines]
@@ -86,20 +87,7 @@ def _unmarked(line: str) -> str:
     line = "\t".join(filter(None, map(plain, line.split("\t"))))
     line = re.sub(r"(?i)(?<=\d) (?:dice|die)\b", "d", line)
     line = re.sub(r"(?i)(?<=\d )(points?) of ", r"\1 ", line)
-    return _BULLETS.sub("", line.strip("| \t")).strip()
-
-
-def _unwrapped(lines: Lines) -> Lines:
-    """Joins the halves of a word that was broken at the end of a line."""
-    joined: Lines = []
-    for number, line in lines:
-        if joined and line[:1].islower() and re.search(r"[A-Za-z][a-z](?<!\bpi)-$", joined[-1][1][-4:]):
-            rest, _, line = line.partition(" ")
-            joined[-1] = joined[-1][0], joined[-1][1][:-1] + rest
-            if not line:
-                continue
-        joined.append((number, line))
-    return joined
+    return _BULLETS.sub("", line.strip("| \t")).strip("| \t")
 
 
 def blanked(text: str) -> str:
