@@ -12,7 +12,7 @@ from rules.engine.sheet_files import read_file, write_file
 from rules.registry import SYSTEMS
 from rules.sheets.character import ready_made
 from rules.sheets.forms import form, read_form
-from tests.rules.heroic_combat import test_gcs
+from tests.rules.heroic_combat import layouts, test_gcs
 from tests.table import Table
 
 
@@ -61,12 +61,16 @@ def _gcs_file():
     bow = item("Bow", weapon("1d+1(2) imp", accuracy="+2", range="x15/x20"))
     sword = item("Sword", weapon(usage="Swung", reach="C,1"), weapon("1d imp", usage="Thrust", reach="1,2*"))
     traits = [{"name": "Natural Attacks", "weapons": [weapon("1d-2 cr", usage="Kick")]}]
-    return json.dumps(test_gcs.file(equipment=[bow, item("Belt", children=[sword]), test_gcs.SHIELD], traits=traits))
+    traits += [test_gcs.FIREPROOF, {"name": "Extra Attack", "levels": 1}]
+    skills = [{"name": "Survival", "specialization": "@Land@", "replacements": {"Land": "Bog"}, "calc": {"level": 12}}]
+    equipment = [bow, item("Belt", children=[sword]), test_gcs.SHIELD]
+    return json.dumps(test_gcs.file(equipment=equipment, traits=traits, skills=skills))
 
 
 def _stat_blocks():
     system = SYSTEMS["heroic-combat"]
-    return [form(system, each.sheet)[0].text.encode() for each in ready_made(system).values()]
+    written = [form(system, each.sheet)[0].text for each in ready_made(system).values()]
+    return [block.encode() for block in (*written, *layouts.ALL.values())]
 
 
 GCS = _gcs_file()

@@ -20,7 +20,9 @@ def checked(system: AnySystem, sheet: S) -> S:
     for index, entry in enumerate(sheet.abilities):
         ability = _ability(system, sheet, entry, ("abilities", index))
         if fold(ability.name) in abilities:
-            raise SheetFault(f"There are two abilities called {ability.name}. Rename one.", "", ("abilities", index))
+            raise SheetFault(
+                f"There are two abilities called {ability.name}. Rename one.", "", ("abilities", index, "name")
+            )
         abilities[fold(ability.name)] = ability
     return replace(sheet, abilities=tuple(abilities.values()), ammunition=_ammunition(system, sheet))
 
@@ -49,16 +51,19 @@ def _ability(system: AnySystem, sheet: S, ability: Ability, path: Path) -> Abili
         if len(cost) < len(ability.cost):
             raise Refusal("It names one pool twice. Keep one.")
     with _blaming(f"condition of {ability.name}", (*path, "condition")):
-        condition = ability.condition and _condition(system, ability.condition)
+        condition = ability.condition and _named(system, ability.condition)
+    with _blaming(f"condition of {ability.name}", (*path, "condition", "drain")):
+        if condition and condition.drain:
+            condition = replace(condition, drain=amounts.checked(condition.drain, signed=True))
     with _blaming(f"renews of {ability.name}", (*path, "renews")):
         if ability.renews and ability.uses is None:
             raise Refusal("It brings uses back, so give uses too, or leave it out.")
     return replace(ability, cost=cost, condition=condition)
 
 
-def _condition(system: AnySystem, condition: Bestowed) -> Bestowed:
+def _named(system: AnySystem, condition: Bestowed) -> Bestowed:
     name = conditions.built_in(system, condition.name) or checked_name(condition.name, "condition")
-    return replace(condition, name=name, drain=condition.drain and amounts.checked(condition.drain, signed=True))
+    return replace(condition, name=name)
 
 
 def _ammunition(system: AnySystem, sheet: S) -> dict[str, int]:

@@ -28,7 +28,7 @@ def form(system: AnySystem, sheet: Sheet | None) -> tuple[Box, ...]:
     document.pop("system", None)
     own = system.form(sheet)
     if own:
-        common = {key: document[key] for key in ("abilities", "ammunition") if key in document}
+        common: Document = {key: document[key] for key in ("abilities", "ammunition") if key in document}
         return (*own, Box(_MORE, "Abilities and ammunition, one a line", _more(system, common), _MORE_HINT))[
             :_MOST_BOXES
         ]

@@ -77,8 +77,9 @@ def _entries(figure: Figure) -> list[_Entry]:
     tail = tail[: stop.start()] if stop else tail
     if not re.search(r"\d", figure.value) and figure.value:
         return [_Entry(0, figure.lead, figure)]
-    entries = []
-    for piece in split(tail, blanked(tail), r"[,;|]|(?<=\)) ?/"):
+    separator = r"[,;|/]" if re.match(r"[\d*]+/[\d*]+/", tail) else r"[,;|]|(?<=\)) ?/"
+    entries: list[_Entry] = []
+    for piece in split(tail, blanked(tail), separator):
         piece = re.sub(r"^(?:or|but|and) ", "", piece)
         amount = _AMOUNT.search(blanked(piece))
         if not (amount and _ENTRY.match(piece)):

@@ -48,7 +48,8 @@ def own_figures(text: Text, passages: list[Passage], report: Report) -> list[Fig
         elif passage.kind is Kind.FIGURES:
             asides.append([figure for group in stated for figure in group])
         elif passage.kind is Kind.OTHER:
-            asides += [group for group in stated if len(group) > 1 and group[0].start == passage.body]
+            leading = [group for group in stated if group[0].start == passage.body]
+            asides += [group for group in leading if len(group) > 1 or group[0].key not in _MAIN]
         elif passage.kind is Kind.ATTACK:
             asides += [_beside_attack(group) for group in stated if not group[0].lead]
         if passage.kind in (Kind.FIGURES, Kind.OTHER, Kind.NOTES):
@@ -91,7 +92,8 @@ def _groups(text: Text, passage: Passage) -> tuple[list[list[Figure]], list[list
     """Returns the runs of figures that are stated outright, and those that a sentence tells of."""
     stated: list[list[Figure]] = []
     told: list[list[Figure]] = []
-    flat, group, done = passage.flat, None, 0
+    group: list[Figure] | None = None
+    flat, done = passage.flat, 0
     matches = list(FIGURE.finditer(flat))
     for index, found in enumerate(matches):
         gap = flat[max(done, found.start() - _LOOK) : found.start()]

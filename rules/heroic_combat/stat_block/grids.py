@@ -63,9 +63,9 @@ def with_figures_paired(lines: Lines) -> Lines:
             waiting = [*waiting[-20:], *headings]
             continue
         if len(waiting) > 1 and len(values) in (1, len(waiting)):
-            line = " ".join(f"{waiting.pop(0)}: {value}" for value in [*values])
+            line = " ".join(f"{waiting.pop(0)} {value}" for value in values)
         elif len(waiting) > 2 and len(line.split("|")) == len(waiting):
-            line = " ".join(f"{waiting.pop(0)}: {cell}" for cell in line.split("|"))
+            line = " ".join(f"{waiting.pop(0)} {cell}" for cell in line.split("|"))
         elif waiting:
             line, waiting = _after(waiting[-1], line), []
         elif _is_backwards(line, paired[-1][1] if paired else ""):
@@ -82,11 +82,11 @@ def _is_backwards(line: str, before: str) -> bool:
 
 def _after(heading: str, line: str) -> str:
     """Joins a heading to the next line, unless that starts with a figure of its own."""
-    return line if _HEADING.match(line) else f"{heading}: {line}"
+    return line if _HEADING.match(line) else f"{heading} {line}"
 
 
 def _all(pattern: re.Pattern[str], line: str) -> list[str]:
     """Returns the pattern's matches if the line holds nothing else."""
     if pattern.sub("", line).strip(_BETWEEN_CELLS):
         return []
-    return [found[0].rstrip(":") for found in pattern.finditer(line)]
+    return [found[0] for found in pattern.finditer(line)]

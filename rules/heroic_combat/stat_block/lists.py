@@ -17,7 +17,7 @@ from rules.sheets.shape import MOST_ITEMS, key_of
 _ATTRIBUTE = r"(?i:ST|DX|IQ|HT|Will|Per)"
 # A skill's tech level, difficulty, cost and relative level, as in Guns/TL8 (E) DX+2 [4]-14.
 _WORKING = re.compile(
-    rf"/(?i:TL) ?\d{{0,2}}\^?|\((?:{_ATTRIBUTE}/|[MP]/)?(?:E|A|H|VH)\)|\[[^\[\]]{{0,20}}\]"
+    rf"/(?i:TL) ?\d{{0,2}}\^?|\((?:{_ATTRIBUTE}/|[MP]/)?(?i:E|A|H|VH)\)|\[[^\[\]]{{0,20}}\]"
     rf"|\({_ATTRIBUTE}(?:[+-]\d{{1,2}})?\)"
     rf"|(?<=\s){_ATTRIBUTE}(?:/(?:E|A|H|VH))?(?:[+-]\d(?!\d)|\+\d\d|(?=\s?[\[\d]))"
 )
@@ -96,6 +96,6 @@ def _items(raw: str) -> list[str]:
     flat = blanked(raw)
     lines = flat.strip().count("\n")
     separator = ";" if ";" in flat and flat.count(";") >= flat.count(",") else r"[;,]"
-    if len(re.findall(separator, flat)) < lines:
+    if len(re.findall(separator, flat)) * 3 < lines:
         separator += r"|(?<!-)\n(?![\d(a-z])"
     return split(raw, flat, rf"{separator}|[•·]|(?i:{STOP.pattern})")

@@ -72,7 +72,7 @@ def modes(words: str, is_list: bool) -> tuple[list[Mode], list[str]]:
         and not is_list
         and re.search(r"[a-z]{4}", _FILLER.sub("", bare[done:]).replace("with", ""))
     ):
-        riders = [" ".join(STAT.sub("", raw[done:]).split()).lstrip(" .,;")]
+        riders = [" ".join(STAT.sub("", raw[done:]).split()).strip(" .,;")]
     _share_stats(found, raw, flat)
     _tell_apart(found)
     return found, riders
@@ -105,6 +105,7 @@ def _mode(raw: str, harm: re.Match[str], gap: str, gap_start: int) -> Mode:
         usage, mode.end = [after[1]], mode.end + after.end()
     mode.usage = usage[-1].rstrip(".").lower() if usage else ""
     spoken = _FILLER.sub(lambda filler: " " * len(filler[0]), _EARLY_TYPE.sub("", gap))
+    spoken = re.sub(r"([;,] [A-Z][a-z]+)\n", r"\1 ", spoken)  # a name that was wrapped
     for chunk in re.finditer(r"[^;,\n|]+", re.sub(r"\bor\b|\. ", ", ", spoken)):
         lead = " ".join(re.sub(r"^\s*(?:and|an?)\b", "", chunk[0]).split()).strip(" .:/-=")
         if re.search(r"[^\W\d]{2}", lead):
@@ -172,14 +173,17 @@ def _share_stats(found: list[Mode], raw: str, flat: str) -> None:
             is_remark = flat[stat.start()] == BLANK and "reach" in mode.stats
             if stat.lastgroup and not is_remark:
                 mode.stats.setdefault(stat.lastgroup, stat[stat.lastgroup])
+    closing = {"reach": found[-1].stats["reach"]} if found and "reach" in found[-1].stats else {}
     shared: dict[str, str] = {}
     for mode in reversed(found):
-        if "reach" in mode.stats:
-            shared = {"reach": mode.stats["reach"]}
-        elif mode.stats:
-            shared = {} if mode.lead or mode.usage.startswith("throw") else mode.stats
-        else:
+        if not mode.stats:
             mode.stats = shared
+        if mode.lead or mode.usage.startswith("throw"):
+            shared = closing
+        elif "reach" in mode.stats:
+            shared = {"reach": mode.stats["reach"]}
+        else:
+            shared = mode.stats
 
 
 def _tell_apart(found: list[Mode]) -> None:

@@ -10,7 +10,7 @@ from rules.heroic_combat import traits
 from rules.heroic_combat.notation import TYPE
 from rules.heroic_combat.stat_block.headings import FIGURE, HEADING, PROSE, QUALIFIER, ends_in_prose
 from rules.heroic_combat.stat_block.shorthand import HARM, STAT
-from rules.heroic_combat.stat_block.text import STOP, Text, split, without_brackets
+from rules.heroic_combat.stat_block.text import BLANK, STOP, Text, split, without_brackets
 
 
 class Kind(Enum):
@@ -55,8 +55,8 @@ _INLINE_HEADING = re.compile(
 _LEVEL = re.compile(r"(?i)[(\[] ?(?:[a-z][a-z/ -]{1,24}?[ :-]{1,2})?(\d{1,9})(?:[*/,; ][^()]{0,40})?[)\]]")
 _BASIS = r"(?:(?:damage|dmg|for|swing|thrust|sw|thr)\b\.?:? ){0,2}"
 _DICE = rf"{_BASIS}(?:\d{{1,3}} ?d(?![a-wyz])|(?:sw|thr)\w{{0,3}} ?[+-] ?\d|(?:sw|thr) {TYPE})"
-_AFTER_BRACKET = re.compile(rf"(?i) ?(?::|[,;=|-]? ?(?={_DICE}))\s?")
-_BARE_LEVEL = re.compile(rf"(?i)(?<=[^\W\d]|\))(?:[:,]| [|-])?[ -](?:skill:? )?(\d\d?)(?:[:;,]| [|-])? (?={_DICE})")
+_AFTER_BRACKET = re.compile(rf"(?i) ?(?::|[,;=|-]?\s?(?={_DICE}))\s?")
+_BARE_LEVEL = re.compile(rf"(?i)(?<=[^\W\d]|\))(?:[:,]| [|-])?[ -](?:skill:? )?(\d\d?)(?:[:;,]| [|-])?\s(?=\(?{_DICE})")
 _BEFORE_NAME = re.compile(
     rf"[;|•:\n]|{STOP.pattern}|{FIGURE.pattern}[uf]?\b|{STAT.pattern}|\dd[\d+x() .-]{{0,12}}{TYPE}"
     rf"|\d\*? (?:vs?\.?|against) {TYPE}|\b(?:shield|buckler) ?\(~~?\)|\b(?:shield|buckler|db|skill):? \d\d?\b",
@@ -147,7 +147,9 @@ def _levels(text: Text, start: int, end: int) -> list[tuple[int, int, int]]:
         is_remark = PROSE.search(found[0]) and not found[0][1].isdigit()
         if after and text.flat[found.start()] in "([" and not is_divisor and not is_remark:
             levels.append((int(found[1]), found.start(), after.end()))
-    for found in _BARE_LEVEL.finditer(text.flat, start, end):
+    for found in _BARE_LEVEL.finditer(text.raw, start, end):
+        if text.flat[found.start()] == BLANK:
+            continue
         before = text.flat[max(start, found.start() - 20) : found.start()]
         if not re.search(rf"(?i)\b(?:{HEADING}|reach|range|acc|rof|rcl|bulk|shots|max|\d?d|c)$", before):
             levels.append((int(found[1]), found.start(), found.end()))
@@ -163,11 +165,17 @@ def _name_attack(text: Text, attack: Passage, earliest: int, current: Passage) -
     junk = re.match(
         r"(?:[ ,*-]|\.(?!\d)|[(\[]~*[)\]]|\d{1,3} (?:ground|water|air)\b)*", text.flat[first : attack.start]
     )
-    name = text.raw[first + len(junk[0] if junk else "") : attack.start].strip(" ,:-")
+    opens_line = text.flat[first - 1 : first] in ("\n", "")
+    runs_on = _runs_on(text, first)
+    first += len(junk[0]) if junk else 0
+    name = text.raw[first : attack.start].strip(" ,:-")
     if not name or len(PROSE.findall(re.sub(r"\b(?:of|the|or|and|with)\b", "", without_brackets(name)))) > 1:
         return False
-    opens_line = text.flat[first - 1 : first] in ("\n", "")
-    if current.kind is Kind.NOTES and (not opens_line or _runs_on(text, first)):
+    if re.search(r"(?i)(?:shield|buckler)$", name) and not re.search(
+        r"\dd|\d cr", text.raw[attack.body : attack.body + 30]
+    ):
+        return False
+    if current.kind is Kind.NOTES and (runs_on or not opens_line):
         return False
     attack.start, attack.heading = first, name
     return True
@@ -195,12 +203,20 @@ def _opening(text: Text, start: int, end: int, current: Passage, has_figures: bo
     in_list = current.kind in (Kind.TRAITS, Kind.SKILLS, Kind.GEAR) and not finished
     if current.kind is Kind.NOTES:
         return None
+    if current.kind is Kind.TRAITS and re.search(r"-\d\d", line) and _SKILL_LIST.fullmatch(line[:400]):
+        return Passage(Kind.SKILLS, start, start)
     if not in_list:
         opening = _unheaded(text, start, end, current, has_figures)
         if opening:
             return opening
     heading = _HEADING.match(line)
-    if heading and line[0].isupper() and len(heading[1].split()) <= 5 and not FIGURE.search(line, 0, heading.end() + 9):
+    figure = FIGURE.search(line)
+    if (
+        heading
+        and line[0].isupper()
+        and len(heading[1].split()) <= 5
+        and not (figure and figure.start() < heading.end())
+    ):
         return _under_unknown_heading(text, start, start + heading.end(), current, has_figures)
     if before.endswith("\n\n") and current.kind in (Kind.TRAITS, Kind.SKILLS) and len(PROSE.findall(line)) > 1:
         return Passage(Kind.OTHER, start, start)

@@ -22,7 +22,7 @@ def is_stat_block(typed: str) -> bool:
     """Whether the text has at least two of a GURPS fighter's figures."""
     text = Text(" \n".join(typed.splitlines()[:MOST_CHARACTERS])[:MOST_CHARACTERS])
     keys = {figure.key for figure in figures.own_figures(text, passages(text), Report())}
-    return len(keys & {"st", "dx", "iq", "ht", "hp", "fp", "dodge", "move"}) >= 2
+    return len(keys & {"st", "dx", "iq", "ht", "hp", "fp", "dodge", "move", "basic_move", "basic_speed", "dr"}) >= 2
 
 
 def read(typed: str, filename: str = "") -> tuple[Document, list[str]]:

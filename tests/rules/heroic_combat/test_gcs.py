@@ -17,6 +17,15 @@ def item(name, *weapons, weight="1 lb", **keys):
 
 
 SHIELD = item("Heater", weapon("1d cr", 13, block="0"), features=[{"attribute": "dodge", "amount": 2}])
+FIREPROOF = {
+    "name": "Damage Resistance",
+    "levels": 3,
+    "modifiers": [
+        {"name": "Limited", "local_notes": "Heat/Fire"},
+        {"name": "Limited", "notes": "Cold", "disabled": True},
+    ],
+    "features": [{"type": "dr_bonus", "locations": ["torso", "skull"], "amount": 1, "per_level": True}],
+}
 
 
 def file(hp=(12, 12), fp=(10, 10), calc=None, **keys):
@@ -96,7 +105,7 @@ def test_halving_is_undone(pools):
 def test_damage(written, taken, noted):
     sheet, notes = read(equipment=[item("Gizmo", weapon(written))])
     assert [each.damage for each in sheet.entries] == ([taken] if taken else [])
-    assert ("Gizmo" in notes) == noted
+    assert ("Assumed" in notes or "Left out" in notes) == noted
 
 
 def test_what_is_left_out_is_listed():
@@ -132,8 +141,84 @@ def test_a_bare_file_with_odd_figures():
         (json.dumps({**file(), "calc": None}), "open and save it in a current GCS"),
         ('<?xml version="1.0"?>\n<character version="5"/>', "open and save it in a current GCS"),
         (json.dumps(file(hp=None)), "has no HP"),
+        ('<?xml version="1.0"?>\n<gca5>\n<character><name>Tam</name></character></gca5>', "GCA.*export.*stat block"),
+        ('<gca5 xmlns="x"><character/></gca5>', "GURPS Character Assistant"),
+        (json.dumps({"version": 5, "rows": []}), "templates or libraries"),
     ],
 )
 def test_refusals(text, saying):
     with pytest.raises(Refusal, match=saying):
         read_file(text.encode(), "old.gcs")
+
+
+def test_the_mind_size_and_skills():
+    attributes = file()["attributes"] + [{"attr_id": key, "calc": {"value": 9}} for key in ("iq", "will", "per")]
+    guns = {"name": "Guns", "specialization": "@Kind@", "replacements": {"Kind": "Pistol"}, "calc": {"level": 13}}
+    skills = [{"name": "Combat", "children": [guns]}, {"name": "Fast-Draw", "calc": {"level": 11}}, {"name": "Unknown"}]
+    giant = {"name": "Gigantism", "features": [{"type": "attribute_bonus", "attribute": "sm", "amount": 1}]}
+    sheet, _ = read(attributes=attributes, skills=skills, profile={"name": "Tam", "SM": 1}, traits=[giant])
+    assert (sheet.iq, sheet.will, sheet.per, sheet.sm) == (9, 9, 9, 2)
+    assert sheet.skills == {"guns (pistol)": 13, "fast draw": 11}
+
+
+@pytest.mark.parametrize("key", ["traits", "advantages"])
+def test_traits_are_applied_or_named(key):
+    kinds = [{"name": "Diffuse", "disabled": True}, {"name": "No Blood"}, {"name": "Unliving"}]
+    traits = [
+        {"name": "Zombie", "children": [{"name": "Injury Tolerance", "modifiers": kinds}, {"name": "Automaton"}]},
+        {"name": "Hard to Kill", "levels": "2"},
+        {"name": "Hard to Kill", "levels": 1},
+        {"name": "Hard to Subdue", "levels": 2, "disabled": True},
+        {"name": "Extra Attack", "levels": 2},
+        {"name": "Regeneration", "modifiers": [{"name": "Fast"}]},
+    ]
+    sheet, notes = read(**{key: traits})
+    assert sheet.played_traits.names == ["Unliving", "Automaton", "Hard to Kill 3", "Extra Attack 2"]
+    assert "bear on a fight: Regeneration (Fast)" in notes
+
+
+def test_limited_dr_counts_only_against_its_type():
+    sheet, _ = read(traits=[FIREPROOF])
+    assert [sheet.dr_against(kind) for kind in ("cutting", "crushing", "burning")] == [1, 0, 4]
+    sheet, notes = read(traits=[FIREPROOF | {"modifiers": [{"name": "Limited", "notes": "Cold"}]}])
+    assert (sheet.dr, sheet.dr_against("burning")) == (1, 1)
+    assert "DR 3 against Cold" in notes
+
+
+def test_dr_with_a_limit_of_another_kind_counts_in_full():
+    sheet, _ = read(traits=[FIREPROOF | {"modifiers": [{"name": "Tough Skin"}, {"name": "Limited Use"}]}])
+    assert (sheet.dr, sheet.flexible) == (4, False)
+
+
+def test_a_flail_that_blocks_is_no_shield_and_a_conditional_db_is_not_in_dodge():
+    flail = item("Flail", weapon("2d cr", block="-2", defaults=[{"type": "dx"}, {"type": "skill", "name": "Flail"}]))
+    front = {"type": "conditional_modifier", "situation": "to Dodge, Parry & Block from the front", "amount": 2}
+    targe = item("Targe", weapon("1d cr", 14, block="0", defaults=[{"name": "Shield"}]), features=[front])
+    sheet, _ = read(equipment=[flail, targe])
+    assert (sheet.first_weapon, sheet.shield, sheet.db, sheet.dodge) == ("Flail", 14, 2, 8)
+
+
+def test_a_worked_out_reach_a_placeholder_and_a_follow_up():
+    tusks = {
+        "reach": "C",
+        "usage_notes": "Follow-up: 1d tox",
+        "calc": {"level": 12, "damage": "2d cr", "reach": "C,1-3"},
+    }
+    filled = {"name": "Striker (@Part@)", "replacements": {"Part": "Tusks"}, "weapons": [tusks]}
+    sheet, notes = read(traits=[filled, {"name": "Spike (@Part@)", "weapons": [weapon()]}])
+    assert [(line.weapon, line.reach) for line in sheet.lines] == [("Striker (Tusks)", 3), ("Spike", 1)]
+    assert "Follow-up: 1d tox" in notes
+
+
+@pytest.mark.parametrize(
+    ("shots", "most"), [("1(2)", 3), ("1(4)", 2), ("1(20)", 1), ("T(1)", 1), ("6(3i)", 3), ("", 3)]
+)
+def test_shots(shots, most):
+    sheet, _ = read(equipment=[item("Launcher", weapon(range="10/20", shots=shots))])
+    assert sheet.lines[0].most_shots == most
+
+
+def test_a_creature_of_the_air_moves_in_it():
+    sheet, notes = read(traits=[{"name": "Flight"}], calc={"move": [0] * 5})
+    assert sheet.move == 11
+    assert "in the air" in notes

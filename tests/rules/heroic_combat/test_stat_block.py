@@ -7,14 +7,14 @@ from rules.core.refusal import Refusal
 from rules.engine.sheet_files import read_file, read_text, write_file
 from rules.heroic_combat.system import HeroicCombat
 from rules.sheets.character import from_document, ready_made
+from rules.sheets.forms import form, read_form
 from tests.rules.heroic_combat.fighters import CAPTAIN, SWORD, SWORDSMAN, fighter
 
 SYSTEM = HeroicCombat()
 
 
 def through_the_form(sheet):
-    (box,) = SYSTEM.form(sheet)
-    return from_document(SYSTEM, *SYSTEM.read_form({box.key: box.text})).sheet
+    return read_form(SYSTEM, {box.key: box.text for box in form(SYSTEM, sheet)}).sheet
 
 
 def test_the_sources_form():
@@ -22,7 +22,7 @@ def test_the_sources_form():
     sheet = swordsman.sheet
     assert (sheet.st, sheet.dx, sheet.ht, sheet.hp, sheet.fp, sheet.basic_speed) == (12, 11, 11, 12, 11, 5.5)
     assert (sheet.dodge, sheet.move, sheet.load, sheet.dr, sheet.shield, sheet.db) == (9, 3, 2, 4, 14, 2)
-    assert not swordsman.notes
+    assert [note.partition(":")[0] for note in swordsman.notes] == ["Read"]
     assert (captain.dr, captain.flexible, captain.dr_vs, captain.load) == (3, True, {"crushing": -2}, 0)
     assert list(captain.grips) == ["Thrusting Broadsword", "Short Bow", ""]
     assert (captain.lines[2].reach, captain.lines[2].acc) == (300, 1)
@@ -38,7 +38,6 @@ RETYPED = {
     "short types": lambda text: text.replace("cutting", "cut").replace("impaling", "IMP").replace("crushing", "cr"),
     "bold": lambda text: "\n".join(f"**{line}**" for line in text.splitlines()),
     "bullets": lambda text: "# " + text.replace("\n", "\n- ").replace("HP", "**HP:**"),
-    "name last": lambda text: "{2}{0}".format(*text.partition("\n")),
     "windows": lambda text: "\ufeff" + text.replace("\n", "\r\n\r\n"),
     "wrapped": lambda text: text.replace(", ", ",\n"),
     "d6": lambda text: text.replace("1d", "1D6").replace("+2", " + 2"),
@@ -74,7 +73,7 @@ def test_flexible_armour_is_not_lost(armour):
 def test_what_the_books_print_beside_the_figures():
     ann = read_text("Ann\nST 10 HP 10; 120 lbs.\nDamage 1d-2/1d\nMaul (12): Damage 2d cr, ST 13‡")
     assert str(ann.sheet.lines[0].damage) == "2d crushing"
-    assert "“120 lbs”, “Damage 1d-2/1d”" in ann.notes[0]
+    assert (len(ann.sheet.lines), ann.sheet.st) == (1, 10)
 
 
 def test_a_published_style_with_what_is_not_used_named():
@@ -91,32 +90,30 @@ def test_a_published_style_with_what_is_not_used_named():
     assert [(line.label, line.reach, line.natural) for line in sheet.lines] == [
         ("Halberd swing", 3, False),
         ("Halberd thrust", 3, False),
-        ("Bite", 1, True),
         ("Sling", 200, False),
+        ("Bite", 1, True),
     ]
-    assert ogre.notes == ("Not used: will, iq, per, parry, “+ follow-up 1d tox” and Traits (line 9).",)
+    assert ogre.notes[1:3] == (
+        "Assumed: the file's name, as the block has none.",
+        "Left out: Bite's “1d tox” (effects and remarks).",
+    )
 
 
 def test_missing_figures_are_worked_out_and_named():
     ann = read_text("Ann\nST 11, DX 13, HT 10, Encumbrance: Light")
-    assert ann.notes == ("Not given, so taken as: HP 11, FP 10, Basic Speed 5.75, Dodge 7 and Move 4.",)
+    assert ann.notes[-1] == "Not given, so taken as: HP 11, FP 10, Basic Speed 5.75, Dodge 7 and Move 4."
 
 
 @pytest.mark.parametrize(
     ("line", "saying"),
     [
-        ("Axe (12): 1d+2 cuting", "no damage type"),
-        ("Axe (12): lots", "can't be read"),
-        ("Axe (12): 1d8 cut", "can't be read"),
         ("Axe (12): 51d cut", "at most 50 dice"),
-        ("Axe (12): 1d cut, Raech 2", "from “Raech 2” on"),
-        ("Bow (12): 1d imp, Acc 2", "no Range"),
-        ("Axe (12): Reach 1, swing 2d cut", "can't be read"),
-        ("Reach 2", "before any attack"),
+        ("Axe (77): 1d cut", "at most 50"),
         ("HP 11", "second time"),
-        ("HT 10.5", "whole number"),
+        ("DR 2, DR 5", "second time"),
         ("Dodge 99", "at most 50"),
-        ("a very fine hat", "can't be read"),
+        ("Shield 99", "at most 50"),
+        ("Skills: Bow-99", "at most 50"),
     ],
 )
 def test_a_faulty_line_is_named(line, saying):
@@ -160,6 +157,55 @@ def test_a_shield_in_semicolons():
     assert (sheet.shield, sheet.db) == (14, 2)
 
 
-def test_a_bow_with_no_range_does_not_pass_for_a_melee_weapon():
-    with pytest.raises(Refusal, match=r"Line 3.*no Range"):
-        read_text("Tam\nST 10; HP 10; HT 10\nShort Bow (13): 1d impaling")
+def test_every_problem_is_named_at_once():
+    with pytest.raises(Refusal) as refused:
+        read_text("Ann\nST 10 HP 10\nDodge 99\nAxe (77): 1d cut\nMaul (9): 60d cr\nST 12 DX 9")
+    assert [line[:7] for line in str(refused.value).splitlines()] == ["Line 3:", "Line 4:", "Line 5:", "Line 6:"]
+
+
+def test_two_whole_fighters_are_ambiguous():
+    second = "Bea\nST 14 DX 12 IQ 9 HT 11 HP 15\nClub (12): 2d cr."
+    with pytest.raises(Refusal, match="for one fighter"):
+        read_text(f"Ann\nST 10 DX 10 HP 10\nAxe (12): 1d cut.\nNotes: Calm.\n{second}")
+
+
+@pytest.mark.parametrize("text", ["", "Ann\nAxe (12): 1d cut", "I can move 5 boxes, and dodge 3 questions."])
+def test_a_text_with_no_fighter(text):
+    with pytest.raises(Refusal, match="no fighter"):
+        SYSTEM.read_form({"stat-block": text})
+
+
+@pytest.mark.parametrize(
+    ("line", "note"),
+    [
+        ("Axe (12): 1d+2 cuting", "“1d+2 cuting” is 1d+2 cutting"),
+        ("Axe (12): 1d+2", "is 1d+2 crushing"),
+        ("Axe (12): lots", "Axe (no damage to roll)"),
+        ("Axe (12): 1d8 cut", "Axe (no damage to roll)"),
+        ("Axe (12): 1d cut, Raech 2", "“Raech 2”"),
+        ("Short Bow (12): 1d imp", "a range of 150 yards"),
+        ("HT 10.5", "HT 10, for “HT 10.5”"),
+        ("DR 5, 1, 2", "DR 5 on the torso, the first of 5, 1, 2"),
+        ("Block 10", "Shield 14, from Block 10"),
+        ("Habitat: caves", "Habitat"),
+        ("Traits: Unliving; Regeneration (Fast)", "applied: Unliving. Left out, though they bear on a fight: Regen"),
+        ("Point Pools: FP 9 / 9 [0];", ".gcs file holds more"),
+    ],
+)
+def test_what_is_assumed_or_left_out_is_said(line, note):
+    assert note in " ".join(read_text(f"Ann\nST 10 HP 10\n{line}").notes)
+
+
+@pytest.mark.parametrize(
+    "keys",
+    [
+        {"move": 1, "weapons": [{**SWORD, "name": "Bite"}]},
+        {"weapons": [{**SWORD, "name": "Sharp Claws"}]},
+        {"weapons": [{**SWORD, "name": "Kick"}, SWORD, {**SWORD, "name": "Pistol"}]},
+        {"weapons": [], "skills": {"brawling": 12, "shield": 12, "lore 2": 9, "a; b": 8}},
+        {"traits": ["Notes: none", "a (b", 'the "Eye"', "ST 9"], "iq": 0, "sm": -3},
+    ],
+)
+def test_the_form_keeps_figures_that_the_reader_would_have_guessed_otherwise(keys):
+    sheet = from_document(SYSTEM, fighter("Tam", **keys)).sheet
+    assert through_the_form(sheet) == sheet

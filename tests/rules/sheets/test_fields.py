@@ -53,3 +53,13 @@ def test_one_figure_changes_and_the_rest_stay():
 def test_the_changed_sheet_is_checked_like_any_other(field, value, saying):
     with pytest.raises(Refusal, match=saying):
         with_field(SYSTEM, SHEET, field, value)
+
+
+def test_abilities_and_ammunition_are_set_as_a_form_takes_them():
+    archer = with_field(SYSTEM, with_field(SYSTEM, SHEET, "weapons", "sling, axe"), "ammunition", "sling 9")
+    healer = with_field(SYSTEM, archer, "abilities", "potion: heal=1d6, uses=2; shout: condition=shaken")
+    assert ([each.name for each in healer.abilities], healer.ammunition) == (["potion", "shout"], {"sling": 9})
+    assert with_field(SYSTEM, healer, "sword", "9").abilities == healer.abilities
+    assert with_field(SYSTEM, healer, "abilities", "none") == archer
+    assert with_field(SYSTEM, healer, "weapons", "sling").ammunition == {"sling": 9}
+    assert with_field(SYSTEM, healer, "weapons", "axe").ammunition == {}

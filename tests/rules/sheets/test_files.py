@@ -105,6 +105,25 @@ def test_a_fault_has_its_line_and_cause(lines, message):
     assert refusal(HEAD + lines) == message
 
 
+@pytest.mark.parametrize(
+    ("lines", "start"),
+    [
+        ('heal = "1q6"', "Line 9: heal of bolt: “1q6”"),
+        ("damage = 0", "Line 9: damage of bolt"),
+        ("uses = -1", "Line 9: uses in entry 2 in abilities"),
+        ("cost = { mana = 2 }", "Line 9: cost of bolt: There is no pool called “mana”"),
+        ('check = "juggling"', "Line 9: check of bolt"),
+        ('[abilities.condition]\nname = "slow"\nattack = 999', "Line 11: attack in condition in entry 2"),
+        ('[abilities.condition]\nname = "slow"\ndrain = "x"', "Line 11: condition of bolt: “x”"),
+        ('[[abilities]]\nname = "Potion"', "Line 10: There are two abilities called Potion"),
+        ("[ammunition]\nsling = 3", "Line 10: ammunition: “sling”"),
+    ],
+)
+def test_a_bad_ability_is_named_with_its_line(lines, start):
+    first = '[[abilities]]\nname = "potion"\nheal = 4\n[[abilities]]\nname = "bolt"\n'
+    assert refusal(HEAD + first + lines).startswith(start)
+
+
 def test_a_fault_in_json_has_its_line():
     line = JSON.split("\n").index('    "sword": 14,') + 1
     assert refusal(JSON.replace("14", '"good"')).startswith(f"Line {line}: sword in skills")

@@ -4,7 +4,7 @@ import pytest
 
 from rules.core.refusal import Refusal
 from rules.registry import SYSTEMS
-from rules.sheets.character import from_document
+from rules.sheets.character import from_document, ready_made, to_document
 from rules.sheets.forms import form, read_form
 
 FIRST, DAWN = SYSTEMS["first-legends"], SYSTEMS["dawn-of-legends"]
@@ -35,7 +35,14 @@ def test_figures_of_several_words_and_weapons_with_figures():
         ({"skills": "sword 1\nSword 2"}, "twice"),
         ({"figures": "strian 12"}, "strain"),
         ({"weapons": "brodsword"}, "broadsword"),
-        ({"more": "strain = 3"}, "twice"),
+        ({"figures": "strain 9", "more": "strain = 3"}, "twice"),
+        ({"more": "strain: 3"}, "its own box"),
+        ({"more": "potion: heal=lots"}, "heal of potion.*“lots”"),
+        ({"more": "potion: hael=1d6"}, "Did you mean heal"),
+        ({"more": "bolt: cost=much"}, "cost=2 fp"),
+        ({"more": "bolt: cost=2 mana"}, "no pool called “mana”"),
+        ({"more": "ammunition: arrows=3"}, "“arrows”"),
+        ({"more": "potion: uses=1\n= ="}, "Line 2"),
         ({"more": "= ="}, "Line 1"),
     ],
 )
@@ -54,5 +61,43 @@ def test_odd_names_come_back_unchanged(system, word):
 
 def test_a_pasted_stat_block_is_a_character():
     heroic = SYSTEMS["heroic-combat"]
-    (box,) = form(heroic, None)
+    box, _ = form(heroic, None)
     assert read_form(heroic, {box.key: box.text.replace("\n", "\r\n")}).sheet.hp
+
+
+def through_the_form(system, sheet, more=None):
+    boxes = {box.key: box.text for box in form(system, sheet)}
+    return read_form(system, boxes if more is None else boxes | {"more": more}).sheet
+
+
+@pytest.mark.parametrize("system", SYSTEMS.values(), ids=list(SYSTEMS))
+def test_abilities_and_ammunition_are_typed_a_line_each(system):
+    archer = next(each.sheet for each in ready_made(system).values() if list(system.missile_names(each.sheet)))
+    bow, pool = next(iter(system.missile_names(archer))), system.pools[-1]
+    sheet = through_the_form(
+        system,
+        archer,
+        f"Potion: heal 1d6+1, uses: 2, renews\nammunition: {bow}=12\n\nlight:\n"
+        f"hex: cost=2 {pool}, damage=4, condition=hexed (attack -2, damage=-1, helpless), ignores armour, spell",
+    )
+    potion, light, curse = sheet.abilities
+    assert (potion.name, potion.heal, potion.uses, potion.renews, light.has_effect) == (
+        "Potion",
+        "1d6+1",
+        2,
+        True,
+        False,
+    )
+    assert (curse.cost, curse.damage, curse.ignores_armour, curse.spell) == ({pool: 2}, "4", True, True)
+    assert (curse.condition.name, curse.condition.attack, curse.condition.damage) == ("hexed", -2, -1)
+    assert list(sheet.ammunition.values()) == [12]
+    assert form(system, sheet)[-1].text.startswith("Potion: uses=2, renews, heal=1d6+1\nlight:\n")
+    assert through_the_form(system, sheet) == sheet
+
+
+@pytest.mark.parametrize("name", ["a: b", "a=b", "#x", "[x]", "ammunition", "skills", '"x"'])
+@pytest.mark.parametrize("system", SYSTEMS.values(), ids=list(SYSTEMS))
+def test_an_ability_with_an_odd_name_comes_back_unchanged(system, name):
+    hero = to_document(system, next(iter(ready_made(system).values())).sheet)
+    sheet = from_document(system, hero | {"abilities": [{"name": name, "condition": {"name": "a (b), c"}}]}).sheet
+    assert through_the_form(system, sheet) == sheet
