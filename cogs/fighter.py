@@ -8,7 +8,7 @@ from bot.app.client import Passado
 from bot.fights.offload import off_loop
 from bot.gateway.dispatcher import Request, caller_of
 from bot.views.message import Message
-from bot.views.tracker import fighter_card
+from bot.views.roster import fighter_cards
 from cogs.support import autocomplete, conditions
 from cogs.support.base import Cog, Interaction, options
 from rules.core.fight import AnyFight
@@ -60,10 +60,7 @@ class Fighters(Cog):
         async def cards(request: Request) -> Message:
             fight, _ = await request.fight()
             gm, fighters = access.is_gm(fight, request.caller), access.find_commanded(fight, request.caller, name)
-            rest = f"The first 8 of {len(fighters)}; /encounter status lists them all." if len(fighters) > 8 else ""
-            return Message(
-                await off_loop(lambda: [fighter_card(fight, each, gm) for each in fighters[:8]]), content=rest
-            )
+            return await off_loop(fighter_cards, fight, fighters, gm)
 
         await self.handle(interaction, cards)
 

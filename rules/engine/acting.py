@@ -199,7 +199,7 @@ def _take_together(fight: AnyFight, group: list[AnyFighter], intent: Intent) -> 
 
     able(fight, group, own_intent)
     start, actors = len(fight.events), []
-    left = list(group)
+    left, attacked = list(group), {pending.target for pending in fight.encounter.pending}
     while True:
         refusals: dict[int, Refusal] = {}
         for fighter in left:
@@ -216,8 +216,10 @@ def _take_together(fight: AnyFight, group: list[AnyFighter], intent: Intent) -> 
         take(fight, fighter, way)
         actors.append(fighter)
     fight.dice.given.share_among(1)
-    # That the fallen can do nothing goes without saying.
-    groups.list_unable(fight, {each.id: refusals[each.id] for each in left if fight.standing(each)}, start)
+    if intent.verb in DEFENCES and attacked:
+        # An answer to waiting attacks concerns only those whom they wait on.
+        left = [each for each in left if each.id in attacked]
+    groups.list_unable(fight, {each.id: refusals[each.id] for each in left}, start)
     return actors
 
 

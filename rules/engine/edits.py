@@ -129,7 +129,3 @@ def refit(fight: AnyFight, fighter: AnyFighter, sheet: Sheet) -> None:
             fighter.pools = {**fighter.pools, name: Pool(min(fighter.pools[name].current + change, new.max), new.max)}
             fight.change_pool(fighter, name, 0)
             system.settle(fight, fighter, name, change)
-
-
-from rules.engine.conditions import checked_condition as checked_condition  # noqa: E402
-from rules.engine.orders import orders_of as orders_of  # noqa: E402

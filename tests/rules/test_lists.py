@@ -62,12 +62,19 @@ def test_a_group_spreads_evenly_over_a_group(key):
     assert Counter(event.whom.name for event in table.told(Attacked)) == {"Bear 1": 2, "Bear 2": 1}
 
 
-def test_a_group_leaves_out_targets_that_it_cant_reach_and_its_own_dead():
+def test_a_group_leaves_out_targets_that_it_cant_reach():
     table = (
         arrayed("first-legends", foes=3).add("Bear", side="party").do("/fighter set name:Bear field:position value:9")
     )
     table.do('/fighter damage name:"Foe 3" amount:99', "/next", "/attack fighter:enemies target:party")
-    assert [event.whom.name for event in table.told(Attacked)] == ["Hero", "Hero"] and not table.told(Unable)
+    assert [event.whom.name for event in table.told(Attacked)] == ["Hero", "Hero"]
+    assert [event.who.name for event in table.told(Unable)] == ["Foe 3"]
+
+
+def test_a_groups_defence_lists_nobody_who_was_not_attacked():
+    table = duel("first-legends", foes=3).do('/fighter damage name:"Foe 3" amount:99', "/orders fighter:* defence:ask")
+    table.do('/attack fighter:Hero target:"Foe 1" dice:12', "/take fighter:*")
+    assert table.pool("Foe 1") == 11 and not table.told(Unable)
 
 
 @every_game
