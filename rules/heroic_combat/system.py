@@ -5,7 +5,6 @@ from collections.abc import Iterable, Mapping
 from rules.core.book import Topic
 from rules.core.events import Terms
 from rules.core.modifiers import Kind
-from rules.core.refusal import Refusal
 from rules.core.state import Intent, Pool
 from rules.core.system import Box, Document, Odds, Step, System
 from rules.heroic_combat import (
@@ -14,7 +13,7 @@ from rules.heroic_combat import (
     closing,
     damage,
     defence,
-    gcs,
+    importing,
     odds,
     rest,
     stat_block,
@@ -60,11 +59,7 @@ class HeroicCombat(System[Sheet, Stance, Round, Blow]):
         return checked(sheet)
 
     def read_foreign(self, content: str | Document, filename: str) -> tuple[Document, list[str]] | None:
-        if not isinstance(content, str):
-            return gcs.read(content, filename) if gcs.is_gcs(content) else None
-        if gcs.is_old_xml(content):
-            raise Refusal(gcs.TOO_OLD)
-        return stat_block.read(content, filename) if stat_block.is_stat_block(content) else None
+        return importing.read(content, filename)
 
     def form(self, sheet: Sheet | None) -> tuple[Box, ...]:
         text = writing.STARTER if sheet is None else writing.as_stat_block(sheet)

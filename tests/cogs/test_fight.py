@@ -3,7 +3,15 @@ async def test_an_attack_waits_for_its_parry_through_a_restart(server):
     await server.do("/join character:Knight", by=server.ann)
     await server.do("/next")
     attack = await server.do('/attack fighter:Knight target:Highwayman dice:"8 2"')
-    assert [label.split()[0] for label in attack.labels] == ["Parry", "Parry", "Feint", "Dodge", "Take", "Resolve"]
+    assert [label.split()[0] for label in attack.labels] == [
+        "Parry",
+        "Parry",
+        "Feint",
+        "Dodge",
+        "Take",
+        "Always",
+        "Resolve",
+    ]
     assert [label[-3:] for label in attack.labels[:4]] == ["40%", "35%", "25%", "50%"]
     await server.restart()
     parry = await server.press("Parry")
