@@ -8,7 +8,7 @@ from bot.views.menus import Actor
 from cogs.support.base import Cog, Interaction
 from cogs.support.routing import Handler, route
 from cogs.support.taps import Response, Tap, find, tapped
-from rules.analysis import choices
+from rules.analysis import choices, tapping
 from rules.core.refusal import Refusal
 from rules.core.state import Intent
 from rules.engine import access
@@ -22,7 +22,21 @@ def _plain_attacks(actor: Actor) -> list[Intent]:
     return attacks
 
 
+def _strike_together(tap: Tap) -> Response:
+    group = tapping.together(tap.fight, tap.caller)
+    if tap.page is not None:
+        return attack_menus.targets_together(tap.actor(group[0].id), group, tap.page)
+    if int(tap.value) != ids.ALL:
+        return Play(Intent("attack", int(tap.value)), together=True)
+    enemies = tuple(enemy.id for enemy in tap.fight.enemies_by_distance(group[0]))
+    if not enemies:
+        raise Refusal(choices.why_no_attack(tap.fight, group[0]))
+    return Play(Intent("attack", enemies[0], targets=enemies if len(group) > 1 else ()), together=True)
+
+
 def _strike(tap: Tap, menu: ids.Strike) -> Response:
+    if menu.fighter == ids.ALL:
+        return _strike_together(tap)
     actor = tap.actor(menu.fighter)
     if tap.page is not None:
         return attack_menus.targets(actor, _plain_attacks(actor), plain_page=tap.page)

@@ -18,12 +18,14 @@ from cogs.support.taps import GONE, Response, Tap, find, tapped
 from rules.analysis import choices, tapping
 from rules.core.refusal import Refusal, listed
 from rules.core.state import PASS, AnyFighter, Intent
-from rules.engine import access, acting, legality
+from rules.engine import access, legality
 from rules.engine.commands import Next, Play
 from rules.engine.queue import Unqueue
 from rules.engine.rounds import CloseRound
 
 Check = Callable[[AnyFighter], object]
+
+_FOR_GROUPS = (ids.Attack, ids.Move, ids.EndTurn, ids.Pick)
 
 
 # Whom a shared button is for
@@ -50,7 +52,9 @@ def _whom(
         surely_meant = fighter.owner == tap.caller.id or not (found.plays_too or fighter.hidden)
         if surely_meant or not at_once:
             return tap.actor(fighter.id)
-    together = _waited(tap, found.own) if isinstance(pressed, ids.EndTurn | ids.Pick) else []
+    together = _waited(tap, found.own) if isinstance(pressed, _FOR_GROUPS) else []
+    if isinstance(pressed, ids.Attack | ids.Move) and len({fighter.side for fighter in together}) > 1:
+        together = []  # they have no enemies in common
     fighters = [*found.own, *found.others]
     return menus.who(tap.fight, tap.record, pressed, question, fighters, together, tap.gm, tap.page or 0)
 
@@ -78,6 +82,9 @@ def _attack(tap: Tap, pressed: ids.Attack) -> Response:
         if not choices.can_attack(tap.fight, fighter):
             raise Refusal(choices.why_no_attack(tap.fight, fighter))
 
+    if pressed.fighter == ids.ALL:
+        group = tapping.together(tap.fight, tap.caller)
+        return attack_menus.targets_together(tap.actor(group[0].id), group)
     actor = _whom(tap, pressed, "Who attacks?", check)
     if isinstance(actor, Message):
         return actor
@@ -102,6 +109,8 @@ def _move(tap: Tap, pressed: ids.Move) -> Response:
         if not next(choices.others(tap.fight, fighter, moves=True), None):
             raise _unable(tap, fighter, Intent("move", distance=1), "nowhere to move")
 
+    if pressed.fighter == ids.ALL:
+        return menus.moves_together(tap.fight, tap.record, tapping.together(tap.fight, tap.caller))
     actor = _whom(tap, pressed, "Who moves?", check)
     return actor if isinstance(actor, Message) else menus.moves(actor, None)
 
@@ -188,7 +197,8 @@ def _go(tap: Tap, pressed: ids.Go) -> Response:
         mark = access.find(tap.fight, tap.caller, pressed.mark) if pressed.mark else None
         return menus.moves(tap.actor(pressed.fighter), mark, distance_page=tap.page)
     distance = int(tap.value) if pressed.distance is None else pressed.distance
-    return Play(Intent("move", pressed.mark or None, distance=distance), pressed.fighter)
+    move = Intent("move", pressed.mark or None, distance=distance)
+    return Play(move, together=True) if pressed.fighter == ids.ALL else Play(move, pressed.fighter)
 
 
 def _towards(tap: Tap, menu: ids.Towards) -> Response:

@@ -36,7 +36,7 @@ def _defenders(tap: Tap, pressed: ids.Defenders) -> Response:
     if tap.values:
         return defence_prompt.in_private(fight, tap.record, _blows(tap, int(tap.value)))
     commanded = {fighter.id for fighter in access.commanded(fight, tap.caller)}
-    theirs = [blows for blows in defence_prompt.by_defender(fight, tap.record) if blows[0].target in commanded]
+    theirs = [blows for blows in defence_prompt.by_defender(fight) if blows[0].target in commanded]
     if not theirs:
         raise Refusal("No attack waits on a fighter of yours.")
     if len(theirs) == 1:

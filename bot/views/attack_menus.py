@@ -6,8 +6,8 @@ from functools import partial
 from bot.views import ids, paging
 from bot.views.labels import capitalised, manner, wording
 from bot.views.menus import Actor
-from bot.views.message import Choice, Message
-from bot.views.text import dotted, percent, plain
+from bot.views.message import Choice, Embed, Message
+from bot.views.text import dotted, names, percent, plain
 from rules.analysis import choices
 from rules.core.refusal import Refusal
 from rules.core.state import AnyFighter, Intent
@@ -47,6 +47,17 @@ def targets(actor: Actor, attacks: Sequence[Intent], plain_page: int = 0, specia
     return Message(actor.heading("attacks"), rows)
 
 
+def targets_together(actor: Actor, group: Sequence[AnyFighter], page: int = 0) -> Message:
+    """For a group's attack. `actor` is one of them."""
+    enemies = actor.fight.enemies_by_distance(actor.fighter)
+    offered = [Choice("Spread over all of them", str(ids.ALL))] if len(enemies) > 1 else []
+    offered += [Choice(enemy.name, str(enemy.id), actor.about(enemy)) for enemy in enemies]
+    menu = paging.menu(
+        "Choose a target", ids.Strike(*ids.moment(actor.record), ids.ALL), offered, lambda each: each, page
+    )
+    return Message([Embed(f"{plain(names(fighter.name for fighter in group))} attack…")], [menu])
+
+
 def _describe_way(actor: Actor, way: Intent) -> Choice:
     second = "two targets" if way.also else ""
     about = dotted((second, actor.cost(way), _odds(actor, way)))
@@ -68,7 +79,9 @@ def ways(actor: Actor, target: AnyFighter, location: str | None, page: int = 0, 
     shots = choices.called_shots(fight, fighter, found)
     if shots:
         placeholder = "Or another location" if location else "Or a called shot"
-        rows.append(paging.menu(placeholder, ids.CalledShot(*actor.start, target.id), shots, describe_shot, location_page))
+        rows.append(
+            paging.menu(placeholder, ids.CalledShot(*actor.start, target.id), shots, describe_shot, location_page)
+        )
     where = f" at the {location}" if location else ""
     return Message(actor.heading(f"attacks {plain(target.name)}{where}"), rows)
 

@@ -5,7 +5,7 @@ from typing import Any
 
 from bot.fights.record import Record
 from bot.views import ids
-from bot.views.labels import label
+from bot.views.labels import fits, label
 from bot.views.message import Button, Embed, Message, Row, in_rows
 from bot.views.text import escaped, names, percent, plain
 from rules.core.fight import AnyFight
@@ -18,12 +18,20 @@ _OTHERS_NAMED = 3  # further defenders with a button each
 _ORDERS: dict[str, Order] = {"parry": "parry", "dodge": "dodge", "feint": "feint", "take": "none"}
 
 
-def by_defender(fight: AnyFight, record: Record) -> list[Blows]:
-    """The waiting blows on each defender. Those whom the latest action attacked come first."""
+def by_defender(fight: AnyFight) -> list[Blows]:
+    """The waiting blows on each defender, the oldest first. Whoever was attacked last comes first."""
     blows: dict[int, list[Pending[Any]]] = {}
     for pending in fight.encounter.pending:
         blows.setdefault(pending.target, []).append(pending)
-    return sorted(blows.values(), key=lambda theirs: record.marks.tickets[theirs[-1].id] != record.version)
+    return sorted(blows.values(), key=lambda theirs: -theirs[-1].id)
+
+
+def hint(fight: AnyFight) -> str:
+    """Which blow the buttons answer, if several wait."""
+    if len(fight.encounter.pending) == 1:
+        return ""
+    blows = by_defender(fight)[0]
+    return f"The buttons answer for {fight.fighters[blows[0].target].name}, against {blows_line(fight, blows)}."
 
 
 def _ticket(record: Record, pending: Pending[Any]) -> tuple[int, int]:
@@ -32,7 +40,7 @@ def _ticket(record: Record, pending: Pending[Any]) -> tuple[int, int]:
 
 def rows(fight: AnyFight, record: Record) -> list[Row]:
     """One defender's answers, and for each of the others a button that shows theirs."""
-    first, *others = by_defender(fight, record)
+    first, *others = by_defender(fight)
     answers, shortcuts = _own_rows(fight, record, first, shared=bool(others))
     resolve = Button("Resolve all", str(ids.ResolveAll(*_ticket(record, fight.encounter.pending[0]))))
     found: list[Row] = [answers]
@@ -62,7 +70,7 @@ def _own_rows(fight: AnyFight, record: Record, blows: Blows, shared: bool) -> tu
     unrolled = any(defence.intent.verb == "take" and defence.chance is not None for defence in defences)
     answers = [
         Button(
-            label(defence.label, _chance(defence, unrolled), defence.cost, name=which),
+            _answer_label(defence, unrolled, which),
             str(ids.Defend(*ticket, ids.token(defence.intent))),
             "secondary" if defence.intent.verb == "take" else "primary",
         )
@@ -73,6 +81,14 @@ def _own_rows(fight: AnyFight, record: Record, blows: Blows, shared: bool) -> tu
         best = label(f"Best defence for all {len(blows)}", name=whose)
         shortcuts.insert(0, Button(best, str(ids.AnswerAll(*ticket, "auto", False))))
     return answers, shortcuts
+
+
+def _answer_label(defence: Defence, unrolled: bool, which: str) -> str:
+    """The weapon, the chance and the cost come before `which`, as the footer and Take say that too."""
+    details = (_chance(defence, unrolled), defence.cost)
+    if defence.intent.verb == "take" or fits(defence.label, which, *details):
+        return label(defence.label, *details, name=which)
+    return label(defence.label, *details)
 
 
 def _chance(defence: Defence, unrolled: bool) -> str:

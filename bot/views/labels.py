@@ -1,6 +1,6 @@
 """The words on buttons and in menus."""
 
-from bot.views.message import size
+from bot.views.message import cut, size
 from bot.views.text import dotted
 from rules.core.fight import AnyFight
 from rules.core.state import AnyFighter, Intent
@@ -10,15 +10,21 @@ _SHORTEST = 6
 
 
 def label(head: str, *details: str, name: str = "") -> str:
-    """Joins the parts of a label. If they don't fit, the name and then the head give way, so that a cost is kept."""
-    over = size(dotted((head, name, *details))) - LABEL
-    if over > 0 and name:
-        name = squeezed(name, len(name) - over)
-        over = size(dotted((head, name, *details))) - LABEL
-    if over > 0:
-        head = squeezed(head, len(head) - over)
-    text = dotted((head, name, *details))
-    return text if len(text) <= LABEL else text[: LABEL - 1].rstrip(" ·") + "…"
+    """Joins the parts of a label. If they don't fit, small words go first, and then the name and the head give way."""
+    if not fits(head, name, *details):
+        head, details = _terse(head), tuple(map(_terse, details))
+    if name:
+        name = squeezed(name, LABEL - size(dotted((head, "-", *details))) + 1)
+    head = squeezed(head, LABEL - size(dotted(("-", name, *details))) + 1)
+    return cut(dotted((head, name, *details)), LABEL)
+
+
+def fits(*parts: str) -> bool:
+    return size(dotted(parts)) <= LABEL
+
+
+def _terse(text: str) -> str:
+    return text.replace(" the ", " ").replace("(", "").replace(")", "")
 
 
 def squeezed(text: str, most: int) -> str:
@@ -27,7 +33,7 @@ def squeezed(text: str, most: int) -> str:
     if len(text) <= most:
         return text
     number = text[len(text.rstrip("0123456789")) :][-4:]
-    return f"{text[: most - len(number) - 1].rstrip(' (')}…{number}"
+    return f"{text[: most - len(number) - 1].rstrip()}…{number}"
 
 
 def capitalised(text: str) -> str:

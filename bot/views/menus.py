@@ -12,6 +12,7 @@ from bot.views.labels import capitalised, label, priced, wording
 from bot.views.message import Button, Choice, Embed, Message, Row, in_rows
 from bot.views.text import dotted, escaped, names, plain, unmarked
 from rules.analysis import choices, tapping
+from rules.core import distance
 from rules.core.fight import AnyFight
 from rules.core.state import AnyFighter, Intent
 from rules.engine import legality
@@ -89,7 +90,9 @@ def moves(actor: Actor, mark: AnyFighter | None, distance_page: int = 0, mark_pa
     usual = list(choices.others(fight, fighter, moves=True))
     if mark:
         lengths = {closing, *(abs(move.distance or 0) for move in usual)}
-        usual = [Intent("move", mark.id, distance=each) for each in sorted(lengths, reverse=True) if 0 < each <= closing]
+        usual = [
+            Intent("move", mark.id, distance=each) for each in sorted(lengths, reverse=True) if 0 < each <= closing
+        ]
     buttons = [
         Button(priced(fight, fighter, move), str(ids.Go(*actor.start, move.target or 0, move.distance)))
         for move in dict.fromkeys(usual)
@@ -111,8 +114,29 @@ def moves(actor: Actor, mark: AnyFighter | None, distance_page: int = 0, mark_pa
     if len(others) > 1:
         rows.append(paging.menu("Move by someone else", ids.Towards(*actor.start), others, describe_mark, mark_page))
     by = mark or fight.nearest_enemy(fighter)
-    text = f"{plain(by.name)} is {fight.gap(fighter, by)} {fight.system.unit} away." if by else ""
-    return Message(actor.heading("moves", text), rows)
+    return Message(actor.heading("moves", _how_far(fight, fighter, by)), rows)
+
+
+def _how_far(fight: AnyFight, fighter: AnyFighter, other: AnyFighter | None) -> str:
+    if other is None:
+        return ""
+    gap = fight.gap(fighter, other)
+    where = "in reach" if gap <= fight.system.reach else f"{gap} {fight.system.unit} away"
+    return f"{plain(other.name)} is {where}."
+
+
+def moves_together(fight: AnyFight, record: Record, group: Sequence[AnyFighter]) -> Message:
+    """The moves of whichever of the group is furthest from an enemy, since the others stop on reaching theirs."""
+
+    def room(fighter: AnyFighter) -> int:
+        return choices.moves_by(fight, fighter, None)[0]
+
+    leader = max(distance.one_for_each_spot(group), key=room)
+    buttons = [
+        Button(priced(fight, leader, move), str(ids.Go(*ids.moment(record), ids.ALL, move.target or 0, move.distance)))
+        for move in choices.others(fight, leader, moves=True)
+    ]
+    return Message([Embed(f"{plain(names(fighter.name for fighter in group))} move…")], in_rows(buttons, 3))
 
 
 def actions_of(actor: Actor) -> list[Intent]:

@@ -7,14 +7,14 @@ from bot.fights.record import Record
 from bot.views import defence_prompt, ids, setup
 from bot.views.labels import LABEL, capitalised, label, priced, squeezed, wording
 from bot.views.message import ROW, Button, Row, in_rows, size
-from bot.views.text import names
+from bot.views.text import names, runs
 from rules.analysis import choices, tapping
 from rules.core.actions import Action
 from rules.core.fight import AnyFight
 from rules.core.refusal import listed
 from rules.core.state import AnyFighter
 from rules.core.system import Step
-from rules.engine import legality
+from rules.engine import legality, rounds
 
 MOST_ROWS = 4  # the fifth is for the message's own buttons
 _SAMPLED = 4  # fighters asked about, of all who are waited for: it keeps a battle as quick as a duel
@@ -59,13 +59,16 @@ def footer(fight: AnyFight) -> str:
     if encounter.ended or not encounter.in_round:
         return waiting_line(fight)
     if encounter.pending:
-        line = waiting_line(fight)
-        if len(encounter.pending) > 1 and len({pending.target for pending in encounter.pending}) == 1:
-            return f"{line[:-1]} against {defence_prompt.blows_line(fight, encounter.pending)}."
-        return line
+        return f"{waiting_line(fight)} {defence_prompt.hint(fight)}".strip()
     step = legality.step(fight)
     lines = [_turn_line(fight, step, gm=False)]
-    if not step.choices:
+    if step.choices or not step.waiting:
+        return lines[0]
+    if not rounds.opposed(fight):
+        skipped = [fighter.name for fighter in tapping.onward(fight, step).skipped]
+        if skipped:
+            lines.append(f"No enemy is in sight. Closing the {fight.system.round_name} skips {names(skipped)}.")
+    else:
         # In a crowd of NPCs the GM is told on asking, under More….
         told = (each for each in step.waiting if each.owner or len(step.waiting) == 1)
         unable = (each for each in _by_hand(told)[:_SAMPLED] if not choices.can_attack(fight, each))
@@ -227,20 +230,22 @@ def skip_token(onward: tapping.Onward) -> int:
 
 
 def _onward_label(fight: AnyFight, onward: tapping.Onward) -> tuple[str, bool]:
-    """The label, and whether it names all who would be skipped. One that doesn't asks first."""
+    """The label, and whether the button can act at once. One that can't name all whom it skips asks first."""
     if onward.kind == "autopilot":
         return "Play autopilot", True
     if onward.unopposed:
         form = f"Close {fight.system.round_name} · skips {{}}"
     elif onward.kind == "close":
-        form = f"Skip {{}}, close {fight.system.round_name}"
+        form = f"Skip {{}}; close {fight.system.round_name}"
     else:
         form = "Skip {}"
     skipped, room = onward.skipped, LABEL - len(form.format(""))
     if len(skipped) < 2:
         return form.format(squeezed(skipped[0].name, room) if skipped else "turn"), True
     if len(skipped) <= _NAMED:
-        who = names(fighter.name for fighter in skipped)
-        if size(who) <= room and not who.endswith(" more"):
+        who = runs(fighter.name for fighter in skipped).replace(" › ", ", ")
+        if size(who) <= room:
             return form.format(who), True
-    return form.format(f"{len(skipped)} fighters") + "…", False
+    counted = form.format(f"{len(skipped)} fighters")
+    # With no enemy left, little is lost, and the footer has the names.
+    return (counted, True) if onward.unopposed else (f"{counted}…", False)

@@ -6,6 +6,7 @@ from typing import Literal
 from msgspec import Struct
 
 from rules.core.fight import AnyFight
+from rules.core.refusal import Refusal
 from rules.core.state import AnyFighter
 from rules.core.system import Step
 from rules.engine import access, acting, legality, rounds
@@ -42,6 +43,15 @@ def candidates(
         else:
             found.others.append(fighter)
     return found
+
+
+def together(fight: AnyFight, caller: Caller) -> list[AnyFighter]:
+    """The caller's own whom the step waits for, but for those on autopilot: what "all" means on a button."""
+    own = {fighter.id for fighter in access.owned(fight, caller)}
+    group = [fighter for fighter in legality.step(fight).waiting if fighter.id in own and not fighter.autopilot]
+    if not group:
+        raise Refusal("The fight waits for none of your fighters now.")
+    return group
 
 
 class Onward(Struct, frozen=True):

@@ -9,6 +9,8 @@ from rules.core.state import Order, Pending
 from rules.engine import access, acting
 from rules.engine.commands import Caller, Command
 
+_HABITS = {"auto": "let the bot choose the defence", "none": "take the blow"}
+
 
 class AnswerAll(Command, frozen=True):
     fighter: int
@@ -36,7 +38,11 @@ def answer_by_order(fight: AnyFight, caller: Caller, command: AnswerAll) -> None
     (fighter,) = access.find_commanded(fight, caller, command.fighter)
     if command.always:
         fighter.defence = command.order
-        fight.did(fighter, "always", thing=command.order)
+        fight.did(
+            fighter,
+            "always",
+            thing=_HABITS.get(command.order) or fight.system.verb_names.get(command.order, command.order),
+        )
     if not answer_all(fight, {fighter.id}, command.order):
         raise Refusal(f"No attack waits on {fighter.name}. /orders sets a defence for those to come.")
     acting.introduce(fight, caller, [fighter])

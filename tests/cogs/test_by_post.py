@@ -1,0 +1,139 @@
+"""Playing by post: one prompt, one ping and one clock for a defender, standing answers, and queued actions."""
+
+import json
+
+from tests.cogs.kit import duel, exported, kinds, pinged, posts_since, state, tap, waiting
+
+BLOW = '/attack fighter:"Bear {}" target:{} dice:8'
+
+
+async def bears(server, count=3, **orders):
+    await server.do("/encounter start system:first-legends")
+    await server.do(f"/npc add template:Bear count:{count}", **orders)
+    await server.do("/join character:Knight", by=server.ann)
+    await server.do("/join character:Archer", by=server.bob)
+    return await server.do("/next")
+
+
+async def test_blows_on_one_defender_share_a_prompt_and_a_ping(server):
+    await bears(server)
+    assert pinged(await server.do(BLOW.format(1, "Knight"))) == [server.ann.id]
+    second = await server.do(BLOW.format(2, "Knight"))
+    assert pinged(second) == [] and "against Bear 1, then Bear 2" in second
+    assert kinds(second).count("defend") <= 5 and len(kinds(second)) <= 9
+    answered = await server.press("Best defence for all 2", server.ann)
+    assert not (await state(server)).encounter.pending and not answered.private
+
+
+async def test_and_one_clock(server):
+    await bears(server)
+    await server.do("/encounter set option:timeout value:10m", BLOW.format(1, "Knight"))
+    await server.env.advance_time(400)
+    await server.do(BLOW.format(2, "Knight"))
+    await server.env.advance_time(210)
+    assert not (await state(server)).encounter.pending
+
+
+async def test_the_autopilots_blows_come_together_too(server):
+    await server.do("/encounter start system:first-legends", "/npc add template:Bear count:6 autopilot:true")
+    await server.do("/join character:Knight", by=server.ann)
+    opened = await server.do("/next")
+    fight = await state(server)
+    assert len(fight.encounter.pending) > 1 and pinged(opened) == [server.ann.id]
+    assert all(fighter.stance.attacks for fighter in fight.fighters.values() if fighter.autopilot)
+
+
+async def test_a_second_defender_has_one_button_that_opens_their_own_answers(server):
+    await bears(server)
+    both = await server.do(BLOW.format(1, "Knight"), BLOW.format(2, "Archer"))
+    assert "Take · Archer" in both.labels and len(kinds(both)) <= 9
+    assert (await server.press("Defend Knight", server.bob)).refused
+    own = await server.press("Defend Knight", server.ann)
+    assert own.private
+    await server.press("Take", server.ann, on=own)
+    assert await waiting(server) == ["Archer"]
+
+
+async def test_each_of_many_defenders_can_be_reached(server):
+    await server.do("/encounter start system:first-legends", "/npc add template:Bear count:7")
+    await server.do("/npc add template:Knight count:7 side:party defence:ask", "/next")
+    await server.do('/attack fighter:Bear* target:party dice:"8 8 8 8 8 8 8"')
+    chosen = await server.choose("Knight 1", await server.press("Defend another"))
+    await server.press("Take", on=chosen)
+    assert await waiting(server) == [f"Knight {number}" for number in range(2, 8)]
+
+
+async def test_a_prompt_loses_its_buttons_by_the_press_that_answers_it(server):
+    await bears(server)
+    prompt = await server.do(BLOW.format(1, "Knight"))
+    assert (await tap(server, "defend", prompt, server.bob)).refused and "defend" in kinds(prompt)
+    await tap(server, "defend", prompt, server.ann)
+    assert not kinds(prompt)
+
+
+async def test_always_do_this_ends_the_questions(server):
+    await server.do("/encounter start system:dawn-of-legends", "/npc add template:Bandit count:3 autopilot:true")
+    await server.do("/join character:Bear", by=server.ann)
+    asked = await server.do('/next dice:"18 14 10 3"')
+    assert pinged(asked) == [server.ann.id]
+    assert pinged(await server.press("Take", server.ann)) == []
+    assert (await server.press("Always do this", server.bob)).refused
+    await server.press("Always do this", server.ann)
+    await server.press("Always take", server.ann)
+    assert (await server.fighter("Bear"))["defence"] == "none"
+    assert not (await state(server)).encounter.pending
+
+
+async def test_an_action_typed_out_of_turn_is_queued_with_one_tap(server):
+    await duel(server, "dawn-of-legends", "defence:none", begin=False)
+    await server.do('/next dice:"18 3"')
+    early = await server.ask("/attack target:Bandit", by=server.ann)
+    assert early.refused and kinds(early) == ["queue"]
+    await tap(server, "queue", early, server.ann)
+    assert not kinds(early)
+    assert "Queued: Attack → Bandit" in await server.press("More", server.ann)
+    assert "queued action" in await server.do("/next")
+    assert (await server.fighter("Swordmaster"))["last_attack"]
+
+
+async def test_a_queued_action_can_be_taken_back_and_other_refusals_offer_none(server):
+    await duel(server, "dawn-of-legends", begin=False)
+    await server.do('/next dice:"18 3"')
+    assert not kinds(await server.ask("/attack target:Nobody", by=server.ann))
+    await tap(server, "queue", await server.ask("/move distance:-2", by=server.ann), server.ann)
+    await server.press("More", server.ann)
+    await server.press("Take back", server.ann)
+    await server.do("/next")
+    assert await waiting(server) == ["Swordmaster"]
+
+
+async def imported_elsewhere(server):
+    await duel(server)
+    channel = server.guild.create_text_channel("other")
+    opened = await server.do("/encounter import", channel=channel, file=("fight.json", await exported(server)))
+    return channel, opened
+
+
+async def test_an_imported_owner_is_pinged_only_once_they_have_acted_there(server):
+    channel, opened = await imported_elsewhere(server)
+    assert server.ann.id not in pinged(opened)
+    assert pinged(await server.do("/attack fighter:Bandit target:Knight dice:2", channel=channel)) == []
+    await server.do("/take", by=server.ann, channel=channel)
+    assert server.ann.id in pinged(await server.do("/next", channel=channel))
+
+
+async def test_carrying_an_imported_party_over_pings_no_stranger_either(server):
+    channel, _ = await imported_elsewhere(server)
+    lines = "/encounter end", "/encounter start system:first-legends carry:true", "/npc add template:Bandit", "/next"
+    assert pinged(await server.do(*lines, channel=channel)) == [server.gm.id]
+
+
+async def test_a_reminder_pings_those_who_played_here_before_the_import_and_no_stranger(server):
+    await duel(server)
+    document = json.loads(await exported(server))
+    document["fighters"][0]["owner"] = str(server.bob.id)
+    await server.do("/encounter end")
+    await server.do("/encounter import", file=("fight.json", json.dumps(document).encode()))
+    began = await server.do("/encounter set option:timeout value:10m")
+    await server.env.advance_time(310)
+    assert pinged(posts_since(server, began)[0]) == [server.ann.id]
