@@ -39,10 +39,6 @@ def token(thing: Intent | str | list[int]) -> int:
     return zlib.crc32(msgspec.json.encode(thing))
 
 
-def make(kind: str, *parts: int | str) -> str:
-    return ":".join(map(str, (kind, *parts)))
-
-
 class Status(Id, frozen=True, tag="status"):
     pass
 

@@ -92,11 +92,11 @@ async def carry_out(request: Request, response: Response) -> None:
         request.spent = lambda outcome: response.redraw(outcome.fight, outcome.record)
         await request.act(response.command)
     else:
-        request.spent = partial(_rows_left, request)
+        request.spent = partial(rows_left, request)
         await request.act(response)
 
 
-def _rows_left(request: Request, outcome: Outcome) -> list[Row] | None:
+def rows_left(request: Request, outcome: Outcome) -> list[Row] | None:
     """A private menu serves once. A public message loses the buttons of the wait that the press has ended."""
     message = request.interaction.message
     if message is None:

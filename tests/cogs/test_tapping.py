@@ -117,8 +117,8 @@ async def test_the_gm_taps_for_an_absent_player(server, system):
 async def test_a_gm_with_several_npcs_is_asked_which(server):
     opened = await duel(server, npc="count:3")
     which = await tap(server, "attack", opened)
-    assert which.labels == ["Bandit 1", "Bandit 2", "Bandit 3", "Knight"]
-    assert "Bandit 2" in await tap(server, "strike", await tap(server, "attack", which, number=1))
+    assert which.labels == ["All 3 · Bandit 1–3", "Bandit 1", "Bandit 2", "Bandit 3", "Knight"]
+    assert "Bandit 2" in await tap(server, "strike", await tap(server, "attack", which, number=2))
 
 
 async def test_a_gms_tap_declares_only_for_the_side_that_is_asked(server):
