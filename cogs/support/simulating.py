@@ -59,7 +59,7 @@ async def staged(
     elif here:
         fight = here
     else:
-        raise Refusal("There is no fight in this channel. Give a scene and a party, or a party and vary.")
+        raise Refusal("There is no fight in this channel. Give a scene or a party, or open one with /encounter start.")
     if vary and not candidates(series.kind_typed(vary), series.kinds(fight)):
         shelves, system = sheets.bot_of(request).shelves, fight.system
         template = await sheets.named(shelves, request.caller.id, system.key, system, vary)

@@ -96,3 +96,23 @@ async def test_a_bad_file_is_refused_and_saves_nothing(server):
     for content in (b"", b"\x89PNG\r\n\x1a\n\x00\xff", b"[1, 2]"):
         assert (await server.ask("/character import", file=("g.json", content))).refused
     await server.refuses("/character export", "/character create")
+
+
+async def test_namesakes_in_two_games_are_both_kept_and_told_apart_by_system(server):
+    await server.do("/character import", file=FILE)
+    form = await server.do("/character create system:heroic-combat")
+    assert not (await submit(server.gm, form, **named(form, "Gawain"))).refused
+    for command in ("show", "edit", "export", "delete"):
+        await server.refuses(f"/character {command} name:Gawain", "system")
+    assert "15/15" in await server.do("/character show system:first-legends")
+    await server.do(FIRST, "/join", "/character delete name:gaw system:heroic-combat")
+    assert await pool(server, "Gawain") == 15 and "15/15" in await server.do("/character show")
+
+
+async def test_a_replacement_sends_back_the_old_file_and_can_be_mended_in_the_form(server):
+    assert not (await server.do("/character import", file=FILE)).message.attachments
+    replaced = await server.do("/character import", file=("g.toml", GAWAIN.replace(b"15", b"20")))
+    assert read_file(await replaced.file(), "old.toml").sheet == read_file(GAWAIN, "g.toml").sheet
+    edited = await submit(server.gm, await tap(server, "amend", replaced), name="Gauvain")
+    assert b"strain = 20" in await edited.file() and await server.offers("character show", "name") == ["Gauvain"]
+    assert (await tap(server, "amend", replaced)).refused
