@@ -6,8 +6,9 @@ from bot.app.client import Passado
 from bot.fights import set_up
 from bot.fights.offload import off_loop
 from bot.fights.record import Record
+from bot.fights.referee import require_live
 from bot.gateway.dispatcher import Request
-from bot.views import ids
+from bot.views import ids, paging
 from bot.views import setup as views
 from bot.views.message import Message
 from cogs.support import sheets, starting
@@ -67,7 +68,7 @@ class Setup(Cog):
         await request.reply.replace(await starting.picker(request, int(picked(request)), pressed.party))
 
     async def _open_scene(self, request: Request, pressed: views.OpenScene) -> None:
-        page = views.page_asked(picked(request))
+        page = paging.turned_to([picked(request)])
         if page is not None:
             await request.reply.replace(await starting.picker(request, pressed.distance, page=page))
             return
@@ -85,7 +86,7 @@ class Setup(Cog):
     async def _open_party(self, request: Request, pressed: views.OpenParty) -> Message | None:
         value, scenes = picked(request), await self.bot.shelves.scenes.names(request.caller.id)
         scene = _by_token(pressed.scene, list(scenes)) if pressed.scene else None
-        page = views.page_asked(value)
+        page = paging.turned_to([value])
         if page is not None:
             if not (scene and await self._offer_parties(request, pressed.distance, scene, scenes[scene], page)):
                 await request.reply.replace(await starting.picker(request, pressed.distance, page=page))
@@ -114,7 +115,7 @@ class Setup(Cog):
 
     async def _template(self, request: Request, pressed: views.Template) -> None:
         system, _ = await _as_gm(request)
-        page = views.page_asked(picked(request))
+        page = paging.turned_to([picked(request)])
         if page is None:
             await self._recruits(request, views.Recruits(int(picked(request))))
         else:
@@ -136,6 +137,7 @@ class Setup(Cog):
     async def _again(self, request: Request, pressed: views.Again) -> None:
         _, record = await _as_gm(request)
         assert record.encounter is not None
+        require_live(record, request.call)
         before = await set_up.before_first_round(self.bot.database, record)
         opened = await off_loop(opening.again, before, record.encounter)
         await request.act(End())

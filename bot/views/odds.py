@@ -2,8 +2,8 @@
 
 from collections.abc import Mapping
 
+from bot.views.labels import wording
 from bot.views.message import Embed, Message, abridged, cut
-from bot.views.prompt import wording
 from bot.views.text import bar, bold, counted, percent, plain, unmarked
 from rules.analysis.odds import Outlook
 from rules.analysis.series import Series, most_beaten

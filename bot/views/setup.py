@@ -5,16 +5,15 @@ from collections.abc import Mapping, Sequence
 from msgspec.structs import replace
 
 from bot.fights.record import Record
-from bot.views import ids
+from bot.views import ids, paging
 from bot.views.characters import summary
-from bot.views.message import OPTIONS, Button, Choice, Embed, Menu, Message, Row, abridged, in_rows
+from bot.views.message import Button, Choice, Embed, Menu, Message, Row, abridged, in_rows
 from bot.views.text import plain
 from rules.core.fight import AnyFight
 from rules.registry import SYSTEMS
 from rules.sheets.character import Character
 
 NO_PARTY = "none"
-_PAGE = "page "  # starts the value of the choice that turns a menu's page
 _DISTANCES = {0: "In melee", 5: "A few steps apart", 10: "Close", 20: "A charge away", 50: "At bowshot", 100: "Far off"}
 _COUNTS = (1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 12, 15, 20)
 
@@ -80,20 +79,8 @@ def after_buttons(fight: AnyFight, record: Record) -> list[Button]:
     return [Button("End the fight", str(EndFight(*moment)), "primary"), Button("Play again", str(Again(*moment)))]
 
 
-def paged_menu(placeholder: str, menu: ids.Id, choices: Sequence[Choice], page: int = 0) -> Menu:
-    """A menu of any length. If the choices don't all fit, the last one turns the page."""
-    if len(choices) <= OPTIONS:
-        return Menu(placeholder, str(menu), choices)
-    size = OPTIONS - 1
-    pages = -(-len(choices) // size)
-    page %= pages
-    turn = Choice("More…", f"{_PAGE}{page + 1}", f"This is page {page + 1} of {pages}")
-    return Menu(placeholder, str(menu), [*choices[page * size : (page + 1) * size], turn])
-
-
-def page_asked(value: str) -> int | None:
-    """The page that a menu's chosen value turns to, if it is not a real choice."""
-    return int(value.removeprefix(_PAGE)) if value.startswith(_PAGE) else None
+def _menu(placeholder: str, kind: ids.Id, choices: Sequence[Choice], page: int) -> Menu:
+    return paging.menu(placeholder, kind, choices, lambda choice: choice, page)
 
 
 def choice_of_start(
@@ -107,22 +94,22 @@ def choice_of_start(
         return Message([Embed(f"Which game does {plain(party)} play?", "This founds the party.")], rows)
     if scenes:
         prepared = [Choice(name, str(ids.token(name)), SYSTEMS[key].title) for name, key in scenes.items()]
-        rows.append(paged_menu("Or open a scene of yours", OpenScene(distance), prepared, page))
+        rows.append(_menu("Or open a scene of yours", OpenScene(distance), prepared, page))
     if parties:
-        rows.append(paged_menu("Or bring a party", OpenParty(distance, ""), parties, page))
+        rows.append(_menu("Or bring a party", OpenParty(distance, ""), parties, page))
     return Message([Embed("A fight in which game?", "You will be its GM.")], rows)
 
 
 def choice_of_party(distance: int, scene: str, parties: Sequence[Choice], page: int = 0) -> Message:
     choices = [*parties, Choice("No party", NO_PARTY)]
-    menu = paged_menu("Choose a party", OpenParty(distance, str(ids.token(scene))), choices, page)
+    menu = _menu("Choose a party", OpenParty(distance, str(ids.token(scene))), choices, page)
     return Message([Embed(f"Who plays {plain(scene)}?")], [menu])
 
 
 def choice_of_template(names: Sequence[str], page: int = 0) -> Message:
     choices = [Choice(name, str(ids.token(name))) for name in names]
     text = "/npc create makes templates of your own."
-    return Message([Embed("Add whom?", text)], [paged_menu("Choose a template", Template(), choices, page)])
+    return Message([Embed("Add whom?", text)], [_menu("Choose a template", Template(), choices, page)])
 
 
 def choice_of_number(record: Record, character: Character, how: Recruits) -> Message:

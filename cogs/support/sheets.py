@@ -89,7 +89,3 @@ async def act_with_sheet(
         return replace(message, embeds=[*message.embeds, *sheet.embeds], rows=rows, files=sheet.files)
 
     await request.act(command, restyle=with_sheet)
-
-
-async def join(shelves: Shelves, request: Request, typed: str | None, side: str | None) -> Message | None:
-    return await bot_of(request).cogs["Roster"]._join(request, typed, side)  # type: ignore

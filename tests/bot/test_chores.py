@@ -1,6 +1,7 @@
 """passado backup, copy, prune and forget."""
 
 import asyncio
+import re
 import time
 
 import pytest
@@ -10,10 +11,12 @@ from bot.app import cli
 from bot.storage.shelf import CHARACTERS, Shelves
 from rules.engine import commands as c
 from rules.sheets.character import ready_made
+from tests.bot.campaigns import campaign, lost
 from tests.bot.fights import BLOW, SYSTEM, begin, call, contents, execute, opened, referee_of, wounds, wounds_in
 from tests.standin import ANN, GM
 
 KNIGHT = ready_made(SYSTEM)["Knight"]
+CAMPAIGN = ("parties", "scenes", "house_conditions")
 
 
 @pytest.fixture
@@ -61,8 +64,9 @@ async def test_everything_moves_to_postgres_and_back(passado, sqlite_url, postgr
         await referee.act(call(channels[0]), c.SetOption("timeout", "1h"), default)
         for command in (c.Join(KNIGHT), c.Next(), BLOW):
             await referee.act(call(channels[0]), command)
+        await campaign(referee)
         before = await contents(database)
-    assert all(before[table] for table in ("journal", "alarms", "sheets", "defaults"))
+    assert all(before[table] for table in ("journal", "alarms", "sheets", "defaults", *CAMPAIGN))
     back = f"sqlite:///{tmp_path}/back.db"
     for source, target in ((sqlite_url, postgres_url), (postgres_url, back)):
         assert (await passado(source, "copy", target))[0] == 0
@@ -95,7 +99,7 @@ async def test_prune_deletes_only_fights_that_ended_long_ago(passado, database, 
     assert await wounds(url, old) == 1
 
 
-async def test_forget_deletes_what_is_theirs_and_names_open_fights(passado, database, url):
+async def test_forget_deletes_what_is_theirs_and_takes_them_out_of_open_fights(passado, database, url):
     referee, shelves = referee_of(database), Shelves(database)
     ended, still_open = await begin(referee), await begin(referee)
     others = await begin(referee, gm=ANN * 10)  # an id that has hers in it
@@ -107,10 +111,36 @@ async def test_forget_deletes_what_is_theirs_and_names_open_fights(passado, data
     for user in (ANN, GM):
         await shelves.put(user, CHARACTERS, KNIGHT)
         await database.write(shelves.new_default(user, SYSTEM, "timeout", "1h"))
+    key = await campaign(referee)
     status, said = await passado(url, "forget", ANN)
-    assert status == 0 and f"deleted: 1. They are still in open fights, in the channels {still_open}." in said
+    assert status == 0 and "deleted: 2" in said and "without them: 1" in said
+    assert not re.search(rf"\b{ANN}\b", str(await contents(database)))
+    assert not (await referee.parties.read(key)).party.members
+    record = (await referee.act(call(still_open), BLOW)).record  # though it still remembers her fighter
+    assert [fighter.name for fighter in record.encounter.fighters.values()] == ["Target"]
     left = {table: {row[0] for row in rows} for table, rows in (await contents(database)).items()}
     assert (left["journal"], left["sheets"], left["defaults"]) == ({still_open, others}, {GM}, {GM})
+    await passado(url, "forget", GM)
+    left = await contents(database)
+    assert {row[0] for row in left["journal"]} == {others} and not any(left[table] for table in CAMPAIGN)
+
+
+async def test_prune_drops_deleted_parties_and_old_undo_steps_but_no_living_party_or_scene(passado, database, url):
+    long_ago, today = referee_of(database, clock=lambda: time.time() - 40 * 86400), referee_of(database)
+    living, deleted, recent = await campaign(long_ago, "A"), await campaign(long_ago, "B"), await campaign(today, "C")
+    await long_ago.parties.delete(deleted, 1, c.Caller(GM, "gm"))
+    await passado(url, "prune", "--days", 30)
+    assert await today.parties.rows.load(deleted) is None and await lost(today, living) == 3
+    assert [len((await today.parties.read(key)).history) for key in (living, recent)] == [0, 1]
+    assert list(await Shelves(database).scenes.names(GM)) == ["A", "B", "C"]
+
+
+async def test_a_backup_holds_parties_and_scenes(passado, sqlite_url, tmp_path):
+    async with opened(sqlite_url) as database:
+        key = await campaign(referee_of(database))
+        await passado(sqlite_url, "backup", "copy.db")
+    async with opened(f"sqlite:///{tmp_path}/copy.db") as copy:
+        assert await lost(referee_of(copy), key) == 3 and await Shelves(copy).scenes.get(GM, "Heroes")
 
 
 @pytest.mark.parametrize("words", [["prune", "--days", "-1"], ["forget", "ann"], ["forget", "12"]])

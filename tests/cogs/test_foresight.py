@@ -1,17 +1,25 @@
 """/odds, /simulate and `passado simulate`."""
 
 import asyncio
+import pickle
 import re
+import subprocess
+import sys
+from pathlib import Path
 
 import pytest
 
 from bot.app.cli import main
-from bot.simulation import pool
+from bot.simulation import pool, worker
 from rules.analysis import simulation
 from rules.core.refusal import Refusal
+from rules.engine import lifecycle
 from rules.registry import SYSTEMS
 from tests.cogs.kit import FIRST, GAWAIN, duel, every_system, everything_in, exported, has, hero
-from tests.table import Table
+from tests.endless import Endless
+from tests.table import GM, Table
+
+ROOT = Path(__file__).parents[2]
 
 
 @every_system
@@ -50,8 +58,38 @@ async def test_a_simulation_stops_at_its_time_limit_and_a_gm_sees_everyone(serve
     await server.refuses("/simulate", "two sides", by=server.ann)
     await server.refuses("/simulate runs:0", "20,000")
     server.bot.simulations.time_limit = 0
+    await server.refuses("/simulate", "time limit")
+    server.bot.simulations.time_limit = 1
     answer = await server.do("/simulate runs:20000")
-    assert "time limit" in answer and has(answer, 1) and "Zorgoth" in answer
+    assert "time limit" in answer and "Zorgoth" in answer
+
+
+def endless_job(seconds):
+    encounter, _ = lifecycle.start(Endless(), GM.id)
+    return worker.Job(Endless, encounter, 1, seconds)
+
+
+async def test_the_time_limit_holds_inside_a_fight():
+    job = endless_job(0.05)
+
+    async def progress(done):
+        assert done == 0
+
+    with pytest.raises(Refusal, match="time limit"):
+        await pool.Simulations(job.seconds).run(1, Endless(), job.encounter, 1, progress)
+
+
+def test_a_worker_in_mid_fight_ends_when_the_bot_is_gone():
+    command = [sys.executable, "-c", "from bot.simulation.worker import main; main()"]
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, cwd=ROOT) as process:
+        try:
+            process.stdin.write(pickle.dumps(endless_job(3600)))
+            process.stdin.close()
+            assert process.stdout.read(worker.HEADER)
+            process.stdout.close()  # as the system does for a process that is killed
+            assert process.wait(60) == 0
+        finally:
+            process.kill()
 
 
 async def test_each_person_has_one_simulation_which_reports_progress_and_can_be_stopped(monkeypatch):
@@ -97,3 +135,21 @@ def test_the_terminal_reads_files_and_names_the_one_at_fault(tmp_path, capsys):
     for rest, cause in (([str(bad)], "bad.toml"), (["none.toml"], "none.toml"), (["Bear", "--set", "x=1"], "“x”")):
         assert main(["simulate", str(good), "--against", *rest]) == 1
         assert cause in capsys.readouterr().err
+
+
+def test_the_terminal_varies_an_enemy_and_writes_the_chart(tmp_path, capsys):
+    chart = tmp_path / "chart.png"
+    line = f"simulate Knight Archer --system first-legends --vary bandit --runs 20 --seed 1 --chart {chart}"
+    assert main(line.split()) == 0
+    assert "4 times in 5" in capsys.readouterr().out and chart.read_bytes().startswith(b"\x89PNG")
+
+
+async def test_the_terminal_plays_a_stored_scene_against_a_stored_party(server, monkeypatch, tmp_path, capsys):
+    await server.do(f"{FIRST} party:Knights", "/join character:Knight", "/npc add template:Wolf")
+    await server.do("/scene save name:Den", "/encounter end")
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("DATABASE_URL", f"sqlite:///{tmp_path}/passado.db")
+    words = ["simulate", "--scene", "den", "--party", "knights", "--runs", "5"]
+    assert await asyncio.to_thread(main, words) == 1 and "--gm" in capsys.readouterr().err
+    assert await asyncio.to_thread(main, [*words, "--gm", str(server.gm.id)]) == 0
+    assert re.search(r"(?s)Knight: .*Wolf: ", capsys.readouterr().out)

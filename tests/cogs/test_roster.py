@@ -55,7 +55,7 @@ async def test_a_latecomer_waits_for_the_gms_button(server, system):
     await tap(server, "admit", asked)
     assert (await server.fighter(hero(system, 1)))["owner"] == str(server.bob.id)
     assert set(due) <= set(await waiting(server))
-    assert (await tap(server, "admit", asked)).refused
+    assert "admit" not in kinds(asked)
 
 
 async def test_a_latecomer_can_be_turned_away(server):

@@ -43,8 +43,8 @@ async def test_every_template_is_within_reach(server):
     for number in range(26):
         await server.do("/npc import", file=("g.toml", GAWAIN.replace(b"Gawain", b"G%02d" % number)))
     first = await server.press("Add enemies", on=await server.do(FIRST))
-    assert len(choices(first)) == 25
-    await server.press("1", on=await server.choose("G25", await server.choose("More", first)))
+    assert len(choices(first)) <= 25
+    await server.press("1", on=await server.choose("G25", await server.choose("Next page", first)))
     assert (await fighters(server))[0].name == "G25"
 
 
