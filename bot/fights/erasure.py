@@ -30,7 +30,7 @@ async def erase(referee: Referee, user: int) -> Erased:
     changed = []
     for channel in channels:
         try:
-            changed.append(await _erase_from(referee, Call(channel, None, Caller(user, ""))))
+            changed.append(await _erase_from(referee, channel, user))
         except Refusal:
             continue  # it has ended meanwhile, and is deleted below
     if channels:
@@ -41,13 +41,12 @@ async def erase(referee: Referee, user: int) -> Erased:
     return Erased(deleted, changed)
 
 
-async def _erase_from(referee: Referee, call: Call) -> Outcome:
-    user = call.caller.id
-    if open_fight(await referee.read(call.channel)).encounter.gms == (user,):
-        return await referee.act(call, End())
+async def _erase_from(referee: Referee, channel: int, user: int) -> Outcome:
+    if open_fight(await referee.read(channel)).encounter.gms == (user,):
+        return await referee.act(Call(channel, None, Caller(user, "")), End())
 
     async def without_them(record: Record) -> tuple[AnyEncounter, list[Entry], Work]:
         encounter, entry = await off_loop(erasing.without, open_fight(record).encounter, user, referee.dice())
         return encounter, [entry], maintenance.blank_fight(record.channel, record.fight, record.version + 1)
 
-    return await referee.open_with(call, without_them)
+    return await referee.open_with(Call(channel, None, Caller(0, "")), without_them)

@@ -86,8 +86,6 @@ async def start(request: Request, wanted: Wanted) -> Message | None:
         return await _ask_for_game(request, wanted)
     scene = await scene_named(request, wanted.scene) if wanted.scene else None
     notes: list[str] = []
-    if wanted.carry:
-        await bot.referee.read(request.channel)  # or a fight that has been deleted might be carried from memory
 
     async def make(record: Record) -> tuple[AnyEncounter, list[Entry], Work]:
         require_no_fight(record)
