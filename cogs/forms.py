@@ -48,7 +48,9 @@ class Forms(Cog):
         await route(interaction, {Form: self._submit, Blank: self._blank, Amend: self._amend, Mend: self._mend})
 
     async def _blank(self, request: Request, pressed: Blank) -> None:
-        await open_form(request, Form(pressed.system, "", pressed.place), forms.form(SYSTEMS[pressed.system], None))
+        await open_form(
+            request, Form(pressed.system, "", pressed.place), await off_loop(forms.form, SYSTEMS[pressed.system], None)
+        )
 
     async def _amend(self, request: Request, pressed: Amend) -> None:
         form = Form(pressed.system, pressed.editing, pressed.place)
@@ -103,7 +105,7 @@ class Forms(Cog):
     async def _refit(self, request: Request, form: Form, character: Character) -> None:
         group = await _fighters(request, form)
         command = bestiary.Mend(group[0].id, group[-1].id, character)
-        await sheets.act_with_sheet(request, command, character, "Read", [each.id for each in group])
+        await sheets.act_with_sheet(request, command, character, sheets.READ, [each.id for each in group])
 
 
 async def setup(bot: Passado) -> None:

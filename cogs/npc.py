@@ -86,7 +86,7 @@ class Npcs(Cog):
             if template:
                 await request.act(command)
             else:
-                await sheets.act_with_sheet(request, command, character, "Read" if file else "Assumed for")
+                await sheets.act_with_sheet(request, command, character, sheets.READ if file else sheets.ASSUMED)
 
         await self.handle(interaction, add_npcs)
 

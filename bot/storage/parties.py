@@ -51,6 +51,7 @@ class _Document(Struct):
     format: int
     roster: msgspec.Raw
     fights: dict[int, tuple[int, ...]]
+    edited: frozenset[int]
     receipts: tuple[int, ...]
 
 
@@ -99,7 +100,7 @@ class PartyRows:
     async def load(self, key: int) -> StoredParty | None:
         for row in await self._database.read(select(parties).where(parties.c.id == key)):
             document = msgspec.json.decode(row.document, type=_Document)
-            party = Party(unpacked(row.system, document.roster), document.fights)
+            party = Party(unpacked(row.system, document.roster), document.fights, document.edited)
             history = msgspec.json.decode(row.history, type=tuple[Earlier, ...])
             return StoredParty(row.id, row.server, party, row.version, row.deleted, document.receipts, history)
         return None
@@ -107,7 +108,7 @@ class PartyRows:
     def write(self, stored: StoredParty, now: float) -> Work:
         """Returns the work that stores the party as the successor of `stored.version`."""
         party = stored.party
-        document = _Document(FORMAT, packed(party.roster), dict(party.fights), stored.receipts)
+        document = _Document(FORMAT, packed(party.roster), dict(party.fights), party.edited, stored.receipts)
         row = {
             "server": stored.server,
             "owner": party.roster.gms[0],

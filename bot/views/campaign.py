@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from bot.views import story
 from bot.views.audience import Audience
+from bot.views.cards import parts
 from bot.views.message import Colour, Embed, Message, abridged
 from bot.views.text import aside, bold, dotted, indented, names, plain, unmarked
 from rules.core import counters
@@ -69,7 +70,7 @@ def party(shown: Party) -> Message:
 
 def changed(change: Change) -> Message:
     roster = change.party.roster
-    lines = story.told(Audience.of(read_only(roster), gm=True), story.parts(change.entry))
+    lines = story.told(Audience.of(read_only(roster), gm=True), parts(change.entry))
     lines = lines or ["Nothing has changed."]
     if change.left_out:
         lines.append(f"✋ Left out, being in an open fight: {plain(listed(change.left_out, most=30))}.")

@@ -5,6 +5,7 @@ from typing import Literal
 
 from bot.views import ids
 from bot.views.message import OPTIONS, Button, Choice, Embed, Menu, Message, Row, abridged, cut, in_rows, paged
+from bot.views.roster import ability_lines
 from bot.views.text import bold, dotted, escaped, plain
 from rules.registry import SYSTEMS
 from rules.sheets.character import Character
@@ -52,6 +53,8 @@ def summary(character: Character) -> list[str]:
     return [
         dotted((plain(system.title), *(f"**{pool.current}/{pool.max}** {key}" for key, pool in pools if pool.max))),
         *(f"{bold(label)}: {plain(cut(text, 900))}" for label, text in system.figures(character.sheet)),
+        *ability_lines(character.sheet),
+        *(f"{bold('Ammunition')}: {plain(weapon)} {count}" for weapon, count in character.sheet.ammunition.items()),
     ]
 
 

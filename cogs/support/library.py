@@ -96,7 +96,7 @@ class Library(Struct, frozen=True):
             game, sheet = chosen.system, chosen.sheet
         if game is None:
             return characters.choice_of_game(self.shelf)
-        await open_form(request, characters.Form(game.key, "", self.shelf), forms.form(game, sheet))
+        await open_form(request, characters.Form(game.key, "", self.shelf), await off_loop(forms.form, game, sheet))
         return None
 
     async def edit(self, request: Request, name: str | None, system: str | None) -> None:

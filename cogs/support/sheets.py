@@ -22,6 +22,8 @@ from rules.engine.commands import Command
 from rules.engine.sheet_files import read_file
 from rules.sheets.character import Character, ready_made
 
+READ, ASSUMED = "Read", "Assumed for"  # how the figures of NPCs were come by
+
 
 def bot_of(request: Request) -> Passado:
     return cast(Passado, request.interaction.client)
@@ -85,7 +87,10 @@ async def act_with_sheet(
         sheet = characters.sheet(character, heading, amend)
         if not message.private and not access.sees_figures(outcome.fight, gm=False):
             return replace(message, aside=sheet)
+        figures, *notes = sheet.embeds
+        # Players are not handed the whole of a GM's own sheet.
+        shown = [figures, *notes] if message.private or heading == ASSUMED else notes
         rows = [*message.rows[: ROWS - 1], *sheet.rows]
-        return replace(message, embeds=[*message.embeds, *sheet.embeds], rows=rows, files=sheet.files)
+        return replace(message, embeds=[*message.embeds, *shown], rows=rows, files=sheet.files)
 
     await request.act(command, restyle=with_sheet)

@@ -39,13 +39,23 @@ def take_over(system: AnySystem, new: AnyFighter, old: AnyFighter) -> None:
         lost = old.pools[name].max - old.pools[name].current
         pools[name] = Pool(fresh.max - lost, fresh.max)
     new.pools, new.conditions, new.effects = pools, old.conditions, old.effects
-    uses = {ability.name: ability.uses for ability in new.sheet.abilities if ability.uses is not None}
-    new.used, new.fired = _within(old.used, uses), _within(old.fired, new.sheet.ammunition)
+    new.used = _spent(old.used, _uses(old), _uses(new))
+    new.fired = _spent(old.fired, old.sheet.ammunition, new.sheet.ammunition)
     new.defence, new.autopilot, new.orders = old.defence, old.autopilot, old.orders
 
 
-def _within(spent: Mapping[str, int], stock: Mapping[str, int]) -> dict[str, int]:
-    return {name: min(count, stock[name]) for name, count in spent.items() if name in stock}
+def _uses(fighter: AnyFighter) -> dict[str, int]:
+    return {ability.name: ability.uses for ability in fighter.sheet.abilities if ability.uses is not None}
+
+
+def _spent(spent: Mapping[str, int], old_stock: Mapping[str, int], stock: Mapping[str, int]) -> dict[str, int]:
+    """What is spent stays spent. A stock that has shrunk keeps as much as it can of what was left."""
+    kept = {}
+    for name, count in spent.items():
+        if name in stock:
+            shrunk_by = max(0, old_stock.get(name, 0) - stock[name])
+            kept[name] = min(stock[name], max(0, count - shrunk_by))
+    return kept
 
 
 def bring(fight: AnyFight, old: AnyFighter, name: str | None = None) -> AnyFighter:

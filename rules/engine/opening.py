@@ -69,7 +69,8 @@ def rehearsal(
     """A fight that is only to be simulated. It has every member, whatever fight they are in."""
     system = agreed_game(named, scene, party)
     assert system is not None
-    name = scene.name if scene else None
+    titled = scene or party
+    name = titled.name if titled else None
     settings = party.roster.settings if party else None
     opened = prepared(system, gm, name, distance, settings, scene, Party(party.roster) if party else None)
     return Fight(system, opened.encounter)

@@ -10,7 +10,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from rules.core.dice import Dice
-from rules.core.events import Entry, Joined
+from rules.core.events import Entry, Event, Joined
 from rules.core.fight import AnyFight
 from rules.core.names import fold
 from rules.core.refusal import Refusal
@@ -25,6 +25,7 @@ MOST_MEMBERS = 30
 class Party(Struct, frozen=True):
     roster: AnyEncounter  # a fighter's id is their number as a member, and the first GM owns the party
     fights: Mapping[int, tuple[int, ...]] = {}  # the channel of each open fight, with the members who are in it
+    edited: frozenset[int] = frozenset()  # the members whose sheet has changed since their last fight
 
     @property
     def name(self) -> str:
@@ -47,16 +48,15 @@ def founded(system: AnySystem, gm: int, name: str) -> Party:
 def with_sheets(party: Party, sheets: Mapping[int, Sheet]) -> Party:
     """Gives members the sheets that their owners have saved since, and leaves them their wounds."""
     fight = editable_copy(party.roster, Dice())
-    for member, sheet in sheets.items():
+    changed = {member: sheet for member, sheet in sheets.items() if sheet != party.members[member].sheet}
+    for member, sheet in changed.items():
         old, new = party.members[member], fight.fighters[member]
-        if sheet == old.sheet:
-            continue
         taken = {fold(each.name) for each in fight.fighters.values() if each is not new}
         if old.name == old.sheet.name and fold(sheet.name) not in taken:
             new.name = sheet.name
         new.sheet, new.stance = sheet, fight.system.new_stance(sheet, old.stance)
         _take_wounds(fight, new, old)
-    return replace(party, roster=fight.encounter)
+    return replace(party, roster=fight.encounter, edited=party.edited.union(changed))
 
 
 def _take_wounds(fight: AnyFight, new: AnyFighter, old: AnyFighter) -> None:
@@ -81,7 +81,14 @@ def enter(fight: AnyFight, party: Party) -> list[str]:
                 del fight.fighters[added]
             del fight.events[told:]
             notes.append(f"{member.name} is left out: {refusal}")
+        # The table has seen these figures, unless the player has changed them.
+        if member.id not in party.edited:
+            fight.events[told:] = [_without_figures(event) for event in fight.events[told:]]
     return notes
+
+
+def _without_figures(event: Event) -> Event:
+    return replace(event, figures=()) if isinstance(event, Joined) else event
 
 
 def characters(encounter: AnyEncounter) -> list[AnyFighter]:
@@ -155,7 +162,8 @@ def written_back(party: Party, channel: int, ended: AnyEncounter) -> Party:
     encounter.fighters = dict(sorted(encounter.fighters.items()))
     encounter.settings = ended.settings
     encounter.gms = tuple(dict.fromkeys((encounter.gms[0], *ended.gms)))
-    return Party(encounter, {other: members for other, members in party.fights.items() if other != channel})
+    fights = {other: members for other, members in party.fights.items() if other != channel}
+    return Party(encounter, fights, party.edited.difference(party.fights.get(channel, ())))
 
 
 def _keep(fight: AnyFight, fighter: AnyFighter, number: int) -> None:

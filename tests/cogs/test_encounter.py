@@ -152,7 +152,7 @@ async def test_the_log_comes_in_pages_and_ends_as_a_transcript(server):
     assert marks[-1] in page and marks[0] not in page
     read = page.text
     while marks[0] not in page:
-        page = await tap(server, "page", page, server.bob)
+        page = await tap(server, "log", page, server.bob)
         read += page.text
     assert all(mark in read for mark in marks) and "undone" not in read
     assert "Knight" in await server.do("/log page:1")

@@ -115,9 +115,10 @@ async def test_an_edited_and_renamed_character_keeps_the_old_wounds(server):
     form = await server.do("/character edit", by=server.ann)
     await submit(server.ann, form, name="Gauvain", figures=boxes(form)["figures"].replace("strain: 15", "strain: 20"))
     assert "10/20" in await server.do("/party show")
-    await server.do(KNIGHTS)
+    opened = await server.do("/party rest time:1m", KNIGHTS)
     assert await pool(server, "Gauvain") == 10
-    await server.do("/encounter end", KNIGHTS)
+    assert "broadsword" in opened and "shortbow" not in opened  # only an edited sheet's figures are shown again
+    assert "broadsword" not in await server.do("/encounter end", KNIGHTS)
     assert await names(server) == ["Gauvain", "Kay"]
 
 
@@ -242,3 +243,8 @@ async def test_the_limits_are_refused_with_their_figures(server, monkeypatch):
         await server.refuses(f"/party rest time:{time}", "365 days")
     await server.do(KNIGHTS)
     await server.refuses("/join character:Archer", "at most 2 members")
+
+
+async def test_a_stock_that_the_gm_raised_for_one_fight_is_not_held_against_the_next(server):
+    await wounded(server, *(f"/fighter set name:Kay field:shortbow value:{left}" for left in (30, 2)))
+    assert "shortbow 2/3" in await server.do("/party show")

@@ -146,7 +146,7 @@ async def test_the_sheet_of_npcs_just_added_is_mended_in_the_form(server):
     await server.do(FIRST, "/npc add template:Bear")
     added = await server.do("/npc add count:2", file=FILE)
     await server.do('/fighter damage name:"Gawain 2" amount:3')
-    assert "broadsword" in added and (await tap(server, "amend", added, server.ann)).refused
+    assert "broadsword" not in added and (await tap(server, "amend", added, server.ann)).refused
     form = await tap(server, "amend", added)
     await submit(server.gm, form, name="Ghost", figures=boxes(form)["figures"].replace("strain: 15", "strain: 20"))
     assert list(await fighters(server)) == ["Bear", "Ghost 1", "Ghost 2"]
