@@ -20,14 +20,14 @@ from rules.core.fight import AnyFight
 
 SHAPES = "●◆■▲★"
 PANEL, MELEE, FRAME, GAUGE = "#1e1f22", "#4a2c2e", "#e5484d", "#5c5f66"
-MARGIN, PAD, GUTTER = 12, 12, 44
+MARGIN, PAD, GUTTER = 4, 12, 36
 INNER = WIDTH - 2 * (MARGIN + PAD)
-LARGE, SMALL = 28, 24  # type that is still 12 px on a phone
-HEADING, GAP, NOTE = 42, 38, 30  # heights
-ROW, TOKEN, TOKENS_ACROSS = 50, 48, 9
+LARGE, SMALL = 30, 27  # type that is still 11 px on a phone
+HEADING, GAP, NOTE = 40, 36, 30  # heights
+ROW, TOKEN, TOKENS_ACROSS = 48, 48, 9
 MOST_BODY = 820  # pixels of fighters with their names in full; with more, each is a token
 MOST_BANDS, MOST_NOTES = 4, 8  # in a crowd
-NOTE_WIDTH = 46  # characters
+NOTE_WIDTH = 42  # characters
 
 Stack = list[Piece]
 """Those of one column who stand on one spot."""
@@ -48,7 +48,7 @@ def draw(field: Battlefield) -> bytes:
     layout = _Names if named else _Tokens
     notes = _notes(field, named)
     height = _Canvas.TOP + sum(HEADING + layout.height(band) + PAD for band in found) + GAP * max(0, len(found) - 1)
-    canvas = _Canvas(field, height + NOTE * len(notes) + 2 * MARGIN)
+    canvas = _Canvas(field, height + NOTE * len(notes) + PAD)
     canvas.title()
     canvas.line()
     for number, band in enumerate(found):
@@ -108,7 +108,7 @@ def _columns(band: Band) -> tuple[list[Piece], list[Piece]]:
 
 
 class _Canvas:
-    TOP = 196  # where the line ends, and the bands begin
+    TOP = 182  # where the line ends, and the bands begin
 
     def __init__(self, field: Battlefield, height: int) -> None:
         self.field = field
@@ -134,17 +134,17 @@ class _Canvas:
     def title(self) -> None:
         """The round, and the key to the sides."""
         title, sides = narrowed(self.field.title, 32, 230), self.field.sides[:4]
-        self.text(MARGIN + PAD, 32, title, size=32)
+        self.text(MARGIN + PAD, 28, title, size=32)
         right = float(WIDTH - MARGIN - PAD)
         room = (INNER - font(32).getlength(title) - 10) / len(sides) - 16
         for side, name in reversed(list(enumerate(sides))):
             label = narrowed(f"{_shape(side)} {name}", SMALL, room)
-            self.text(right, 32, label, _colour(side), SMALL, "rm")
+            self.text(right, 28, label, _colour(side), SMALL, "rm")
             right -= font(SMALL).getlength(label) + 16
 
     def line(self) -> None:
         """Everyone's place to scale: the first side above the line, the others below it, and the fallen on it."""
-        field, level = self.field, 116
+        field, level = self.field, 104
         everyone = [piece.position for piece in (*field.standing, *field.fallen)]
         # A melee alone is not stretched over the whole width, where it would look like a distance.
         middle, span = (min(everyone) + max(everyone)) / 2, max(max(everyone) - min(everyone), 5 * field.reach, 1)
@@ -161,7 +161,7 @@ class _Canvas:
             self.draw.line((x, level - 9, x, level + 9), INK, 3)
             half = font(SMALL).getlength(label) / 2
             if x - half >= free:
-                self.text(min(x, WIDTH - half), level + 60, label, FAINT, SMALL, "mm")
+                self.text(min(x, WIDTH - half), level + 58, label, FAINT, SMALL, "mm")
                 free = x + half + 12
         for above in (True, False):
             pieces = [piece for piece in field.standing if (piece.side == 0) == above]
@@ -193,7 +193,7 @@ class _Canvas:
         place = self.field.place(band.start, band.end)
         heading = f"⚔ In melee, at {place}" if band.melee else f"At {place}"
         if not band.melee and any(piece.engaged for piece in band.pieces):
-            heading += "; those in a frame are in melee"
+            heading += " (framed: in melee)"
         self.text(WIDTH / 2, self.y + HEADING / 2 + 2, heading, INK if band.melee else FAINT, SMALL, "mm")
         self.y += HEADING
 
@@ -269,7 +269,7 @@ class _Names:
         canvas.gauge(x, y + 36, cls.COLUMN, piece)
         if piece.conditions:
             conditions = narrowed(", ".join(piece.conditions), SMALL, cls.COLUMN - 26)
-            canvas.text(x + 26, y + ROW + 11, conditions, FAINT, SMALL)
+            canvas.text(x + 26, y + ROW + 12, conditions, FAINT, SMALL)
 
 
 class _Tokens:

@@ -114,8 +114,7 @@ class _Gathering:
             if isinstance(part, e.ConditionChanged | e.PoolChanged | e.Rolled | e.RolledUnder):
                 self._states.append(key)
         self._groups[at].append(part)
-        if not isinstance(part, e.Rolled | e.RolledUnder):
-            self._latest[name] = at
+        self._latest[name] = at
         if isinstance(part, Card) and self._brevity is not Brevity.TALLY:
             # A fall belongs under the blow that caused it.
             while self._states:
@@ -158,7 +157,7 @@ def _line(audience: Audience, alike: Sequence[Event], brevity: Brevity) -> str:
         case e.Rolled() | e.RolledUnder():
             return _roll(event, who, several)
         case e.Moved() if brevity > Brevity.BRIEF and several:
-            return f"👣 {who} move."
+            return f"🏃 {who} move."
         case e.Moved():
             return story.movement(audience, event, who, several, _objects(alike))
         case e.Did():
@@ -254,7 +253,7 @@ def _notes(audience: Audience, card: Card, brevity: Brevity) -> list[str]:
     notes: list[str] = []
     if card.outcome == "waiting":
         notes += [card.attack.weapon, *card.attack.manner]
-    elif brevity is Brevity.BRIEF:
+    elif brevity is Brevity.BRIEF and card.outcome == "hit":
         notes += card.attack.manner
     # A blow that takes no points off, such as a trip, has only its condition to tell.
     if (brevity is Brevity.BRIEF or not _losses(card)) and not _gained(audience, card, falls=True):

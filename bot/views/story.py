@@ -24,7 +24,7 @@ def told(audience: Audience, found: Sequence[Part]) -> list[str]:
         if isinstance(first, Card):
             lines.append(block(audience, first))
         elif isinstance(first, Initiative):
-            lines += [_sum(roll, name_of(roll.who)) for roll in first.rolls]
+            lines += [_sum(roll, name_of(roll.who)).replace("\n", " · ") for roll in first.rolls]
         else:
             lines.append(line(audience, loose(alike)))
     return [each for each in lines if each]
@@ -181,7 +181,7 @@ def _condition(audience: Audience, event: e.ConditionChanged, bearers: str) -> s
 
 def movement(audience: Audience, event: e.Moved, who: str, several: bool, whom: str = "") -> str:
     unit, ending = audience.system.unit, "" if several else "s"
-    text = f"👣 {who} move{ending} {event.distance} {unit}" if event.distance else f"👣 {who} stay{ending} put"
+    text = f"🏃 {who} move{ending} {event.distance} {unit}" if event.distance else f"🏃 {who} stay{ending} put"
     if event.whom:
         text += f", {'to ' if event.distance else ''}{event.gap} {unit} from {bold(whom or event.whom.name)}"
     return f"{text}."

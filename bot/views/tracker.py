@@ -8,7 +8,7 @@ from bot.views.audience import Audience
 from bot.views.message import ROOM, ROWS, Button, Colour, Embed, Message, Row, abridged, paged, size
 from bot.views.roster import Detail, roster
 from bot.views.roster import fighter_card as fighter_card
-from bot.views.text import bold, dotted, escaped, phone_lines, plain
+from bot.views.text import aside, bold, dotted, escaped, phone_lines, plain
 from rules.core.fight import AnyFight
 from rules.core.state import DRAW
 from rules.engine import access
@@ -67,7 +67,7 @@ def _pager(page: int, count: int) -> list[Row]:
 def with_prompt(embed: Embed, line: str) -> Embed:
     """Ends an embed with what the fight waits for. A command can't be tapped in a footer, so that goes in the text."""
     if line.startswith("/") or " /" in line:
-        return replace(embed, text=f"{embed.text}\n{escaped(line)}".strip())
+        return replace(embed, text=f"{embed.text}\n{aside(escaped(line))}".strip())
     return replace(embed, footer=line)
 
 

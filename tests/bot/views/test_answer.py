@@ -121,7 +121,7 @@ def test_another_fighters_deed_is_not_under_an_attacks_headline():
     table = Table("first-legends").add("Knight", side="party").add("Bandit").add("Wolf")
     table.do("/fighter set name:Wolf field:position value:60", "/next", "/orders fighter:Wolf autopilot:true")
     attack, rest = told(table.do("/attack fighter:Knight target:Bandit dice:20")).embeds
-    assert "Wolf" not in attack.text and lines(rest)[0].startswith("👣 Wolf moves")
+    assert "Wolf" not in attack.text and lines(rest)[0].startswith("🏃 Wolf moves")
 
 
 def test_those_who_cant_are_summed_up():

@@ -55,7 +55,7 @@ def test_like_deeds_share_a_line():
     table.do('/next dice:"6 1"', "/tactic fighter:enemies tactic:offensive")
     assert lines(told(table).embeds[0])[0] == "Bandit 1–7 declare offensive."
     table.do("/next", "/next", "/move fighter:enemies distance:3")
-    assert lines(told(table).embeds[0])[0] == "👣 Bandit 1–7 move 3 yd, to 5 yd from Knight."
+    assert lines(told(table).embeds[0])[0] == "🏃 Bandit 1–7 move 3 yd, to 5 yd from Knight."
 
 
 def test_initiative_becomes_the_order_of_play():
