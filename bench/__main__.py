@@ -5,11 +5,11 @@ import os
 import platform
 import sys
 
-from bench import size, speed
+from bench import neighbours, size, speed
 from rules.registry import SYSTEMS
 
 EACH_SYSTEM = {"latency": speed.latency, "load": speed.load, "foresight": speed.foresight}
-ALL_TOGETHER = {"memory": size.memory, "startup": size.startup}
+ALL_TOGETHER = {"neighbours": neighbours.neighbours, "memory": size.memory, "startup": size.startup}
 SECTIONS = [*EACH_SYSTEM, *ALL_TOGETHER]
 LONGEST = 400  # seconds for one section; the machine is then too slow or busy to say anything
 

@@ -9,7 +9,7 @@ from msgspec import Struct
 
 from bench.script import Line, Script
 from tests.bot.hosted import Hosted
-from tests.standin import Discord, new_id
+from tests.standin import ATTACH, Discord, new_id
 
 
 class Figure(Struct, frozen=True):
@@ -28,9 +28,10 @@ class Figure(Struct, frozen=True):
 
 
 @asynccontextmanager
-async def running(module: str = "bot", **settings: str) -> AsyncIterator[Hosted]:
+async def running(module: str = "bot", remember: bool = False, **settings: str) -> AsyncIterator[Hosted]:
     with tempfile.TemporaryDirectory() as folder:
-        async with Discord(remember=False) as discord, Hosted(discord, Path(folder), module, **settings) as hosted:
+        async with Discord(remember) as discord, Hosted(discord, Path(folder), module, **settings) as hosted:
+            discord.permissions |= ATTACH
             await hosted.ready()
             yield hosted
 

@@ -21,7 +21,7 @@ MAY_POST = VIEW | SEND | EMBED
 PATIENCE = 60.0  # for anything that must happen; long, so that a busy machine fails no test
 DROPPED = 0  # in place of a status
 _PRIVATE = 64
-_DEFER, _DEFER_UPDATE, _UPDATE = 5, 6, 7
+_DEFER, _DEFER_UPDATE, _UPDATE, _CHOICES = 5, 6, 7, 8
 _OPTION_TYPES = {str: 3, int: 4, bool: 5, bytes: 11}
 _ids = itertools.count(time.time_ns())  # never those of an earlier run, which a stored database may hold
 
@@ -163,6 +163,13 @@ class Discord:
         data = {"id": "1", "type": 1, "name": top, "options": options, "resolved": {"attachments": files}}
         return self._ask(channel, user, {"type": 2, "data": data})
 
+    def typing(self, channel: int, path: str, option: str) -> Ask:
+        """A request to complete an option of a top-level command. Its answer lists the choices."""
+        ask = self.command(channel, path, **{option: ""})  # type: ignore[arg-type]
+        ask.payload["type"] = 4
+        ask.payload["data"]["options"][0]["focused"] = True
+        return ask
+
     def press(self, post: Post, label: str, user: int = GM) -> Ask:
         buttons = [each for row in post.body["components"] for each in row["components"]]
         button = next(each for each in buttons if each.get("label", "").startswith(label))
@@ -290,14 +297,17 @@ class Discord:
         if ask.original:
             return _json({"code": 40060, "message": "Already acknowledged"}, 400)
         ask.deferred = body["type"] in (_DEFER, _DEFER_UPDATE)
+        if body["type"] == _CHOICES:
+            names = [choice["name"] for choice in body["data"]["choices"]]
+            body["data"] = {"content": ", ".join(names) or "nothing", "flags": _PRIVATE}
         if body["type"] in (_UPDATE, _DEFER_UPDATE):
             ask.original = self.posts[int(ask.payload["message"]["id"])]
             ask.original.body = ask.original.body | (body.get("data") or {})
             ask.original.edits += body["type"] == _UPDATE
         else:
             ask.original = self._post(ask.channel, ask, body.get("data") or {}, file)
-        if not (self._remember or ask.deferred):
-            del self._asks[key]
+        if not self._remember and len(self._asks) > 2000:
+            del self._asks[next(iter(self._asks))]
         resource = {"type": body["type"], "message": ask.original.payload()}
         receipt = {"id": str(key), "type": ask.payload["type"], "response_message_id": str(ask.original.id)}
         return _json({"interaction": receipt, "resource": resource})

@@ -91,12 +91,18 @@ def _leave_by(seconds: float) -> None:
     timer.start()
 
 
+def _shorten_pauses() -> None:
+    """Whatever holds the interpreter holds up every channel."""
+    gc.freeze()  # what is loaded by now stays for good, so no collection need look at it
+    gc.set_threshold(20_000)  # or reading one large file sets off many full collections
+    sys.setswitchinterval(0.0005)  # how soon a busy thread gives way, which an action needs dozens of times
+
+
 async def _connect(bot: Passado, token: str) -> None:
     try:
         await bot.login(token)
         print(f"Passado is logged in as {bot.user}. Invite it to a server with:\n{bot.invite}", flush=True)
-        gc.freeze()  # what is loaded by now stays for good, so no collection need pause over it
-        sys.setswitchinterval(0.0005)  # how long a busy thread may keep the loop waiting, each time it is needed
+        _shorten_pauses()
         await bot.connect()
     except discord.LoginFailure:
         raise BadSetting(BAD_TOKEN) from None

@@ -22,6 +22,7 @@ from rules.sheets.text import decoded, parse_json, require_size
 
 FORMAT = 1
 _DEEPEST, _LARGEST, _LONGEST = 16, 10**12, 6000
+_MOST_LISTS = 1_000_000  # the parser lets no other thread run while it makes lists
 _MOST_ITEMS = 1000  # in any list or table but the log
 
 
@@ -63,7 +64,10 @@ def _fighter_out(fighter: dict[str, Any]) -> dict[str, Any]:
 
 def read(data: bytes, gm: int) -> tuple[AnyEncounter, list[Entry]]:
     require_size(len(data), limits.EXPORT_BYTES, "An export")
-    document = parse_json(decoded(data))
+    text = decoded(data)
+    if text.count("[") > _MOST_LISTS:
+        raise Refusal(f"The export holds more than {_MOST_LISTS:,} lists, which no fight has.")
+    document = parse_json(text)
     if not isinstance(document, dict) or not {"format", "system", "fighters"} <= document.keys():
         raise Refusal("That is not a file from /encounter export: it needs the keys format, system and fighters.")
     number = document.pop("format")

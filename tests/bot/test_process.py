@@ -190,6 +190,7 @@ def past_the_limits(export):
         b"[" * EXPORT_BYTES,
         with_log(b"[" * 500 + b"]" * 500),
         with_log(b"[" + b"{}," * 2_700_000 + b"{}]"),
+        with_log(b"[" + b"[]," * 2_700_000 + b"[]]"),
         json.dumps(export | {"fighters": export["fighters"] * 1000}).encode(),
     ]
     yield from (("character import", {"file": file}) for file in sheets)
