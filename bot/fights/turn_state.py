@@ -94,7 +94,8 @@ def moved_on(
     if encounter.paused not in (0, old.paused):
         called.append(encounter.gms[0])
     if not encounter.pending:
-        people = {answerable(fight, fighter) for fighter in step.waiting if not fighter.hidden}
+        owners = {fighter.owner for fighter in step.waiting if not fighter.hidden}
+        people = {owner or encounter.gms[0] for owner in owners}
         fresh = sorted(people.difference(pinged))
         called += fresh
         pinged += tuple(fresh)

@@ -17,7 +17,7 @@ from rules.core.system import Step
 from rules.engine import legality, rounds
 
 MOST_ROWS = 4  # the fifth is for the message's own buttons
-_SAMPLED = 4  # fighters asked about, of all who are waited for: it keeps a battle as quick as a duel
+_SAMPLED = 8  # fighters asked about, of all who are waited for: it keeps a battle as quick as a duel
 _EXPLAINED = 2  # fighters whose reason for not attacking is given
 _NAMED = 16  # fighters; no label could name more
 
@@ -138,11 +138,7 @@ def _decided_rows(fight: AnyFight, record: Record) -> list[Row]:
 def _turn_rows(fight: AnyFight, record: Record) -> list[Row]:
     step, now = legality.step(fight), ids.moment(record)
     seen = [fighter for fighter in step.waiting if not fighter.hidden]
-    sample = sorted(seen, key=lambda fighter: (fighter.owner is None, fighter.autopilot))[:_SAMPLED]
-    if step.choices:
-        own = _picks(fight, record, step, sample)
-    else:
-        own = offers(fight, record, sample, unsampled=len(seen) > len(sample))
+    own = _picks(fight, record, step, seen) if step.choices else offers(fight, record, seen)
     shown = {button.id for button in own}
     own += [button for button in _pursuit(fight, record) if button.id not in shown]
     for fighter in [each for each in step.holding if not each.hidden][:2]:
@@ -159,42 +155,53 @@ def _turn_rows(fight: AnyFight, record: Record) -> list[Row]:
     return [*in_rows(own, ROW if len(own) <= ROW or len(own) > 8 else 4)[:2], last]
 
 
-def _picks(fight: AnyFight, record: Record, step: Step, sample: Sequence[AnyFighter]) -> list[Button]:
+def _picks(fight: AnyFight, record: Record, step: Step, seen: Sequence[AnyFighter]) -> list[Button]:
     buttons = []
     for choice in step.choices:
-        text = priced(fight, sample[0], choice) if sample else wording(fight, choice)
+        text = priced(fight, seen[0], choice) if seen else wording(fight, choice)
         buttons.append(Button(text, str(ids.Pick(*ids.moment(record), ids.token(choice))), "primary"))
     return buttons
 
 
-def offers(
-    fight: AnyFight, record: Record, sample: Sequence[AnyFighter], unsampled: bool = False, fighter: int | None = None
-) -> list[Button]:
-    """The buttons for what any of these fighters can do. With `unsampled`, there are others who might attack."""
-    now, buttons = ids.moment(record), []
+def _sample(group: Sequence[AnyFighter]) -> list[AnyFighter]:
+    """The players' fighters, and then the first NPCs, but for those who are just like the one before."""
+    sample = [fighter for fighter in group if fighter.owner]
+    before = None
+    for each in group[: 2 * _SAMPLED]:
+        kind = (each.sheet.name, each.position, each.conditions, each.stance, each.last_attack)
+        if kind != before and not each.owner:
+            sample.append(each)
+        before = kind
+    return sample[:_SAMPLED]
+
+
+def offers(fight: AnyFight, record: Record, group: Sequence[AnyFighter], fighter: int | None = None) -> list[Button]:
+    """The buttons for what any of a group can do. They are shared, unless they are for one `fighter`."""
+    now, sample, buttons = ids.moment(record), _sample(group), []
     attacks = any(choices.can_attack(fight, each) for each in sample)
-    if attacks or unsampled:
+    # In a crowd, someone who was not asked about may have an attack.
+    if attacks or len(group) > 2 * _SAMPLED or len(sample) == _SAMPLED:
         buttons.append(Button("Attack", str(ids.Attack(*now, fighter)), "primary"))
     if attacks and any(choices.repeat(fight, each) for each in sample):
-        buttons.append(Button(_repeat_label(fight, sample), str(ids.Repeat(*now, fighter))))
+        buttons.append(Button(_repeat_label(fight, group), str(ids.Repeat(*now, fighter))))
     urged: dict[str, Button] = {}
     for each in sample:
         for action in choices.urged(fight, each):
             urged.setdefault(action.name, _urged_button(fight, record, each, action, fighter))
     buttons += urged.values()
-    if any(next(choices.others(fight, each, moves=True), None) for each in sample):
+    if any(choices.can_move(fight, each) for each in sample):
         buttons.append(Button("Move", str(ids.Move(*now, fighter)), "secondary" if attacks else "primary"))
     if any(each.sheet.abilities and choices.abilities(fight, each) for each in sample):
         buttons.append(Button("Use…", str(ids.Use(*now, fighter))))
     return buttons
 
 
-def _repeat_label(fight: AnyFight, sample: Sequence[AnyFighter]) -> str:
-    attack = sample[0].last_attack
-    if len(sample) > 1 or attack is None:
+def _repeat_label(fight: AnyFight, group: Sequence[AnyFighter]) -> str:
+    attack = group[0].last_attack
+    if len(group) > 1 or attack is None:
         return "Repeat"
-    target = fight.target(sample[0], attack.target)
-    return label(f"Repeat on {target.name}", fight.system.cost(fight, sample[0], attack))
+    target = fight.target(group[0], attack.target)
+    return label(f"Repeat on {target.name}", fight.system.cost(fight, group[0], attack))
 
 
 def _urged_button(fight: AnyFight, record: Record, example: AnyFighter, action: Action, fighter: int | None) -> Button:

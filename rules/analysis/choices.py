@@ -18,6 +18,7 @@ from rules.engine.commands import Caller, Play
 
 MOST = 25  # what autocomplete shows
 _TRIED_AFAR = 2
+_STEP_BACK = Intent("move", distance=-1)
 
 
 def _merged(way: Intent, given: Intent) -> Intent:
@@ -143,6 +144,10 @@ def others(fight: AnyFight, fighter: AnyFighter, moves: bool) -> Iterator[Intent
             if (intent.distance or 0) > 0:
                 intent = replace(intent, distance=distance.to_spot(fighter, end))
         yield intent
+
+
+def can_move(fight: AnyFight, fighter: AnyFighter) -> bool:
+    return "move" in fight.system.verbs and legality.legal(fight, fighter, _STEP_BACK)
 
 
 def moves_by(fight: AnyFight, fighter: AnyFighter, mark: AnyFighter | None) -> tuple[int, int]:
