@@ -83,7 +83,9 @@ def parts(events: Sequence[Event]) -> list[Part]:
 
 def _add(found: list[Part], event: Event) -> None:
     last = found[-1] if found else None
-    if not isinstance(event, e.Rolled) or event.against or event.verdict:
+    if isinstance(event, e.Joined) and isinstance(last, Initiative) and not last.opens_round:
+        found.insert(-1, event)  # each newcomer rolls on joining, and they are told together
+    elif not isinstance(event, e.Rolled) or event.against or event.verdict:
         found.append(event)
     elif isinstance(last, Initiative):
         last.rolls.append(event)

@@ -57,8 +57,8 @@ def _is_minor(audience: Audience, part: Part) -> bool:
 
 
 def _is_amount(part: Part) -> bool:
-    """Whether it may be the bot's roll for how much one fighter's pool changes, which the change itself tells."""
-    return isinstance(part, e.Rolled) and bool(part.who and part.roll.faces) and not (part.against or part.verdict)
+    """Whether it may be the bot's roll for how much a pool changes, which the change itself tells."""
+    return isinstance(part, e.Rolled) and bool(part.roll.faces) and not (part.against or part.verdict)
 
 
 class _Gathering:
@@ -82,7 +82,7 @@ class _Gathering:
         """What a blow's own line doesn't tell comes before or after it."""
         result: list[Part] = []
         for part in found:
-            if isinstance(part, e.PoolChanged | e.Damaged) and result and _is_amount(result[-1]):
+            if isinstance(part, e.PoolChanged | e.Damaged) and len(result) > 1 and _is_amount(result[-1]):
                 result.pop()
             if isinstance(part, Card):
                 result += [event for event in part.events[part.recalled :] if isinstance(event, e.Moved)]
@@ -154,6 +154,8 @@ def _line(audience: Audience, alike: Sequence[Event], brevity: Brevity) -> str:
     event, group = alike[0], story.subjects(alike)
     who, several = bold(names(group)) if group else "", len(group) > 1
     match event:
+        case e.Rolled(who=None, verdict=""):
+            return story.line(audience, alike)
         case e.Rolled() | e.RolledUnder():
             return _roll(event, who, several)
         case e.Moved() if brevity > Brevity.BRIEF and several:

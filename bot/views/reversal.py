@@ -16,6 +16,7 @@ from rules.core.state import AnyFighter
 from rules.engine import access
 
 MOST_DEEDS = 4
+_REMARKS = (ACTED_FOR, "says")
 
 
 def text(fight: AnyFight, audience: Audience, found: Sequence[Part]) -> str:
@@ -60,7 +61,7 @@ def _other_deeds(audience: Audience, events: Sequence[Event]) -> list[str]:
 
 
 def _is_deed(audience: Audience, event: Event) -> bool:
-    return isinstance(event, e.Did) and event.deed != ACTED_FOR and event.deed not in audience.system.minor
+    return isinstance(event, e.Did) and event.deed not in _REMARKS and event.deed not in audience.system.minor
 
 
 def _fighters_now(fight: AnyFight, audience: Audience, events: Sequence[Event]) -> list[str]:

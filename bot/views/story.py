@@ -18,6 +18,7 @@ Sum = e.RolledUnder | e.Rolled | e.Damaged
 def told(audience: Audience, found: Sequence[Part]) -> list[str]:
     """A line for each event and a block for each card. Neighbours that are alike share a line."""
     lines = []
+    before: Part | None = None
     for _, group in groupby(_unable_sorted(found), likeness):
         alike = list(group)
         first = alike[0]
@@ -25,9 +26,21 @@ def told(audience: Audience, found: Sequence[Part]) -> list[str]:
             lines.append(block(audience, first))
         elif isinstance(first, Initiative):
             lines += [_sum(roll, name_of(roll.who)).replace("\n", " · ") for roll in first.rolls]
+        elif isinstance(before, e.Damaged) and isinstance(first, e.PoolChanged) and [before.who] == _refs(alike):
+            lines.append(_pool_left(audience, first))
         else:
             lines.append(line(audience, loose(alike)))
+        before = first
     return [each for each in lines if each]
+
+
+def _refs(alike: Sequence[Part]) -> list[e.Ref | None]:
+    return [event.who for event in loose(alike)]
+
+
+def _pool_left(audience: Audience, event: e.PoolChanged) -> str:
+    """For a line under the damage, which has said whose pool it is and how much came off."""
+    return audience.pool(event.pool, event.current, event.max, bool(event.who and event.who.npc))
 
 
 def _unable_sorted(found: Sequence[Part]) -> list[Part]:
@@ -76,7 +89,7 @@ def card_text(audience: Audience, card: Card) -> str:
         if isinstance(event, Sum):
             lines.append(_sum(event, "" if name in (card.attacker, card.target) else name))
         elif isinstance(event, e.PoolChanged) and name == card.target:
-            lines.append(audience.pool(event.pool, event.current, event.max, card.attack.whom.npc))
+            lines.append(_pool_left(audience, event))
         else:
             lines.append(line(audience, [event]))
     return "\n".join(filter(None, lines))

@@ -136,6 +136,14 @@ def test_one_change_to_many_is_told_once():
     assert lines(told(table).embeds[0])[:2] == ["Bandit 1–14: −99 → −88/11 strain", "❌ Bandit 1–14: dead"]
 
 
+def test_an_ability_shows_each_targets_damage_and_what_is_left():
+    witch = {"name": "Witch", "strain": 9, "abilities": [{"name": "blast", "damage": "1d6", "targets": 2}]}
+    table = Table("first-legends").add(witch, side="party").add("Highwayman", count=2).do("/next")
+    shown = lines(told(table.do('/use fighter:Witch ability:blast target:"Highwayman 1-2" dice:4')).embeds[0])
+    assert shown[0] == "Witch uses blast."
+    assert shown[-2:] == ["Highwayman 2: Damage 3 = 4 − armour 1", "████████░░ 12/15 strain"]
+
+
 def test_narration_is_shown_with_its_attack_and_kept_in_the_log():
     table = duel().do('/attack fighter:Knight target:Highwayman say:"For *the* king!"')
     (embed,) = told(table).embeds

@@ -65,6 +65,13 @@ def test_initiative_becomes_the_order_of_play():
     assert "Working" in labels(message)
 
 
+def test_latecomers_join_and_roll_together():
+    table = Table("dawn-of-legends").add(SOLDIER, name="Kay", side="party").add(SOLDIER).do("/next")
+    shown = lines(told(table.add(SOLDIER, count=6)).embeds[0])
+    rolled = ", ".join(f"Soldier {n} ({table[f'Soldier {n}'].stance.initiative[0]})" for n in range(2, 8))
+    assert (shown[0], shown[2]) == ("Soldier 2–7 join the fight (enemies).", f"🎲 Initiative: {rolled}")
+
+
 def test_a_single_exchange_needs_no_working_button():
     assert "Working" not in labels(told(duel().do("/attack fighter:Knight target:Highwayman")))
 
