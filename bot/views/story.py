@@ -6,7 +6,6 @@ from itertools import groupby
 from bot.views import working
 from bot.views.audience import Audience
 from bot.views.cards import Card, Initiative, Part, loose, name_of
-from bot.views.cards import parts as parts
 from bot.views.text import aside, bold, counted, dotted, figure, indented, names, plain, signed
 from rules.core import events as e
 from rules.core.events import Event

@@ -7,7 +7,6 @@ from bot.views import battle, ids, prompt
 from bot.views.audience import Audience
 from bot.views.message import ROOM, ROWS, Button, Colour, Embed, Message, Row, abridged, paged, size
 from bot.views.roster import Detail, roster
-from bot.views.roster import fighter_card as fighter_card
 from bot.views.text import aside, bold, dotted, escaped, phone_lines, plain
 from rules.core.fight import AnyFight
 from rules.core.state import DRAW
@@ -31,17 +30,17 @@ def tracker(fight: AnyFight) -> Message:
 
 
 def _fitted_roster(fight: AnyFight, most_lines: int) -> list[str]:
-    audience, tried = Audience.of(fight), []
-    crowded = 2 * len(access.visible(fight, gm=False)) > most_lines
-    for detail in Detail:
-        if detail is Detail.CARDS and crowded:
-            continue
-        lines = roster(fight, audience, detail)
-        if detail is not Detail.NAMES and len(lines) <= most_lines and phone_lines("\n".join(lines)) <= most_lines:
-            return lines
-        if detail > Detail.LINES:
-            tried.append(lines)
-    return next((lines for lines in tried if sum(size(line) + 1 for line in lines) <= _TRACKER_ROOM), tried[-1])
+    audience = Audience.of(fight)
+    standing = sum(not fighter.hidden for fighter in fight.all_standing())
+    for detail, lines_each in ((Detail.CARDS, 3), (Detail.LINES, 1)):
+        if standing * lines_each <= most_lines:
+            lines = roster(fight, audience, detail)
+            if phone_lines("\n".join(lines)) <= most_lines:
+                return lines
+    lines = roster(fight, audience, Detail.MERGED)
+    if size("\n".join(lines)) <= _TRACKER_ROOM:
+        return lines
+    return roster(fight, audience, Detail.NAMES)
 
 
 def status(fight: AnyFight, record: Record, gm: bool, page: int = 0) -> Message:
