@@ -137,14 +137,15 @@ def _worked_out(weapon: Document, key: str) -> str:
 
 def _blocks(item: Document) -> list[Document]:
     """Returns the uses of an item that block with a Shield, Buckler or Cloak skill. A flail may have a Block too."""
+    looks_like_shield = _dodge_bonus(item) or _SHIELD.search(rows.title(item))
     found = []
     for weapon in rows.rows(item["weapons"]):
-        skills = [default.get("name") for default in rows.rows(weapon.get("defaults"))]
-        words = " ".join(rows.text(rows.section(skill).get("qualifier", skill)) for skill in skills).strip()
-        if not words:
-            words = "shield" if _dodge_bonus(item) else f"{rows.title(item)} {rows.text(weapon.get('usage'))}"
-        if rows.figure(_worked_out(weapon, "block")) is not None or rows.figure(weapon.get("block")) is not None:
-            found += [weapon] if _SHIELD.search(words) else []
+        names = [default.get("name") for default in rows.rows(weapon.get("defaults"))]
+        skills = " ".join(rows.text(rows.section(name).get("qualifier", name)) for name in names).strip()
+        is_shield = _SHIELD.search(skills) if skills else looks_like_shield
+        has_block = rows.figure(weapon.get("block")) is not None or rows.figure(rows.calc(weapon).get("block"))
+        if is_shield and has_block:
+            found.append(weapon)
     return found
 
 

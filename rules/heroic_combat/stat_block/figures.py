@@ -19,7 +19,7 @@ from rules.heroic_combat.tables import LOADS, MOST_SCORE, MOST_SKILL, move_under
 _MAIN = {"st", "dx", "iq", "ht", "hp"}
 _MOST = {"st": limits.FIGURE, "hp": limits.FIGURE, "fp": limits.FIGURE, "dodge": MOST_SKILL, "sm": MOST_SIZE}
 _NAMES = HEADINGS | {"basic_move": "Basic Move", "other_move": "Move", "encumbrance": "Encumbrance", "block": "Block"}
-_HEIGHT = re.compile(r"""['’′"”]| ?(?:ft|feet|foot|cm|m|in)\b""")
+_HEIGHT = re.compile(r"""['’′"”]| ?(?:ft|feet|foot|cm|m)\b""")
 _ELSEWHERE = re.compile(
     r"(?i)(?:air|water|fl[yi]\w{0,5}|swim\w{0,4})(?: move)?:? (\d{1,4})|([1-9]\d{0,3}) \(?(?:air|water|fl[yi]|swim)"
 )
@@ -159,7 +159,8 @@ def _is_score(figure: Figure, after: str) -> bool:
     """Tells a score from a height, a size in hexes, and a modifier such as ST+2."""
     if figure.key == "size":
         return figure.value.startswith(("+", "-"))
-    if figure.key == "ht" and (_HEIGHT.match(after) or re.match(r"1[.,]\d|1\d\d$", figure.value)):
+    is_metric = figure.written.startswith("Ht") and re.match(r"1[.,]\d|1\d\d$", figure.value)
+    if figure.key == "ht" and (_HEIGHT.match(after) or is_metric):
         return False
     if figure.key in ("sm", "dr") or (figure.key in ("hp", "fp") and "/" in figure.value):
         return True

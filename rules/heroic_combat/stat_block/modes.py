@@ -2,7 +2,7 @@
 
 import re
 from collections import deque
-from itertools import pairwise
+from itertools import islice, pairwise
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -25,6 +25,7 @@ _LATE_TYPE = re.compile(
 )
 _EARLY_TYPE = re.compile(rf"(?i)(?<![a-z])({TYPE})(?: damage)?[:,]? $")
 _OTHER_TYPE = re.compile(rf"(?i)(?: or |/)({TYPE})(?! ?\d)")
+_MOST_NUMBERS = 1000  # far more than any list of weapons holds
 _LOOK = 160  # characters
 
 
@@ -50,7 +51,7 @@ def modes(words: str, is_list: bool) -> tuple[list[Mode], list[str]]:
     found: list[Mode] = []
     riders: list[str] = []
     done = 0
-    for harm in HARM.finditer(raw):
+    for harm in islice(HARM.finditer(raw), _MOST_NUMBERS):
         if harm.start() < done or bare[harm.start()] in (BLANK, " ") or not (harm["dice"] or harm["type"]):
             continue
         gap_start = max(done, harm.start() - _LOOK)

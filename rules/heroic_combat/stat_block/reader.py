@@ -10,7 +10,7 @@ from rules.heroic_combat.report import Report
 from rules.heroic_combat.stat_block import armour, figures, lists, naming, shield
 from rules.heroic_combat.stat_block.attacks import Attacks
 from rules.heroic_combat.stat_block.passages import Kind, Passage, passages
-from rules.heroic_combat.stat_block.text import MOST_CHARACTERS, Text
+from rules.heroic_combat.stat_block.text import MOST_CHARACTERS, Text, is_too_long
 from rules.heroic_combat.tables import LOADS, move_under
 
 _ATTACK = "Axe (14): 1d+2 cutting, Reach 1"
@@ -20,7 +20,7 @@ _LOAD = re.compile(r"(?im)(?:^|[.,;] )(no|light|medium|heavy|extra-heavy) encumb
 
 def is_stat_block(typed: str) -> bool:
     """Whether the text has at least two of a GURPS fighter's figures."""
-    text = Text(" \n".join(typed.splitlines()[:MOST_CHARACTERS])[:MOST_CHARACTERS])
+    text = Text(typed[:MOST_CHARACTERS] if is_too_long(typed) else typed)
     keys = {figure.key for figure in figures.own_figures(text, passages(text), Report())}
     return len(keys & {"st", "dx", "iq", "ht", "hp", "fp", "dodge", "move", "basic_move", "basic_speed", "dr"}) >= 2
 

@@ -7,7 +7,7 @@ from rules.core.system import Document
 from rules.heroic_combat.notation import TYPE
 from rules.heroic_combat.report import Report
 from rules.heroic_combat.stat_block import vocabulary
-from rules.heroic_combat.tables import MOST_DICE
+from rules.heroic_combat.tables import MOST_DICE, MOST_SKILL
 
 _RELATIVE = re.compile(rf"(?i)\b(sw|thr)(?:ing|ust)?(?: ?([+-]) ?(\d{{1,2}}))?(?=(?: ?\([\d.]{{1,4}}\))? {TYPE})")
 # From ST 45 to 65 the table goes in fives, and follows no formula. Each is thrust, then swing.
@@ -75,7 +75,7 @@ def unarmed(sheet: Document, report: Report) -> list[Document]:
         attacks["Punch"] = "crushing", False
     if not attacks or not sheet.get("st"):
         return []
-    dx = int(sheet.get("dx", 10))
+    dx = min(MOST_SKILL, int(sheet.get("dx", 10)))
     skill = trained[1] if trained else dx
     dice, adds = basic_damage(int(sheet["st"]), swing=False)
     if skill >= dx + 2:

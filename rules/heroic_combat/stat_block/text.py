@@ -34,7 +34,7 @@ _FIRST_STAND_IN = 0xF0000
 
 class Text:
     def __init__(self, typed: str) -> None:
-        if len("".join(typed.split())) > MOST_CHARACTERS:
+        if is_too_long(typed):
             raise Refusal(f"A stat block has at most {MOST_CHARACTERS:,} characters. Keep only the fighter's figures.")
         self.exact: dict[str, tuple[str, str]] = {}  # a name and a usage, by the character that stands in for them
         lines = wrapping.single_spaced(self._cleaned(typed))
@@ -78,8 +78,13 @@ class Text:
         return "".join(pieces) + _SYMBOLS.sub(" ", line[done:])
 
 
+def is_too_long(typed: str) -> bool:
+    return len("".join(typed.split())) > MOST_CHARACTERS
+
+
 def _unmarked(line: str) -> str:
     """Takes off Markdown, HTML, a forum's and a wiki's markup, but for the asterisk of flexible armour."""
+    line = re.sub(r"\s{2,}", lambda gap: "\t" if "\t" in gap[0] else " ", line)
     line = re.sub(r"&#?\w{2,8};", lambda entity: html.unescape(entity[0]), line)
     line = _TAGS.sub(lambda tag: " " if re.match(r"(?i).{1,2}(?:br|t[dhr]|p\b|li\b|div)", tag[0]) else "", line)
     line = _ITALICS.sub(r"\2", _EMPHASIS.sub("", line.replace("\\*", "∗")))

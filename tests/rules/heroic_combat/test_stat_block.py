@@ -200,7 +200,7 @@ def test_what_is_assumed_or_left_out_is_said(line, note):
     "keys",
     [
         {"move": 1, "weapons": [{**SWORD, "name": "Bite"}]},
-        {"weapons": [{**SWORD, "name": "Sharp Claws"}]},
+        {"weapons": [{**SWORD, "name": "Sharp Claws"}], "ht": 102},
         {"weapons": [{**SWORD, "name": "Kick"}, SWORD, {**SWORD, "name": "Pistol"}]},
         {"weapons": [], "skills": {"brawling": 12, "shield": 12, "lore 2": 9, "a; b": 8}},
         {"traits": ["Notes: none", "a (b", 'the "Eye"', "ST 9"], "iq": 0, "sm": -3},
