@@ -30,7 +30,9 @@ def hint(fight: AnyFight) -> str:
     """Which blow the buttons answer, if several wait."""
     if len(fight.encounter.pending) == 1:
         return ""
-    blows = by_defender(fight)[0]
+    blows, *others = by_defender(fight)
+    if not others:
+        return f"The buttons answer {blows_line(fight, blows)}."
     return f"The buttons answer for {fight.fighters[blows[0].target].name}, against {blows_line(fight, blows)}."
 
 
@@ -62,15 +64,13 @@ def _own_rows(fight: AnyFight, record: Record, blows: Blows, shared: bool) -> tu
     """The answers to a defender's oldest blow, and the shortcuts. In a `shared` message they name the defender."""
     pending, ticket = blows[0], _ticket(record, blows[0])
     whose = fight.fighters[pending.target].name if shared else ""
-    which = whose
-    if len(blows) > 1 and not shared:
-        which = f"v {fight.fighters[pending.attacker].name}"
+    against = f"v {fight.fighters[pending.attacker].name}" if len(blows) > 1 else ""
     defences = fight.system.defences(fight, pending)
     # Where even Take has a chance, nothing has been rolled yet, and each chance is that of not being hit.
     unrolled = any(defence.intent.verb == "take" and defence.chance is not None for defence in defences)
     answers = [
         Button(
-            _answer_label(defence, unrolled, which),
+            _answer_label(defence, unrolled, whose, against),
             str(ids.Defend(*ticket, ids.token(defence.intent))),
             "secondary" if defence.intent.verb == "take" else "primary",
         )
@@ -83,12 +83,12 @@ def _own_rows(fight: AnyFight, record: Record, blows: Blows, shared: bool) -> tu
     return answers, shortcuts
 
 
-def _answer_label(defence: Defence, unrolled: bool, which: str) -> str:
-    """The weapon, the chance and the cost come before `which`, as the footer and Take say that too."""
+def _answer_label(defence: Defence, unrolled: bool, whose: str, against: str) -> str:
+    """Take has room to say which blow is meant. Elsewhere a name never crowds out the weapon, chance or cost."""
     details = (_chance(defence, unrolled), defence.cost)
-    if defence.intent.verb == "take" or fits(defence.label, which, *details):
-        return label(defence.label, *details, name=which)
-    return label(defence.label, *details)
+    if defence.intent.verb == "take":
+        return label(defence.label, *details, name=whose or against)
+    return label(defence.label, *details, name=whose if fits(defence.label, whose, *details) else "")
 
 
 def _chance(defence: Defence, unrolled: bool) -> str:

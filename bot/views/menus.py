@@ -106,7 +106,7 @@ def moves(actor: Actor, mark: AnyFighter | None, distance_page: int = 0, mark_pa
     def describe_mark(other: AnyFighter) -> Choice:
         return Choice(other.name, str(other.id), actor.about(other))
 
-    rows = in_rows(buttons, 3)[:3]
+    rows = in_rows(buttons, 4)[:3]
     if closing + backing > len(buttons):
         menu = ids.Go(*actor.start, mark_id)
         rows.append(paging.menu("Another distance", menu, range(closing + backing), describe_distance, distance_page))
@@ -136,7 +136,7 @@ def moves_together(fight: AnyFight, record: Record, group: Sequence[AnyFighter])
         Button(priced(fight, leader, move), str(ids.Go(*ids.moment(record), ids.ALL, move.target or 0, move.distance)))
         for move in choices.others(fight, leader, moves=True)
     ]
-    return Message([Embed(f"{plain(names(fighter.name for fighter in group))} move…")], in_rows(buttons, 3))
+    return Message([Embed(f"{plain(names(fighter.name for fighter in group))} move…")], in_rows(buttons, 4))
 
 
 def actions_of(actor: Actor) -> list[Intent]:

@@ -138,7 +138,8 @@ def _decided_rows(fight: AnyFight, record: Record) -> list[Row]:
 def _turn_rows(fight: AnyFight, record: Record) -> list[Row]:
     step, now = legality.step(fight), ids.moment(record)
     seen = [fighter for fighter in step.waiting if not fighter.hidden]
-    own = _picks(fight, record, step, seen) if step.choices else offers(fight, record, seen)
+    by_hand = [fighter for fighter in seen if not fighter.autopilot]
+    own = _picks(fight, record, step, seen) if step.choices else offers(fight, record, by_hand)
     shown = {button.id for button in own}
     own += [button for button in _pursuit(fight, record) if button.id not in shown]
     for fighter in [each for each in step.holding if not each.hidden][:2]:
@@ -146,7 +147,7 @@ def _turn_rows(fight: AnyFight, record: Record) -> list[Row]:
     own.append(_more(record))
 
     last = []
-    if step.waiting and not step.choices:
+    if not step.choices and (by_hand or (step.waiting and not seen)):
         last.append(Button("End turn", str(ids.EndTurn(*now))))
     last += _onward_buttons(fight, record, step, seen)
     last.append(_STATUS)
@@ -223,7 +224,7 @@ def _onward_buttons(fight: AnyFight, record: Record, step: Step, seen: Sequence[
         text = label(close, name=f"skips {names(holding)}" if holding else "")
         return [Button(text, str(ids.Next(*now)), "secondary" if holding else "primary")]
     buttons, onward = [], tapping.onward(fight, step)
-    players = [fighter for fighter in seen if fighter.owner]
+    players = [fighter for fighter in seen if fighter.owner and fighter.owner not in fight.encounter.gms]
     if step.whole_round and len(players) == 1 and len(seen) > 1 and not onward.unopposed:
         buttons.append(Button(label(f"Skip {players[0].name}"), str(ids.Pass(*now, players[0].id))))
     text, named = _onward_label(fight, onward)

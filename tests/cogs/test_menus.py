@@ -88,8 +88,9 @@ async def test_a_gm_who_also_plays_never_acts_for_another_unawares(server):
 
 async def test_an_enemy_on_autopilot_is_only_ever_chosen_by_name(server):
     await duel(server)
-    await server.do("/act action:pass fighter:Knight", "/orders fighter:Bandit autopilot:true")
-    assert (await server.press("Attack")).labels == ["Bandit"]
+    older = await server.do("/act action:pass fighter:Knight")
+    assert "attack" not in kinds(await server.do("/orders fighter:Bandit autopilot:true"))
+    assert (await server.press("Attack", on=older)).labels == ["Bandit"]
 
 
 async def test_a_gm_moves_and_attacks_with_all_their_npcs_at_once(server):
