@@ -9,7 +9,6 @@ from rules.core.system import AnySystem
 from rules.engine.access import sees_figures
 
 _ABOUT_NOBODY = ("leftover", "kept", GROUP_MARK.deed)
-_ROUGH = (("at the limit", 0.0), ("badly hurt", 1 / 6), ("hurt", 1 / 2), ("scratched", 5 / 6), ("unhurt", 1.0))
 
 
 class Audience(Struct, frozen=True):
@@ -55,7 +54,11 @@ def is_secret(entry: Entry) -> bool:
 def rough_health(current: int, most: int) -> tuple[str, float]:
     """The word for a pool whose figures are hidden, and a share of a bar that tells no more than the word."""
     if current >= most:
-        return _ROUGH[-1]
+        return "unhurt", 1.0
     if current <= 0:
-        return _ROUGH[0]
-    return _ROUGH[1 + (3 * current > most) + (3 * current > 2 * most)]
+        return "at the limit", 0.0
+    if 3 * current > 2 * most:
+        return "scratched", 5 / 6
+    if 3 * current > most:
+        return "hurt", 1 / 2
+    return "badly hurt", 1 / 6

@@ -80,7 +80,10 @@ def battlefield(fight: AnyFight, audience: Audience) -> Battlefield:
             waited_for=fighter.id in waiting,
             engaged=(fighter.side, fighter.position) in engaged,
         )
-        (standing if fight.standing(fighter) else fallen).append(piece)
+        if fight.standing(fighter):
+            standing.append(piece)
+        else:
+            fallen.append(piece)
     encounter, system = fight.encounter, fight.system
     title = f"{system.round_name.title()} {encounter.round}" if encounter.round else "Not begun"
     return Battlefield(title, system.unit, system.reach, sides, list(encounter.conditions), standing, fallen)

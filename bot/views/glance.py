@@ -18,7 +18,7 @@ MOST_WITH_FIGURES = 4  # in an order of play; a longer one has names alone
 
 class Brevity(IntEnum):
     BRIEF = 1
-    TIGHT = 2  # without maneuvers, lesser conditions or distances, and with a fall on the line of its blow
+    TIGHT = 2  # without maneuvers, lesser conditions, distances or other rolls; a fall is on its blow's line
     TALLY = 3  # for more blows than a message holds: they are counted for each kind of attacker
 
 
@@ -32,11 +32,13 @@ def told(audience: Audience, found: Sequence[Part], brevity: Brevity, order: Seq
             lines.append(_tally(cards) if len(cards) > 1 else blow(audience, first, brevity))
         elif isinstance(first, Initiative):
             lines.append(_order(first, order) if first.opens_round else _newcomers(first, found))
-        elif isinstance(first, e.Unable) and reasons == MOST_REASONS:
-            unable += story.subjects(events)
-        else:
-            reasons += isinstance(first, e.Unable)
+        elif not isinstance(first, e.Unable):
             lines.append(_line(audience, events, brevity))
+        elif reasons < MOST_REASONS:
+            reasons += 1
+            lines.append(story.line(audience, events))
+        else:
+            unable += story.subjects(events)
     if unable:
         lines.append(f"✋ {bold(names(unable, most=3))} can't, for other reasons.")
     return [line for line in lines if line]
@@ -88,14 +90,19 @@ class _Gathering:
                 result += [event for event in part.events[part.recalled :] if isinstance(event, e.Moved)]
                 result.append(part)
                 result += [event for event in part.events[part.recalled :] if self._follows(part, event)]
-            elif not _is_minor(self._audience, part) and not isinstance(part, e.Damaged):
+            elif self._is_told(part):
                 result.append(part)
         return result
+
+    def _is_told(self, part: Part) -> bool:
+        if isinstance(part, e.Rolled | e.RolledUnder):
+            return self._brevity is not Brevity.TIGHT  # what comes of a roll is told all the same
+        return not (isinstance(part, e.Damaged) or _is_minor(self._audience, part))
 
     def _follows(self, card: Card, event: Event) -> bool:
         if isinstance(event, e.ConditionChanged):
             tallied_fall = self._brevity is Brevity.TALLY and story.is_fall(self._audience, event)
-            return tallied_fall or not _on_target(card, event)
+            return tallied_fall or not event.on or not _on_target(card, event)
         if isinstance(event, e.PoolChanged):
             return name_of(event.who) != card.target
         return isinstance(event, e.Did) and not _is_minor(self._audience, event)
@@ -121,13 +128,12 @@ class _Gathering:
                 self._open.pop(self._states.pop(), None)
 
     def _likeness(self, part: Part) -> Hashable:
-        tight = self._brevity > Brevity.BRIEF
         match part:
             case Card() if self._brevity is Brevity.TALLY and part.outcome != "waiting":
                 return "blows", numbered(part.attacker)[0]
-            case e.Rolled() | e.RolledUnder() if tight and part.verdict:
+            case e.Rolled() | e.RolledUnder() if self._brevity is Brevity.TALLY and part.verdict:
                 return "roll", part.label, part.verdict
-            case e.Moved() if tight:
+            case e.Moved() if self._brevity > Brevity.BRIEF:
                 return "moved"
             case e.Moved():
                 return "moved", part.distance, part.gap, numbered(name_of(part.whom))[0]
@@ -258,7 +264,9 @@ def _notes(audience: Audience, card: Card, brevity: Brevity) -> list[str]:
     elif brevity is Brevity.BRIEF and card.outcome == "hit":
         notes += card.attack.manner
     # A blow that takes no points off, such as a trip, has only its condition to tell.
-    if (brevity is Brevity.BRIEF or not _losses(card)) and not _gained(audience, card, falls=True):
+    if (brevity is Brevity.BRIEF or not any(loss.change for loss in _losses(card))) and not _gained(
+        audience, card, falls=True
+    ):
         notes += [f"now {condition}" for condition in _gained(audience, card, falls=False)]
     rolls = [event.roll for event in card.events if isinstance(event, story.Sum) and event.roll]
     entered = [str(roll.total) for roll in rolls if not roll.faces]
@@ -301,6 +309,8 @@ def _harm(audience: Audience, card: Card) -> str:
     if not losses:
         return ""
     loss = losses[0]
+    if not loss.change:
+        return ": no damage"
     label = loss.pool != audience.system.pools[0]
     left = audience.pool(loss.pool, loss.current, loss.max, card.attack.whom.npc, with_bar=False, label=label)
     return f": {signed(loss.change)}\u00a0→\u00a0{left}"  # a line that wraps keeps these together

@@ -50,6 +50,12 @@ def test_a_fall_has_a_line_under_its_blow():
     assert shown[2].startswith("💥 Brenna 2 hits Soldier") and shown[3] == "❌ Soldier: dying, unconscious"
 
 
+def test_a_sleeper_is_seen_to_wake():
+    table = Table("first-legends").add("Bear").add("Knight", side="party", count=2).do("/next")
+    table.do("/fighter condition name:Bear condition:asleep", '/attack fighter:party target:Bear dice:"2 20"')
+    assert lines(told(table).embeds[0])[2] == "Bear: no longer asleep"
+
+
 def test_like_deeds_share_a_line():
     table = Table("heroic-combat", distance=8).add("Knight", side="party").add("Bandit", count=7)
     table.do('/next dice:"6 1"', "/tactic fighter:enemies tactic:offensive")
