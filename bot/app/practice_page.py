@@ -11,6 +11,7 @@ from aiohttp import ClientSession, hdrs, web
 from yarl import URL
 
 _ADDED = b"""<link rel="stylesheet" href="/passado/page.css">
+<script type="module" src="/passado/mentions.js"></script>
 <script type="module" src="/passado/scroll.js"></script>
 <script type="module" src="/passado/typing.js"></script>
 """

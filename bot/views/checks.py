@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from bot.fights.record import Outcome, Record
-from bot.views import ids, story
+from bot.views import ids, log, story
 from bot.views.audience import Audience, is_secret
 from bot.views.message import OPTIONS, ROWS, Button, Choice, Colour, Embed, Menu, Message, abridged
 from bot.views.text import escaped, percent, plain
@@ -40,7 +40,7 @@ class RollAsked(ids.Id, frozen=True, tag="asked"):
     token: int
 
 
-class RollCalled(ids.Id, frozen=True, tag="called"):
+class RollCalled(ids.Id, frozen=True, tag="everyone"):
     """Outside a fight nothing is stored, so the id holds the whole check, and the message who has rolled."""
 
     modifier: int
@@ -54,15 +54,18 @@ def asking(outcome: Outcome, answer: Message) -> Message:
     asked = fight.encounter.asked[-1]
     owners = [fight.fighters[key].owner for key in asked.fighters]
     pings = tuple(dict.fromkeys(owner for owner in owners if owner))[:80]  # as many as a message holds
-    button = Button(_ROLL, str(RollAsked(outcome.record.fight, token(asked))), "primary")
+    buttons = [Button(_ROLL, str(RollAsked(outcome.record.fight, token(asked))), "primary")]
+    if asked.secret:
+        from_here = log.LogPage(outcome.record.fight, outcome.record.marks.steps - 1, 0, forward=True, full=False)
+        buttons.append(Button("Results (GM)", str(from_here)))
     mentions = " ".join(f"<@{user}>" for user in pings)
-    return replace(answer, rows=[[button]], content=mentions, pings=pings)
+    return replace(answer, rows=[buttons], content=mentions, pings=pings)
 
 
 def for_roller(caller: int, outcome: Outcome, answer: Message) -> Message:
     """The answer to a check. A player whose roll is secret learns only that it was made."""
     if is_secret(outcome.entry) and caller not in outcome.fight.encounter.gms:
-        return Message([Embed("🤫 Rolled in secret", "Only a GM can see the result, in `/log`.")])
+        return Message([Embed("🤫 Rolled in secret", "Only a GM can see the result, in /log.")])
     return answer
 
 
@@ -127,4 +130,4 @@ def skills(fight: AnyFight, record: Record, fighter: AnyFighter, for_everyone: b
         for number, menu in enumerate(menus)
     ]
     title = "Everyone checks…" if for_everyone else f"{plain(fighter.name)} checks…"
-    return Message([Embed(title, "`/check` takes any skill, with a difficulty or an opponent.")], rows)
+    return Message([Embed(title, "/check takes any skill, with a difficulty or an opponent.")], rows)

@@ -26,8 +26,8 @@ def welcome(outcome: Outcome) -> Message:
         f"👉 Tap {bold(_first_step(rows))} to begin.",
     ]
     if player.sheet.abilities:
-        lines.append(f"When you are hurt, **More…** has your {plain(player.sheet.abilities[0].name)}.")
-    lines.append("You can also type commands, such as `/help` or `/roll 3d6`.")
+        lines.append(f"In your turn, **Use…** has your {plain(player.sheet.abilities[0].name)}.")
+    lines.append("You can also type commands, such as /help or `/roll 3d6`.")
     title = f"👋 {plain(system.title)}: {plain(fight.encounter.name)}"
     return Message([Embed(title, "\n".join(lines), footer=prompt.waiting_line(fight))], rows, private=False)
 

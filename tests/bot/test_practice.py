@@ -27,7 +27,7 @@ BROWSER = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
 PATIENCE = 30_000
 # What a player would tap, best first.
-TAPS = ("Take", "Neutral", "Repeat", "Attack", "Close in", "Move", "Stand", "End turn", "Close round", "Play autopilot")
+TAPS = ("Take", "Neutral", "Repeat", "Attack", "Close in", "Move", "Stand", "End turn", "Close", "Play autopilot")
 ANSWERED = """before => {
     const { ready, lastAction } = simcordPreview;
     return ready && lastAction?.requestId !== before && lastAction?.outcomes?.some(outcome => outcome.messageId);
@@ -92,7 +92,9 @@ class Page:
             self.after(self.page.get_by_role("listbox").get_by_role("option").first.click)
             return
         labels = self.answer.get_by_role("button").all_inner_texts()
-        self.tap(next(label for wanted in TAPS for label in labels if label.startswith(wanted)))
+        wanted = [label for start in TAPS for label in labels if label.startswith(start)]
+        assert wanted, self.answer.inner_text()
+        self.tap(wanted[0])
 
 
 @contextmanager
@@ -136,6 +138,8 @@ def test_a_line_typed_as_the_manual_prints_it_is_a_command(tmp_path):
         ]:
             table.after(partial(table.type, line))
             expect(table.answer).to_contain_text(said)
+        table.answer.get_by_text("/log", exact=True).click()
+        expect(table.page.get_by_role("textbox", name="Message")).to_have_value("/log")
         count = table.messages.count()
         for line, said in [("/attack taget:Bandit", "no option “taget”"), ("/atack now", "no command")]:
             table.type(line)

@@ -2,6 +2,7 @@
 
 import pytest
 
+from bot.views import ids, practice
 from rules.registry import SYSTEMS
 from tests.cogs.kit import GAWAIN, choices, duel, every_system, everything_in, has, hero, pinged, turn_of
 from tests.server import Answer, text_of
@@ -24,7 +25,7 @@ async def test_a_check_in_a_fight_is_public_logged_and_undone(server, system):
     answer = await server.do(f"/check skill:{SKILL[system]}", by=server.ann)
     assert not answer.private and hero(system) in answer and decided(answer)
     assert decided(await server.do("/log", by=server.bob))
-    await server.do("/undo")
+    assert hero(system) in await server.do("/undo")
     assert not decided(await server.do("/log", by=server.bob))
 
 
@@ -85,6 +86,8 @@ async def test_an_undone_or_outdated_ask_rolls_nothing(server):
     live = await server.do("/undo", "/check skill:dance ask:true secret:true")
     assert (await server.press("🎲", server.ann, undone)).refused
     assert "Rolled in secret" in await server.press("🎲", server.ann, live)
+    assert decided(await server.press("Results", server.gm, live))
+    assert not decided(await server.press("Results", server.ann, live))
     await server.do("/encounter end")
     await two_players(server)
     await server.do("/check skill:dance ask:true secret:true")
@@ -94,12 +97,12 @@ async def test_an_undone_or_outdated_ask_rolls_nothing(server):
 async def test_outside_a_fight_the_asking_message_collects_one_roll_from_each(server):
     for player in (server.ann, server.bob):
         await server.do("/character import", by=player, file=("gawain.toml", GAWAIN))
-    await server.do("/check skill:sword difficulty:easy ask:true")
+    ask = await server.do("/check skill:sword difficulty:easy ask:true")
     await server.press("🎲", server.ann)
     await server.restart()
     assert (await server.press("🎲", server.ann)).refused
     await server.press("🎲", server.bob)
-    lines = text_of(server.channel.history()[-1]).splitlines()
+    lines = text_of(next(each for each in server.channel.history() if each.id == ask.message.id)).splitlines()
     assert [line.split()[0] for line in lines if decided(line)] == [server.ann.mention, server.bob.mention]
     await server.refuses("/check skill:sword ask:true secret:true", "Outside a fight")
 
@@ -136,3 +139,12 @@ async def test_autocomplete_offers_the_sheets_skills_and_keeps_secrets(server):
 async def test_vs_follows_the_channels_game(server, system, verdict):
     await server.do(f"/encounter start system:{system}")
     assert verdict in await server.do('/roll expression:"2 * (d1 + 1) vs 5"')
+
+
+async def test_no_two_kinds_of_button_share_a_tag(server):
+    """Every cog hears every press, so a shared tag would be answered by the wrong one."""
+    kinds = ids.Id.__subclasses__()
+    for kind in kinds:
+        kinds += kind.__subclasses__()
+    tags = [kind.__struct_config__.tag for kind in kinds if not kind.__module__.startswith("cogs.")]
+    assert practice.NewFight in kinds and {tag for tag in tags if tag and tags.count(tag) > 1} == set()
