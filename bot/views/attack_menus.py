@@ -36,6 +36,10 @@ def targets(actor: Actor, attacks: Sequence[Intent], plain_page: int = 0, specia
     def describe_mark(mark: AnyFighter) -> Choice:
         return Choice(mark.name, str(mark.id), dotted(("ally" if mark.side == fighter.side else "", actor.about(mark))))
 
+    def is_about_to_fall(attack: Intent) -> bool:
+        return fight.target(fighter, attack.target).pools[fight.system.pools[0]].current <= 0
+
+    attacks = sorted(attacks, key=is_about_to_fall)
     rows = [paging.menu("Choose a target", ids.Strike(*actor.start), attacks, describe_attack, plain_page)]
     # Allies and the fallen can be struck too, but never by a slip in the first menu.
     enemies = {enemy.id for enemy in fight.enemies(fighter)}

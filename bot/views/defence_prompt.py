@@ -78,8 +78,8 @@ def _own_rows(fight: AnyFight, record: Record, blows: Blows, shared: bool) -> tu
     ]
     shortcuts = [Button(label("Always do this…", name=whose), str(ids.Always(*ticket)))]
     if len(blows) > 1:
-        best = label(f"Best defence for all {len(blows)}", name=whose)
-        shortcuts.insert(0, Button(best, str(ids.AnswerAll(*ticket, "auto", False))))
+        text = label(f"Let the bot answer all {len(blows)}", name=whose)
+        shortcuts.insert(0, Button(text, str(ids.AnswerAll(*ticket, "auto", False))))
     return answers, shortcuts
 
 

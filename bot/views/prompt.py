@@ -191,7 +191,7 @@ def offers(fight: AnyFight, record: Record, group: Sequence[AnyFighter], fighter
             urged.setdefault(action.name, _urged_button(fight, record, each, action, fighter))
     buttons += urged.values()
     if any(choices.can_move(fight, each) for each in sample):
-        buttons.append(Button("Move", str(ids.Move(*now, fighter)), "secondary" if attacks else "primary"))
+        buttons.append(Button("Move", str(ids.Move(*now, fighter)), "secondary" if attacks or urged else "primary"))
     if any(each.sheet.abilities and choices.abilities(fight, each) for each in sample):
         buttons.append(Button("Use…", str(ids.Use(*now, fighter))))
     return buttons
