@@ -108,7 +108,9 @@ async def test_random_play_shows_a_player_no_secret(server, system, seed):
         seen.append(await server.tracker())
     await server.do("/encounter end")
     transcript = await server.channel.history()[-1].attachments[0].read()
-    text = "\n".join([*seen, seen_by(server, server.ann), transcript.decode()])
+    alts = [file.description or "" for each in server.channel.history(viewer=server.ann) for file in each.attachments]
+    assert any("Bandit" in alt for alt in alts)
+    text = "\n".join([*seen, *alts, seen_by(server, server.ann), transcript.decode()])
     assert "Reference" not in text + seen_by(server, server.gm)
     assert not [line for line in text.splitlines() if TELLTALE.search(line)]
     figures = [line for line in text.splitlines() if any(has(line, most - lost) for lost in range(60))]
