@@ -17,7 +17,7 @@ from rules.core import limits
 from rules.core.names import match, shortened, tidy
 from rules.core.refusal import Refusal
 from rules.engine import access, export, lifecycle
-from rules.engine.commands import AddGm, ClearScene, End, GiveTurn, SceneCondition, SetOption, Surprise
+from rules.engine.commands import AddGm, ClearScene, GiveTurn, SceneCondition, SetOption, Surprise
 from rules.registry import system_named
 
 
@@ -134,7 +134,7 @@ class Encounters(Cog):
 
     @group.command(description="Close the fight, with a summary and a transcript (GM)")
     async def end(self, interaction: Interaction) -> None:
-        await self.act(interaction, End())
+        await self.handle(interaction, starting.end)
 
     @group.command(name="export", description="Get the fight as a file (GM)")
     async def export_file(self, interaction: Interaction) -> None:

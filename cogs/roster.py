@@ -1,6 +1,7 @@
 """/join, and the buttons that do the same."""
 
 from collections.abc import Iterable
+from functools import partial
 
 from discord import app_commands
 from msgspec.structs import replace
@@ -14,6 +15,7 @@ from bot.views.message import Message
 from cogs.support import autocomplete, sheets
 from cogs.support.base import Cog, Interaction, options, picked
 from cogs.support.routing import Handler, route
+from cogs.support.taps import rows_left
 from rules.core.fight import AnyFight
 from rules.core.names import fold
 from rules.core.refusal import Refusal, listed
@@ -118,6 +120,7 @@ class Roster(Cog):
         tapped = request.interaction.custom_id is not None
         command = Join(character, side, companion=companion, tapped=tapped, dice=dice)
         played = self.bot.shelves.played(character.system.key, [(request.caller.id, character.sheet.name)])
+        request.spent = partial(rows_left, request)
         await request.tell(await self.bot.referee.act(request.call, command, played))
 
 

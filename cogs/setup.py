@@ -1,5 +1,7 @@
 """The buttons and menus that set a fight up, end it, and play it again."""
 
+from functools import partial
+
 from msgspec.structs import replace
 
 from bot.app.client import Passado
@@ -15,10 +17,11 @@ from cogs.support import sheets, starting
 from cogs.support.base import Cog, Interaction, picked
 from cogs.support.routing import route
 from cogs.support.starting import Wanted
+from cogs.support.taps import rows_left
 from rules.core.refusal import Refusal
 from rules.core.system import AnySystem
 from rules.engine import access, opening
-from rules.engine.commands import AddNpc, End
+from rules.engine.commands import AddNpc
 from rules.registry import SYSTEMS
 from rules.sheets.character import Character
 
@@ -52,7 +55,7 @@ class Setup(Cog):
                 views.Template: self._template,
                 views.Recruits: self._recruits,
                 views.Add: self._add,
-                views.EndFight: lambda request, _: request.act(End()),
+                views.EndFight: lambda request, _: starting.end(request),
                 views.Again: self._again,
             },
         )
@@ -130,6 +133,7 @@ class Setup(Cog):
         system, _ = await _as_gm(request)
         character = await self._character(request, system, pressed.template)
         side = "party" if pressed.allies else None
+        request.spent = partial(rows_left, request)
         await request.act(AddNpc(character, None, pressed.count, side, "auto", pressed.autopilot, pressed.hidden))
 
     # Afterwards
@@ -140,7 +144,7 @@ class Setup(Cog):
         require_live(record, request.call)
         before = await set_up.before_first_round(self.bot.database, record)
         opened = await off_loop(opening.again, before, record.encounter)
-        await request.act(End())
+        await starting.end(request)
         # The press has been spent on the ending, which is what keeps a second one from getting here.
         call = replace(request.call, receipt=None, press=None)
         outcome = await self.bot.referee.open(call, lambda _: (opened.encounter, [opened.entry]))

@@ -6,6 +6,7 @@ from sqlalchemy import ColumnElement, select
 
 from bot.storage.database import Database
 from bot.storage.schema import scenes
+from rules.core import limits
 from rules.core.names import fold
 from rules.core.refusal import Refusal
 from rules.engine.scenes import Scene
@@ -13,6 +14,7 @@ from rules.registry import SYSTEMS
 
 FORMAT = 2
 MOST = 100  # of one GM
+MOST_BYTES = 2 * limits.MEGABYTE
 
 
 class _Stored(Struct):
@@ -49,6 +51,8 @@ class Scenes:
             raise Refusal(f"A GM keeps at most {MOST} scenes. Make room with /scene delete.")
         old = await self.get(owner, scene.name) if key in kept else None
         document = msgspec.json.encode({"format": FORMAT, "encounter": scene.encounter}).decode()
+        if len(document.encode()) > MOST_BYTES:
+            raise Refusal(f"A scene has at most {MOST_BYTES // limits.MEGABYTE} MB, and these sheets hold more.")
         row = {"owner": owner, "key": key, "name": scene.name, "system": system, "document": document}
         await self._database.write([(self._database.upsert(scenes), [row])])
         return old

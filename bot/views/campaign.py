@@ -5,6 +5,7 @@ from itertools import groupby
 
 from msgspec.structs import replace
 
+from bot.fights.record import Outcome
 from bot.views import story
 from bot.views.audience import Audience
 from bot.views.cards import parts
@@ -66,6 +67,14 @@ def party(shown: Party) -> Message:
     gms = listed(f"<@{gm}>" for gm in shown.roster.gms)
     heading = dotted((plain(read_only(shown.roster).system.title), f"run by {gms}"))
     return _whole(f"🏕️ {plain(shown.name)}", [heading, *_members(shown)])
+
+
+def with_party_note(outcome: Outcome, summary: Message) -> Message:
+    """Adds to the summary of a party's fight that the party has been written back."""
+    if outcome.fight.encounter.party is None:
+        return summary
+    note = Embed(text="🏕️ The party keeps these wounds. /party show has them, and /party rest heals them.")
+    return replace(summary, embeds=[*summary.embeds, note])
 
 
 def changed(change: Change) -> Message:

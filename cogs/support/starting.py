@@ -1,6 +1,7 @@
-"""Opening a fight, for /encounter start and for the buttons that do the same."""
+"""Opening and ending a fight, for /encounter and for the buttons that do the same."""
 
 from collections.abc import Iterable
+from functools import partial
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -11,12 +12,13 @@ from bot.fights.referee import require_no_fight
 from bot.gateway.dispatcher import Request
 from bot.storage.database import Work
 from bot.storage.parties import Listed, StoredParty
-from bot.views import setup
+from bot.views import campaign, setup
 from bot.views.answer import refusal
 from bot.views.message import Choice, Message
 from cogs.support import party as finding
 from cogs.support.base import Interaction
 from cogs.support.sheets import bot_of
+from cogs.support.taps import rows_left
 from rules.core.events import Entry
 from rules.core.names import candidates, checked_name, fold, match
 from rules.core.refusal import Refusal, listed
@@ -24,6 +26,7 @@ from rules.core.state import AnyEncounter
 from rules.core.system import AnySystem
 from rules.engine import lifecycle, opening
 from rules.engine import party as parties
+from rules.engine.commands import End
 from rules.engine.scenes import Scene
 from rules.registry import SYSTEMS
 
@@ -106,6 +109,7 @@ async def start(request: Request, wanted: Wanted) -> Message | None:
         return encounter, [opened.entry], [*bot.referee.parties.open(stored, record.channel, encounter), *work]
 
     outcome = await bot.referee.open_with(request.call, make)
+    request.spent = partial(rows_left, request)
     await request.tell(outcome, notes)
     return None
 
@@ -144,3 +148,7 @@ async def _ask_for_game(request: Request, wanted: Wanted) -> Message:
     name = checked_name(wanted.party, "party's name")
     cause = f"You have no party called {name} on this server. To found it, tap its game or give system."
     return replace(refusal(cause), rows=(await picker(request, distance, name)).rows)
+
+
+async def end(request: Request) -> None:
+    await request.act(End(), restyle=campaign.with_party_note)

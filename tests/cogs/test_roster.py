@@ -17,7 +17,7 @@ async def test_join_offers_ready_made_characters_and_shows_the_figures(server, s
     assert (fighter["side"], fighter["defence"], fighter["owner"]) == ("Red: Hand", "ask", str(server.ann.id))
     assert not joined.private
     assert all("{current}/{max}".format(**each) in joined for each in fighter["pools"].values())
-    assert (await tap(server, "seat", offer, server.ann, number=1)).refused
+    assert "seat" not in kinds(offer)
     await server.refuses("/join", "one fighter", by=server.ann)
 
 
@@ -49,7 +49,7 @@ async def test_a_latecomer_waits_for_the_gms_button(server, system):
     offer = await server.do("/join", by=server.bob)
     asked = await tap(server, "seat", offer, server.bob, number=1)
     assert pinged(asked) == [server.gm.id] and len(await names(server)) == 2
-    assert (await tap(server, "seat", offer, server.bob, number=1)).refused
+    assert (await tap(server, "seat", await server.do("/join", by=server.bob), server.bob)).refused
     assert (await tap(server, "admit", asked, server.bob)).refused
     await server.restart()
     await tap(server, "admit", asked)

@@ -13,6 +13,7 @@ from tests.cogs.kit import (
     exported,
     hero,
     pool,
+    seen_by,
     state,
     submit,
     tap,
@@ -69,7 +70,8 @@ async def test_a_scene_is_brought_in_as_one_action_with_new_numbers(server, syst
     await server.do("/npc add template:Bandit count:2", '/fighter remove name:"Bandit 1"', "/next")
     before = await exported(server)
     await server.refuses("/scene bring name:Bear", "GM", by=server.ann)
-    assert "Bear" not in await server.do("/scene bring name:Bear")
+    await server.do("/scene bring name:Bear")
+    assert "Bandit 4" in seen_by(server, server.ann) and "Bear" not in seen_by(server, server.ann)
     cast = await fighters(server)
     assert list(cast)[1:] == ["Bandit 2", "Bandit 3", "Bandit 4", "Bear"]
     assert cast["Bandit 4"].position == 5 and not (await state(server)).encounter.conditions
@@ -85,6 +87,8 @@ async def test_a_scene_is_refused_where_it_does_not_fit(server, monkeypatch):
     await server.refuses("/scene bring name:Bear", "First Legends")
     await server.do("/npc add template:Bandit")
     await server.refuses('/scene save name:"bear trap"', "another name")
+    monkeypatch.setattr(scenes, "MOST_BYTES", 100)
+    await server.refuses("/scene save name:Second", "MB")
     monkeypatch.setattr(scenes, "MOST", 1)
     await server.refuses("/scene save name:Second", "at most 1 scenes")
     await server.do("/encounter end", FIRST, "/npc add template:Wolf count:98")

@@ -22,7 +22,7 @@ async def test_a_gm_with_nothing_prepared_reaches_round_one_by_taps(server, syst
     assert (await server.press("Add enemies", server.ann, opened)).refused
     panel = await server.choose("Bandit", await server.press("Add enemies", on=opened))
     added = await server.press("3", on=panel)
-    assert (await server.press("3", on=panel)).refused
+    assert not panel.labels
     await server.press(hero(system), server.ann, await server.press("Join", server.ann, added))
     cast = await fighters(server)
     assert [each.autopilot for each in cast] == [True, True, True, False] and cast[3].position == 10

@@ -10,13 +10,15 @@ from pathlib import Path
 
 import msgspec
 
-from bot.storage import journal
+from bot.fights import journal
 from bot.storage.shelf import CHARACTERS, Shelves
 from rules.core.dice import Dice
+from rules.core.effects import Effect
 from rules.engine import commands as c
 from rules.engine import export, lifecycle
 from rules.registry import SYSTEMS
 from rules.sheets.character import ready_made, to_document
+from tests.bot.campaigns import campaign
 from tests.bot.fights import call, execute, opened, referee_of
 from tests.random_play import sure_command
 from tests.standin import ANN, GM
@@ -43,7 +45,9 @@ async def stage(database, channel, system):
     await referee.act(call(channel), c.SetOption("timeout", "1d"), shelves.new_default(GM, system, "timeout", "1d"))
     await referee.act(call(channel, ANN), c.Join(own))
     await referee.act(call(channel), c.AddNpc(hero, count=4, side="party", defence="ask"))
-    outcome = await referee.act(call(channel), c.AddNpc(enemy, count=5, defence="ask"))
+    await referee.act(call(channel), c.GiveCondition("party", "blessed", 90, effect=Effect(attack=1, drain="-1")))
+    await referee.act(call(channel), c.SceneCondition("fog", effect=Effect(cover=2)))
+    outcome = await referee.act(call(channel), c.AddNpc(enemy, count=5, defence="ask", targets="weakest"))
     while outcome.record.version <= journal.SNAPSHOT_EVERY or not waits(outcome):
         fresh = c.AddNpc(enemy, count=3, side=chance.choice(["party", "enemies"]), defence="ask")
         outcome = await referee.act(call(channel), sure_command(outcome.fight, chance) or fresh)
@@ -62,6 +66,8 @@ async def make(folder):
             file, (character, template) = await stage(database, channel, system)
             (folder / f"{key}.json").write_bytes(file)
             contents[key] = {"channel": channel, "character": character, "template": template}
+            referee = referee_of(database, clock=lambda: THEN)
+            contents[key]["party"] = await campaign(referee, key, system, channel + len(SYSTEMS))
     await execute(url, "VACUUM")
     (folder / "contents.json").write_bytes(msgspec.json.format(msgspec.json.encode(contents), indent=1) + b"\n")
 
