@@ -9,6 +9,7 @@ from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager
 from pathlib import Path
 
+import discord
 import simcord
 
 from bot.app import practice_page
@@ -83,8 +84,10 @@ def practice_fight(system: AnySystem, you: Caller) -> tuple[AnyEncounter, list[E
     for fighter in list(encounter.fighters.values()):
         if fighter.owner is None:
             play(commands.GiveOrders(fighter.id, autopilot=True))
-    if not any(fighter.owner for fighter in legality.waited_for(read_only(encounter))):
-        play(commands.Next())
+    step = legality.step(read_only(encounter))
+    if not any(fighter.owner for fighter in step.waiting):
+        # Others may declare first, but nobody strikes before the player has seen the fight.
+        play(commands.Next() if step.choices else commands.GiveTurn(practice.player))
     return encounter, log
 
 
@@ -102,7 +105,8 @@ async def table(system: AnySystem, port: int | None = None) -> AsyncIterator[str
                 assert bot.user is not None
                 await bot.user.edit(username="Passado")
                 guild = env.create_guild("Practice")
-                channel = guild.create_text_channel("practice")
+                no_pins = discord.PermissionOverwrite(pin_messages=False)  # the page has no list of them
+                channel = guild.create_text_channel("practice", overwrites={guild.default_role: no_pins})
                 you, friend = (guild.add_member(env.create_user(name)) for name in ("You", "Friend"))
                 await _open_first_fight(bot, system, channel.id, Caller(you.id, you.name))
                 async with (

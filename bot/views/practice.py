@@ -4,9 +4,13 @@ from msgspec.structs import replace
 
 from bot.fights.record import Outcome
 from bot.views import ids, prompt
+from bot.views.labels import priced
 from bot.views.message import ROWS, Button, Embed, Menu, Message, Row, in_rows
 from bot.views.text import bold, plain
+from rules.core.fight import AnyFight
 from rules.core.refusal import listed
+from rules.core.state import AnyFighter
+from rules.engine import legality
 from rules.registry import SYSTEMS
 
 
@@ -23,7 +27,7 @@ def welcome(outcome: Outcome) -> Message:
     lines = [
         f"You play the {bold(player.name)}{company} against the {listed(map(plain, practice.enemies))}. "
         "The others play themselves, and you are the GM too.",
-        f"👉 Tap {bold(_first_step(rows))} to begin.",
+        f"👉 Tap {bold(_first_step(fight, player, rows))} to begin.",
     ]
     if player.sheet.abilities:
         lines.append(f"In your turn, **Use…** has your {plain(player.sheet.abilities[0].name)}.")
@@ -32,8 +36,11 @@ def welcome(outcome: Outcome) -> Message:
     return Message([Embed(title, "\n".join(lines), footer=prompt.waiting_line(fight))], rows, private=False)
 
 
-def _first_step(rows: list[Row]) -> str:
-    """The label of the first highlighted button, or else of the very first."""
+def _first_step(fight: AnyFight, player: AnyFighter, rows: list[Row]) -> str:
+    """The label of a choice that costs nothing, if the round opens with one, and else of the highlighted button."""
+    for choice in legality.step(fight).choices:
+        if not fight.system.cost(fight, player, choice):
+            return priced(fight, player, choice)
     buttons = [button for row in rows if not isinstance(row, Menu) for button in row]
     highlighted = [button for button in buttons if button.style == "primary"]
     return (highlighted or buttons)[0].label

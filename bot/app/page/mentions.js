@@ -6,7 +6,7 @@ const input = document.getElementById("channel-composer-input");
 const MENTION = /<(\/[\w -]+):\d+>/;
 
 function mention(name) {
-  return Object.assign(document.createElement("span"), { className: "command-mention", textContent: name });
+  return Object.assign(document.createElement("span"), { className: "mention command", textContent: name });
 }
 
 function showMentions() {
@@ -23,7 +23,7 @@ function showMentions() {
 
 new MutationObserver(showMentions).observe(list, { childList: true, subtree: true });
 list.addEventListener("click", (event) => {
-  if (!event.target.matches(".command-mention")) return;
+  if (!event.target.matches(".mention.command")) return;
   input.value = event.target.textContent;
   input.focus();
   input.dispatchEvent(new Event("input", { bubbles: true }));
