@@ -25,7 +25,10 @@ def test_each_released_name_takes_the_parameters_that_it_took(module):
     for name, parameters in RELEASED[module].items():
         thing = found(f"{module}:{name}")
         if parameters:
-            assert set(parameters.split()) <= set(inspect.signature(thing).parameters), name
+            now = inspect.signature(thing).parameters
+            in_order = [key for key, each in now.items() if each.kind is each.POSITIONAL_OR_KEYWORD]
+            kept = [key for key in parameters.split() if key in in_order]
+            assert set(parameters.split()) <= set(now) and in_order[: len(kept)] == kept, name
 
 
 def test_each_row_of_the_table_leads_to_the_same_thing():

@@ -49,11 +49,11 @@ class Book(Struct, frozen=True, forbid_unknown_fields=True):
     """A phrase words a Did event, and may hold {who}, {whom}, {thing}, {amount} and {round}."""
 
     phrases: dict[str, str] = {}
-    plurals: dict[str, str] = {}  # the phrase for several fighters at once
-    minor: tuple[str, ...] = ()  # deeds that only the full working tells
     settings: tuple[Setting, ...] = ()
     conditions: tuple[Condition, ...] = ()
     topics: tuple[Topic, ...] = ()
+    plurals: dict[str, str] = {}  # the phrase for several fighters at once
+    minor: tuple[str, ...] = ()  # deeds that only the full working tells
 
 
 def data_file(package: str, name: str, shape: type[X]) -> X:

@@ -16,7 +16,10 @@ async def test_the_tables_list_each_command_with_its_options(server):
         for each in server.bot.tree.walk_commands()
         if hasattr(each, "parameters")
     ]
-    assert set(registered) - set(re.findall(r"(?m)^\| `/([^`]+)` \|", MANUAL)) == set()
+    rows = set(re.findall(r"(?m)^\| `/([^`]+)` \|", MANUAL))
+    assert set(registered) - rows == set()
+    # A row with options in brackets is a command's own, and must not outlive it.
+    assert {row for row in rows if "[" in row} - set(registered) == set()
 
 
 def test_the_common_settings_are_listed_with_their_defaults():
