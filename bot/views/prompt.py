@@ -136,24 +136,28 @@ def _decided_rows(fight: AnyFight, record: Record) -> list[Row]:
 
 
 def _turn_rows(fight: AnyFight, record: Record) -> list[Row]:
-    step, now = legality.step(fight), ids.moment(record)
+    step = legality.step(fight)
     seen = [fighter for fighter in step.waiting if not fighter.hidden]
     by_hand = [fighter for fighter in seen if not fighter.autopilot]
     own = _picks(fight, record, step, seen) if step.choices else offers(fight, record, by_hand)
     shown = {button.id for button in own}
-    own += [button for button in _pursuit(fight, record) if button.id not in shown]
-    for fighter in [each for each in step.holding if not each.hidden][:2]:
-        own.append(Button(label("Held turn", name=fighter.name), str(ids.More(*now, fighter.id)), "primary"))
-    own.append(_more(record))
+    own += [button for button in _out_of_turn(fight, record, step) if button.id not in shown]
 
-    last = []
+    last = _onward_buttons(fight, record, step, seen)
     if not step.choices and (by_hand or (step.waiting and not seen)):
-        last.append(Button("End turn", str(ids.EndTurn(*now))))
-    last += _onward_buttons(fight, record, step, seen)
-    last.append(_STATUS)
-    if record.marks.opened == record.version:
-        last.append(_JOIN)
-    return [*in_rows(own, ROW if len(own) <= ROW or len(own) > 8 else 4)[:2], last]
+        last.insert(0, Button("End turn", str(ids.EndTurn(*ids.moment(record)))))
+    common = [_STATUS, _JOIN] if record.marks.opened == record.version else [_STATUS]
+    if not own:
+        return in_rows([*last, _more(record), *common])
+    return [*in_rows([*own[: 2 * ROW - 1], _more(record)]), [*last, *common]]
+
+
+def _out_of_turn(fight: AnyFight, record: Record, step: Step) -> list[Button]:
+    buttons = _pursuit(fight, record)
+    for fighter in [each for each in step.holding if not each.hidden][:2]:
+        held = ids.More(*ids.moment(record), fighter.id)
+        buttons.append(Button(label("Held turn", name=fighter.name), str(held), "primary"))
+    return buttons
 
 
 def _picks(fight: AnyFight, record: Record, step: Step, seen: Sequence[AnyFighter]) -> list[Button]:
