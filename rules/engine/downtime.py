@@ -40,18 +40,19 @@ def _change(
     party: Party,
     caller: Caller,
     title: str,
-    name: str,
+    name: str | None,
     dice: Dice,
     entered: str | None,
     do: Callable[[AnyFight, list[AnyFighter]], None],
 ) -> Change:
-    """Applies a GM's change to those of the named members who are not in an open fight."""
+    """Applies a GM's change to the named members, or to all, but for those who are in an open fight."""
     require_gm(party, caller)
     if not party.members:
         raise Refusal(f"{party.name} has no members yet. They come from the first of its fights to end.")
     fight = editable_copy(party.roster, dice)
     enter_dice(fight, caller, entered)
-    group, away = access.find_group(fight, caller, name), party.away()
+    group = list(fight.fighters.values()) if name is None else access.find_group(fight, caller, name)
+    away = party.away()
     present = [member for member in group if member.id not in away]
     left_out = tuple(member.name for member in group if member.id in away)
     if not present:
@@ -94,7 +95,7 @@ def rest(party: Party, caller: Caller, time: str, dice: Dice, entered: str | Non
             if minutes >= NIGHT:
                 _renew(fight, member)
 
-    return _change(party, caller, f"{_in_words(minutes)} of rest", "*", dice, entered, recover)
+    return _change(party, caller, f"{_in_words(minutes)} of rest", None, dice, entered, recover)
 
 
 def _renew(fight: AnyFight, member: AnyFighter) -> None:
