@@ -2,13 +2,14 @@
 
 import asyncio
 import logging
+import sqlite3
 from collections.abc import Awaitable, Callable, Sequence
 from contextlib import suppress
-from functools import cache
+from functools import cache, lru_cache
 from itertools import chain
 from typing import Any, TypeVar
 
-from sqlalchemy import URL, Executable, Row, Table, event, make_url, text
+from sqlalchemy import URL, Executable, Insert, Row, Table, event, make_url, text
 from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.exc import ArgumentError, IntegrityError
 from sqlalchemy.ext.asyncio import AsyncConnection, create_async_engine
@@ -200,21 +201,23 @@ class Database:
     async def _commit(self, works: list[Work]) -> None:
         merged = _merged(works)
         connection = self._connection = self._connection or await self.engine.connect()
-        # On SQLite a lone statement is its own transaction. Over a network we must know whether COMMIT was sent.
-        alone = self.is_sqlite and len(merged) == 1 and len(merged[0][1]) == 1
+        # On SQLite a lone insert is its own transaction. Over a network we must know whether COMMIT was sent.
+        alone = self.is_sqlite and len(merged) == 1 and len(merged[0][1]) == 1 and isinstance(merged[0][0], Insert)
         committing = False
         try:
             if alone:
-                await connection.execute(*merged[0])
+                ((statement, (row,)),) = merged
+                await _execute_alone(connection, statement, row)
                 return
             await self._control(connection, "BEGIN IMMEDIATE" if self.is_sqlite else self._begin)
             for statement, rows in merged:
                 await connection.execute(statement, rows)
             committing = True
             await self._control(connection, "COMMIT")
+        except sqlite3.IntegrityError:
+            raise Conflict from None
         except IntegrityError:
-            if not alone:
-                await self._roll_back(connection)
+            await self._roll_back(connection)
             raise Conflict from None
         except Exception as error:
             await self._discard(connection)
@@ -244,6 +247,19 @@ class Database:
             await connection.close()
             # The idle ones may share its fault, such as having been opened while the file was read-only.
             await self.engine.dispose()
+
+
+async def _execute_alone(connection: AsyncConnection, statement: Executable, row: dict[str, Any]) -> None:
+    """The usual action. SQLAlchemy's cursor makes three trips to aiosqlite's thread, a tenth of an action's time."""
+    compiled = _for_sqlite(statement, tuple(row))
+    values = compiled.construct_params(row)
+    driver: Any = (await connection.get_raw_connection()).driver_connection
+    await driver.execute_fetchall(compiled.string, [values[name] for name in compiled.positiontup])
+
+
+@lru_cache(maxsize=32)
+def _for_sqlite(statement: Any, columns: tuple[str, ...]) -> Any:
+    return statement.compile(dialect=sqlite.dialect(), column_keys=list(columns))
 
 
 def _merged(works: list[Work]) -> Work:
