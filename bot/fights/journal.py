@@ -25,7 +25,7 @@ from rules.core.state import AnyEncounter
 
 X = TypeVar("X")
 
-FORMAT = 1  # of a row's three documents; a new one comes with a migration, which keeps older releases out
+FORMAT = 2  # of a row's three documents; a new one comes with a migration, which keeps older releases out
 SNAPSHOT_EVERY = 64
 _ENTRIES_A_ROW, _MOST_ROWS = 16, 256  # an imported log is spread over rows, so that a page of it costs a page
 

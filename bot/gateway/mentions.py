@@ -10,6 +10,7 @@ from bot.views.message import ALL_EMBEDS, DESCRIPTION, Message, size
 
 CONTENT = 2000
 
+_MAYBE = re.compile("/[a-z]")  # most answers name no command, and this is quicker to find out
 # Code, and what a user typed, which a refusal repeats in quotes, are matched only to be passed over.
 _COMMAND = re.compile(
     r"```.*?```|(?<!\\)`[^`]*`|“[^”]*”|(?<![^\s(*])/([a-z][\w-]*)( [a-z][\w-]*)?(?![\w/-])", re.DOTALL
@@ -34,6 +35,8 @@ class Mentions:
 
     def linked(self, message: Message) -> Message:
         """The message with mentions in its content and its embeds' text, wherever Discord's limits leave room."""
+        if not any(_MAYBE.search(text) for text in (message.content, *(embed.text for embed in message.embeds))):
+            return message
         content = self._linked(message.content, CONTENT - size(message.content))
         room = ALL_EMBEDS - sum(size(embed.title + embed.text + embed.footer) for embed in message.embeds)
         embeds = []
