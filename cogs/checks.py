@@ -1,6 +1,7 @@
 """/check, in a fight and outside one, with its buttons and menus."""
 
 import asyncio
+import re
 from collections.abc import Iterable
 from functools import partial
 
@@ -28,7 +29,9 @@ from rules.core.refusal import Refusal
 from rules.core.state import AnyFighter
 from rules.engine import access, checks
 from rules.engine.checks import AnswerCheck, AskCheck, MakeCheck
+from rules.registry import editable_copy
 
+_GROUP = re.compile(r"(?i)^party$|\*$|,")
 _REMEMBERED = 500  # messages that ask for a check outside a fight
 
 
@@ -40,9 +43,9 @@ async def _meant(interaction: Interaction, option: str) -> tuple[AnyFight, list[
     """The fighters whom the command that is being typed names so far, as its `fighter` or its `against`."""
     fight, caller, named = await _fight_here(interaction), caller_of(interaction), filled(interaction, option)
     if fight is None:
-        fight, fighter = await party.character_of(interaction, filled(interaction, "fighter"))
+        fight, rollers = await _rollers_without_fight(interaction, filled(interaction, "fighter") or "")
         if option == "fighter":
-            return fight, [fighter]
+            return fight, rollers
     if named is None:
         return fight, access.commanded(fight, caller)
     if option == "fighter":
@@ -74,7 +77,7 @@ async def _difficulties(interaction: Interaction, typed: str) -> Iterable[str]:
 async def _rollers(interaction: Interaction, typed: str) -> Iterable[str]:
     if await _fight_here(interaction):
         return await autocomplete.commanded(interaction, typed)
-    return await party.characters(interaction, typed)
+    return [*await party.characters(interaction, typed), *await party.names_as_gm(interaction, typed)]
 
 
 async def _opponents(interaction: Interaction, typed: str) -> Iterable[str]:
@@ -160,7 +163,8 @@ class Checks(Cog):
             if size("\n".join(lines.values())) > ROOM:
                 raise Refusal(f"This message is full, with {len(results.lines)} rolls. Make yours with /check.")
             results.lines = lines
-            await request.reply.update(view.call(pressed, list(lines.values())))
+            if not await request.reply.update(view.call(pressed, list(lines.values()))):
+                await request.reply.send(view.without_fight(fight, secret=False))
 
 
 async def _act(request: Request, command: MakeCheck | AnswerCheck) -> None:
@@ -168,8 +172,22 @@ async def _act(request: Request, command: MakeCheck | AnswerCheck) -> None:
     await request.act(command, restyle=restyle)
 
 
+async def _rollers_without_fight(interaction: Interaction, typed: str) -> tuple[AnyFight, list[AnyFighter]]:
+    """The caller's character, or for a party's GM the whole party or a group of its members."""
+    bot, caller = interaction.client, caller_of(interaction)
+    parties = await party.parties_of(bot, party.server_of(interaction), caller.id, as_gm=True) if typed else {}
+    for name, entry in parties.items():
+        whole = fold(typed) == fold(name)
+        if whole or (len(parties) == 1 and _GROUP.search(typed)):
+            fight = editable_copy((await bot.referee.parties.read(entry.id)).party.roster, bot.referee.dice())
+            group = access.find_group(fight, caller, "*" if whole else typed)
+            return fight, checks.standing(fight, group)
+    fight, fighter = await party.character_of(interaction, typed or None)
+    return fight, [fighter]
+
+
 async def _check_without_fight(interaction: Interaction, command: MakeCheck) -> Message:
-    fight, fighter = await party.character_of(interaction, str(command.fighter) if command.fighter else None)
+    fight, group = await _rollers_without_fight(interaction, str(command.fighter or ""))
     opponent = None
     if command.against is not None:
         if len(fight.fighters) < 2:
@@ -177,7 +195,7 @@ async def _check_without_fight(interaction: Interaction, command: MakeCheck) -> 
         opponent = access.find(fight, caller_of(interaction), command.against)
     if command.dice and command.dice.strip():
         fight.dice.entered = read_entered(command.dice)
-    checks.roll(fight, [fighter], opponent, command)
+    checks.roll(fight, group, opponent, command)
     fight.shelve_dice()
     return view.without_fight(fight, command.secret)
 

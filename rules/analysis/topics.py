@@ -78,6 +78,9 @@ def look_up(systems: Sequence[AnySystem], typed: str) -> list[Found]:
 def search(systems: Sequence[AnySystem], typed: str, commands: Sequence[Topic] = ()) -> Search:
     """Tries names and their synonyms, then parts of names, then the topics' text. `commands` are further topics."""
     wanted = _key(typed)
+    for command in commands:
+        if fold(command.name) == fold(typed):  # with its slash
+            return Search([(None, command)], [name for name in names(systems) if _key(name) == wanted])
     for finder in (_by_name, _by_part_of_name, _by_text, _by_kind):
         by_system = {system: finder(system, (*topics_of(system), *commands), wanted) for system in systems}
         if any(by_system.values()):
@@ -100,7 +103,8 @@ def _gathered(by_system: dict[AnySystem, list[Topic]]) -> Search:
     most = MOST_SHOWN if len(by_system) == 1 else MOST_SHOWN - 1
     shown: dict[Topic, AnySystem | None] = {}
     for system, topics in by_system.items():
-        for topic in topics[:most]:
+        rules = [topic for topic in topics if topic.kind != "usage"]
+        for topic in (rules or topics)[:most]:
             shown[topic] = None if topic in shown else system
     seen = {topic.name for topic in shown}
     related = dict.fromkeys(topic.name for topics in by_system.values() for topic in topics if topic.name not in seen)

@@ -33,9 +33,10 @@ class DawnChecks(Checks[Sheet]):
         skill = _skill_named(sheet, skills[0])
         stat = stats[0] if stats else _stat_for(sheet, skill)
         name = f"{stat.upper()} + {skill}" if stats else skill
-        if skill not in sheet.skills:
+        level = sheet.skills.get(skill, sheet.talents.get(skill))
+        if level is None:
             name += UNTRAINED
-        return Skill(name, (_stat_term(sheet, stat), (skill, sheet.skill(skill))))
+        return Skill(name, (_stat_term(sheet, stat), (skill, level or 0)))
 
     def topics(self) -> Iterator[Topic]:
         yield Topic(
@@ -65,7 +66,7 @@ def _split(sheet: Sheet, typed: str) -> tuple[list[str], list[str]]:
 
 def _skill_named(sheet: Sheet, typed: str) -> str:
     """Any skill can be tried at 0, so only what looks like a slip of the finger is refused."""
-    if typed in sheet.skills:
+    if typed in sheet.skills or typed in sheet.talents:
         return typed
     spellings = {arm.weapon.name: arm.weapon.skill for arm in sheet.arms}
     for skill in (*SKILLS, *sheet.skills):

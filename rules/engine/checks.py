@@ -43,21 +43,21 @@ def token(asked: Asked) -> int:
     return zlib.crc32(msgspec.json.encode(replace(asked, fighters=())))
 
 
-def own_fighters(fight: AnyFight, caller: Caller) -> list[AnyFighter]:
+def _own_fighters(fight: AnyFight, caller: Caller) -> list[AnyFighter]:
     """Whom a check may be meant for when no fighter is named. A GM who also plays means their character."""
     owned = access.require_fighters(fight, caller)
-    return _standing(fight, [fighter for fighter in owned if fighter.owner] or owned)
+    return standing(fight, [fighter for fighter in owned if fighter.owner] or owned)
 
 
 def make(fight: AnyFight, caller: Caller, command: MakeCheck) -> None:
     if command.modifier and fight.setting("entered-modifiers") == "gm" and not access.is_gm(fight, caller):
         raise Refusal("In this fight only a GM may enter a modifier (entered-modifiers is gm). Leave it out.")
     if command.fighter is None:
-        group = own_fighters(fight, caller)
+        group = _own_fighters(fight, caller)
         if len(group) > 1:
             raise Refusal(f"Say who rolls, with fighter: {listed((fighter.name for fighter in group), 'or')}.")
     else:
-        group = _standing(fight, access.find_commanded(fight, caller, command.fighter))
+        group = standing(fight, access.find_commanded(fight, caller, command.fighter))
     roll(fight, group, _opponent(fight, caller, command), command)
     if command.modifier:
         secret = all(event.secret for event in fight.events)
@@ -77,7 +77,7 @@ def ask(fight: AnyFight, caller: Caller, command: AskCheck) -> None:
     players = [fighter for fighter in named if fighter.owner and not fighter.hidden and fighter is not opponent]
     if not players:
         raise Refusal("There is no player's fighter to ask. Leave ask out, and you roll for anyone.")
-    prepared, refusals = _prepared(fight, _standing(fight, players), opponent, command)
+    prepared, refusals = _prepared(fight, standing(fight, players), opponent, command)
     theirs = _opponents_check(fight, opponent, command)
     asked = Asked(
         id=fight.next_id(),
@@ -90,14 +90,14 @@ def ask(fight: AnyFight, caller: Caller, command: AskCheck) -> None:
         secret=command.secret or (opponent is not None and opponent.hidden),
     )
     fight.encounter.asked = (*fight.encounter.asked, asked)[-MOST_ASKED:]
-    words = wording(fight, command, next(iter(prepared.values())))
+    words = _wording(fight, command, next(iter(prepared.values())))
     if opponent and theirs and not asked.secret:
         words += f", against {opponent.name} ({theirs.name})"
     fight.did(None, "check-asked", thing=f"{words}, in secret" if asked.secret else words)
     groups.list_unable(fight, refusals, start=0)
 
 
-def wording(fight: AnyFight, command: MakeCheck, check: Check) -> str:
+def _wording(fight: AnyFight, command: MakeCheck, check: Check) -> str:
     """As in "climbing, hard, −2"."""
     words = [check.name.removesuffix(checks.UNTRAINED)]
     if command.difficulty:
@@ -147,7 +147,7 @@ def roll(fight: AnyFight, group: list[AnyFighter], opponent: AnyFighter | None, 
     groups.list_unable(fight, refusals, start=0)
 
 
-def _standing(fight: AnyFight, group: list[AnyFighter]) -> list[AnyFighter]:
+def standing(fight: AnyFight, group: list[AnyFighter]) -> list[AnyFighter]:
     """A group leaves out its fallen, but one who is down can still be named for a check."""
     return [fighter for fighter in group if fight.standing(fighter)] or group
 

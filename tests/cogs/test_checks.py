@@ -39,6 +39,19 @@ async def test_outside_a_fight_it_uses_the_callers_character(server):
     assert "hard (−5)" in await server.offers("check", "difficulty", "ha", by=server.ann)
 
 
+async def test_between_fights_a_party_keeps_its_conditions_and_its_gm_rolls_for_all(server):
+    await server.do("/encounter start system:first-legends party:Band")
+    await server.do("/join character:Knight", by=server.ann)
+    await server.do("/join character:Archer", by=server.bob)
+    await server.do("/fighter condition name:Knight condition:cursed checks:-2", "/encounter end")
+    assert "cursed 2" in await server.do("/check skill:riding", by=server.ann)
+    assert "Archer wins" in await server.do('/check skill:dodge against:Archer dice:"5 5"', by=server.ann)
+    for group in ("Band", "party", "Knight, Archer"):
+        answer = await server.do("/check skill:dodge", fighter=group)
+        assert "Knight" in answer and "Archer" in answer
+    await server.refuses("/check skill:dodge fighter:Band", "no character of yours", by=server.ann)
+
+
 async def test_it_works_in_a_direct_message(server):
     user = server.env.create_user("dee")
     await user.slash("character import", file=("gawain.toml", GAWAIN))

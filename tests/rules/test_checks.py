@@ -17,6 +17,7 @@ SHEETS = {
     DAWN: {
         "stats": {"str": 5, "ref": 6, "dex": 4, "int": 2, "wil": 7},
         "weapons": ["spatha"],
+        "talents": {"combat sense": 1},
         "skills": {"athletics": 3, "swords": 8, "tracking": 5},
     },
     HEROIC: {
@@ -66,6 +67,7 @@ def verdict(system, skill, dice, **options):
         (DAWN, "ranged evade", 4),
         (DAWN, "tracking", 2 + 5),
         (DAWN, "cooking", 2),
+        (DAWN, "combat sense", 2 + 1),
         (DAWN, "WIL", 7),
         (DAWN, "str + athletics", 5 + 3),
         (DAWN, "athletics+STR", 5 + 3),
