@@ -56,6 +56,7 @@ def decoded(data: bytes) -> str:
     if _DAMAGE.search(text):
         raise Refusal("That is not a text file, or it is damaged. Save it as plain UTF-8 text and try again.")
     text = text.lstrip("\ufeff\u200b").replace("\r\n", "\n").replace("\r", "\n").rstrip("\x1a")
+    text = re.sub(r"\x1b\[[\d;]{0,20}m", "", text)  # a terminal's colours, which Discord's code blocks also take
     # A sheet copied out of a chat comes in a code fence.
     text = re.sub(r"\A\s{0,99}```\w{0,9}", "", text).rstrip().removesuffix("```")
     if not text.strip():

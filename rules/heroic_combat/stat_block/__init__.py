@@ -1,7 +1,8 @@
 """Reading a GURPS stat block as it was published or posted.
 
-`text` cleans it and `passages` tells its parts apart. Each further file finds one kind of thing in those, and
-`reader` puts them together. Every pattern and every look back is bounded, so the work grows only as the text does.
+`text` cleans it and `passages` tells its parts apart. `figures`, `attacks`, `armour`, `shield`, `lists` and `naming`
+each find one kind of thing in those, and `reader` puts them together.
+Every pattern and every look back is bounded, so the work grows only as the text does.
 """
 
 from rules.heroic_combat.stat_block.reader import is_stat_block, read, read_weapons

@@ -9,7 +9,7 @@ from rules.core.system import Document
 from rules.heroic_combat.notation import ELSEWHERE, TORSO, TYPE, type_called
 from rules.heroic_combat.report import Report
 from rules.heroic_combat.stat_block.figures import Figure
-from rules.heroic_combat.stat_block.passages import Kind, Passage
+from rules.heroic_combat.stat_block.passage import Kind, Passage
 from rules.heroic_combat.stat_block.text import STOP, Text, blanked, split
 from rules.heroic_combat.tables import MOST_SCORE
 

@@ -10,7 +10,7 @@ from rules.heroic_combat.notation import SHOTS, longest, longest_reach, read_dam
 from rules.heroic_combat.report import Report
 from rules.heroic_combat.stat_block import strength, vocabulary
 from rules.heroic_combat.stat_block.modes import Mode, modes
-from rules.heroic_combat.stat_block.passages import Kind, Passage
+from rules.heroic_combat.stat_block.passage import Kind, Passage
 from rules.heroic_combat.stat_block.text import Text, without_brackets
 from rules.heroic_combat.tables import MOST_LINES, MOST_SCORE, MOST_SKILL, MOST_USAGE
 

@@ -12,7 +12,7 @@ from rules.core.system import Document
 from rules.heroic_combat.notation import HEADINGS, MOST_SIZE, NUMBER, number
 from rules.heroic_combat.report import Report
 from rules.heroic_combat.stat_block.headings import FIGURE, PROSE, QUALIFIER, SPARE, ends_in_prose, key_for
-from rules.heroic_combat.stat_block.passages import Kind, Passage
+from rules.heroic_combat.stat_block.passage import Kind, Passage
 from rules.heroic_combat.stat_block.text import STOP, Text
 from rules.heroic_combat.tables import LOADS, MOST_SCORE, MOST_SKILL, move_under
 

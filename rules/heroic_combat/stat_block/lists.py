@@ -9,7 +9,7 @@ from rules.heroic_combat import traits
 from rules.heroic_combat.notation import MOST_TRAIT
 from rules.heroic_combat.report import Report
 from rules.heroic_combat.stat_block.headings import PROSE, key_for
-from rules.heroic_combat.stat_block.passages import Kind, Passage
+from rules.heroic_combat.stat_block.passage import Kind, Passage
 from rules.heroic_combat.stat_block.text import STOP, Text, blanked, split, without_brackets
 from rules.heroic_combat.tables import MOST_SKILL
 from rules.sheets.shape import MOST_ITEMS, key_of

@@ -18,18 +18,23 @@ _USAGE = re.compile(r"(?i)\b(?:swing|swung|sw|thrust|thr|thrown|throw)\b\.?")
 _FILLER = re.compile(
     rf"(?i){_USAGE.pattern}|\b(?:damage|dmg|does|deals|doing|delivers|inflicts|for|when|if|etc|melee)\b|[(\[]~*[)\]]"
 )
+# What comes before a damage that rides on another, and such an effect that has no damage of its own.
 _RIDER = re.compile(r"(?i)(?:\+|\bplus\b|\band\b|\bfollow.?up\b|\blinked\b|\bthen\b)[^;.]{0,40}$")
 _EFFECT = re.compile(r"(?i)(?:\+ ?|\bplus |\bfollow.?up\b|\blinked\b)[^,;.(\d][^,;.(]{0,60}|\bex(?:p|plosi\w+)?\b")
+# A type that is not right after the dice: "2d [1d] cr", "cutting 2d" and "2d cutting or impaling".
 _LATE_TYPE = re.compile(
     rf"(?i)[ -]?(?:\[[^\]]{{0,9}}\] ?|\([\d.]{{1,4}}\) ?)?(?:[a-z]{{2,9}}[ /]){{0,2}}?[(,]? ?({TYPE})"
 )
 _EARLY_TYPE = re.compile(rf"(?i)(?<![a-z])({TYPE})(?: damage)?[:,]? $")
 _OTHER_TYPE = re.compile(rf"(?i)(?: or |/)({TYPE})(?! ?\d)")
+_USAGE_AFTER = re.compile(r"(?i) ?\(?(?:when |if )?(swing|swung|thrust|thrown|sw|thr)\b(?! ?\d|:)")
 _MOST_NUMBERS = 1000  # far more than any list of weapons holds
 _LOOK = 160  # characters
 
 
 class Mode(Struct):
+    """One damage, with where it stands in the words."""
+
     damage: Damage
     start: int
     end: int
@@ -57,7 +62,8 @@ def modes(words: str, is_list: bool) -> tuple[list[Mode], list[str]]:
         gap_start = max(done, harm.start() - _LOOK)
         gap = bare[gap_start : harm.start()]
         mode = _mode(raw, harm, gap, gap_start)
-        if found and _RIDER.search(gap) and not (is_list and mode.lead and "follow" not in gap.lower()):
+        names_weapon = mode.lead and (is_list or ":" in gap) and not re.search(r"(?i)follow|linked|plus|\+", gap)
+        if found and _RIDER.search(gap) and not names_weapon:
             riders.append(harm[0])
         elif _counts(mode, harm, gap, is_first=not found, is_list=is_list):
             found.append(mode)
@@ -67,12 +73,8 @@ def modes(words: str, is_list: bool) -> tuple[list[Mode], list[str]]:
         done = max(harm.end(), found[-1].end)
     if found and not riders:
         riders = [effect[0].strip() for effect in _EFFECT.finditer(flat[found[0].end :].partition(". ")[0])]
-    if (
-        found
-        and not riders
-        and not is_list
-        and re.search(r"[a-z]{4}", _FILLER.sub("", bare[done:]).replace("with", ""))
-    ):
+    has_remark = re.search(r"[a-z]{4}", _FILLER.sub("", bare[done:]).replace("with", ""))
+    if found and has_remark and not riders and not is_list:
         riders = [" ".join(STAT.sub("", raw[done:]).split()).strip(" .,;")]
     _share_stats(found, raw, flat)
     _tell_apart(found)
@@ -99,9 +101,7 @@ def _mode(raw: str, harm: re.Match[str], gap: str, gap_start: int) -> Mode:
     if not harm["type"]:
         _find_type(mode, raw, gap)
     usage = _USAGE.findall(re.split(r"[;,]| or ", gap.rstrip(" ,:"))[-1]) or _USAGE.findall(raw[harm.end() : mode.end])
-    after = re.match(
-        r"(?i) ?\(?(?:when |if )?(swing|swung|thrust|thrown|sw|thr)\b(?! ?\d|:)", raw[mode.end : mode.end + 20]
-    )
+    after = _USAGE_AFTER.match(raw, mode.end)
     if after:
         usage, mode.end = [after[1]], mode.end + after.end()
     mode.usage = usage[-1].rstrip(".").lower() if usage else ""
@@ -127,7 +127,8 @@ def _find_type(mode: Mode, raw: str, gap: str) -> None:
     else:
         word = re.match(r" ?([a-zA-Z]{3,20})", raw[mode.end : mode.end + 22])
         mode.guessed = raw[mode.start : mode.end] + (word[0] if word else "")
-        mode.end += word.end() if word and word[1].lower() not in ("reach", "range", "acc") else 0
+        if word and word[1].lower() not in ("reach", "range", "acc"):
+            mode.end += word.end()
         kind = nearest(word[1], DAMAGE_TYPES, 0.75) if word else None
         if kind is None and (word is None or word[1].lower() in ("damage", "dmg", "reach", "swing", "thrust")):
             kind = "crushing"

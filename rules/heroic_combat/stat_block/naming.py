@@ -6,7 +6,7 @@ from rules.core.names import shortened
 from rules.heroic_combat.notation import name_of_file
 from rules.heroic_combat.report import Report
 from rules.heroic_combat.stat_block.headings import FIGURE, PROSE, ends_in_prose
-from rules.heroic_combat.stat_block.passages import Kind, Passage
+from rules.heroic_combat.stat_block.passage import Kind, Passage
 from rules.heroic_combat.stat_block.text import Text, blanked, without_brackets
 
 _LABELLED = re.compile(r"(?im)^(?:character )?name ?[:=|,;] ?(.{1,200})")

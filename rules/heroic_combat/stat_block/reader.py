@@ -9,7 +9,8 @@ from rules.heroic_combat.notation import MOST_SIZE
 from rules.heroic_combat.report import Report
 from rules.heroic_combat.stat_block import armour, figures, lists, naming, shield
 from rules.heroic_combat.stat_block.attacks import Attacks
-from rules.heroic_combat.stat_block.passages import Kind, Passage, passages
+from rules.heroic_combat.stat_block.passage import Kind, Passage
+from rules.heroic_combat.stat_block.passages import passages
 from rules.heroic_combat.stat_block.text import MOST_CHARACTERS, Text, is_too_long
 from rules.heroic_combat.tables import LOADS, move_under
 
@@ -72,7 +73,7 @@ def _add_size_and_load(sheet: Document, parts: list[Passage]) -> None:
     # A tortoise is slow, not laden.
     speed = sheet.get("basic_speed", (sheet.get("dx", 10) + sheet.get("ht", 10)) / 4)
     is_slow = sheet.get("move", speed) < move_under(speed, 0)
-    if is_slow and sheet["weapons"] and all(weapon["natural"] for weapon in sheet["weapons"]):
+    if is_slow and all(weapon["natural"] for weapon in sheet["weapons"]):
         sheet.setdefault("encumbrance", 0)
 
 

@@ -5,7 +5,7 @@ import re
 from rules.core.system import Document
 from rules.heroic_combat.report import Report
 from rules.heroic_combat.stat_block.figures import Figure
-from rules.heroic_combat.stat_block.passages import Kind, Passage
+from rules.heroic_combat.stat_block.passage import Kind, Passage
 from rules.heroic_combat.stat_block.text import Text
 from rules.heroic_combat.tables import MOST_SKILL
 

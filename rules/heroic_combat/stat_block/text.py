@@ -9,6 +9,7 @@ from rules.core.refusal import Refusal
 from rules.heroic_combat.notation import plain
 from rules.heroic_combat.stat_block import grids, wrapping
 from rules.heroic_combat.stat_block.grids import Lines
+from rules.heroic_combat.stat_block.headings import QUALIFIER, ends_in_prose
 
 MOST_CHARACTERS = 20_000
 BLANK = "~"
@@ -21,7 +22,7 @@ _TAGS = re.compile(
     r"(?:=[^\[\]]{0,200})?\]|(?<=\])\(https?:[^()]{0,200}\)",
     re.IGNORECASE,
 )
-_EMPHASIS = re.compile(r"\*\*|__|`|'''|''(?=[^\W\d])|(?<=[^\W\d])''|\{\{|\}\}|\[\[|\]\]|==+")
+_EMPHASIS = re.compile(r"^```[a-z]{0,9}$|\*\*|__|`|'''|''(?=[^\W\d])|(?<=[^\W\d])''|\{\{|\}\}|\[\[|\]\]|==+")
 _ITALICS = re.compile(r"(?<![\w*])([*_])(?=[^\W\d])([^*_]{1,200})\1")
 _BULLETS = re.compile(r"^(?:[#>•·◦▪‣●■►] ?|[*+-] (?![\d|])){1,9}")
 _RULE = re.compile(r"[-=_*|:+ \t]*")
@@ -33,6 +34,8 @@ _FIRST_STAND_IN = 0xF0000
 
 
 class Text:
+    """`raw` is the cleaned text, and `flat` the same with ~ for each character in brackets."""
+
     def __init__(self, typed: str) -> None:
         if is_too_long(typed):
             raise Refusal(f"A stat block has at most {MOST_CHARACTERS:,} characters. Keep only the fighter's figures.")
@@ -47,6 +50,13 @@ class Text:
     def line_at(self, place: int) -> int:
         """Returns the number that the line at this place had in the user's text."""
         return self._numbers[min(bisect_right(self._ends, place), len(self._numbers) - 1)]
+
+    def runs_on(self, place: int) -> bool:
+        """Whether the line before this place breaks off in the middle of a sentence."""
+        before = self.flat[max(0, place - 40) : place]
+        if before.endswith("\n\n"):
+            return before.rstrip().endswith(",")
+        return before.rstrip().endswith((",", "+", "-", "/")) or ends_in_prose(before) or bool(QUALIFIER.search(before))
 
     def restored(self, words: str) -> str:
         return "".join(self.exact[letter][0] if letter in self.exact else letter for letter in words)

@@ -25,6 +25,10 @@ def test_sound_utf_8_is_never_taken_for_anything_else(text):
     assert decoded(text.encode()) == text
 
 
+def test_a_terminals_colours_are_taken_off():
+    assert decoded(f"\x1b[1;32m{TEXT}\x1b[0m".encode()) == TEXT
+
+
 def test_a_code_fence_is_taken_off_and_the_lines_keep_their_numbers():
     assert decoded(f"```toml\n{TEXT}\n```\n".encode()) == f"\n{TEXT}\n"
 
