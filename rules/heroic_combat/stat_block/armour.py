@@ -10,7 +10,7 @@ from rules.heroic_combat.notation import ELSEWHERE, TORSO, TYPE, type_called
 from rules.heroic_combat.report import Report
 from rules.heroic_combat.stat_block.figures import Figure
 from rules.heroic_combat.stat_block.passage import Kind, Passage
-from rules.heroic_combat.stat_block.text import STOP, Text, blanked, split
+from rules.heroic_combat.stat_block.text import STOP, Text, blanked, split, without_brackets
 from rules.heroic_combat.tables import MOST_SCORE
 
 _AMOUNT = re.compile(r"(?<![\w.])(\d{1,9})(?!\d|d\b)( ?\*)?(?:/(\d{1,9})(\*)?)?")
@@ -20,6 +20,8 @@ _EXCEPTION = re.compile(
 )
 _ENTRY = re.compile(r"(?i)(?:[a-z/&]{1,12}:? ){0,3}(?:\(.{0,30}\):? ?)?[+-]?\d{1,9}(?![\d'’]| ?(?:lbs?|kg|ft|points))")
 _FLEXIBLE = re.compile(r"(?i)flexible|tough skin|\*")
+_FILLER = re.compile(r"(?i)\b(?:on|the|only|and|its|his|her)\b|\W")
+_TORSO_IN_REMARK = re.compile(r"(?i)[(,;] ?(\d{1,4})\*? (?:on (?:the )?)?torso")
 _WORN = re.compile(r"(?i)(?<![a-z])(?:pd/dr:? ?\d{1,2}/|dr:? ?)(?=\d)")
 
 
@@ -37,7 +39,7 @@ def armour(figures: list[Figure], passages: list[Passage], text: Text, report: R
     if worn:
         given = _worn(passages)
     entries = [entry for figure in given for entry in _entries(figure)]
-    on_torso = [entry for entry in entries if TORSO.search(entry.words) or not ELSEWHERE.search(entry.words)]
+    on_torso = [entry for entry in entries if not _is_elsewhere(entry.words)]
     on_torso.sort(key=lambda entry: not re.search(r"(?i)torso|body|chest", entry.words))
     document: Document = {}
     if on_torso:
@@ -49,9 +51,19 @@ def armour(figures: list[Figure], passages: list[Passage], text: Text, report: R
     elif entries:
         report.left_out["not on the torso"].append(quoted(f"DR {entries[0].words}"))
     for figure in given:
-        if TORSO.search(figure.lead) or not ELSEWHERE.search(figure.lead):
+        if not _is_elsewhere(figure.lead):
             _add_exceptions(document, figure.tail)
     return document
+
+
+def _is_elsewhere(words: str) -> bool:
+    """Whether a DR is off the torso. It is in "2 (arms and legs)", and is not in "3 (1 on the eyes)"."""
+    if TORSO.search(words):
+        return False
+    for remark in re.findall(r"(?<=[(;,])[^();,]+", words):
+        if ELSEWHERE.search(remark) and not _FILLER.sub("", ELSEWHERE.sub("", remark)):
+            return True
+    return ELSEWHERE.search(without_brackets(words)) is not None
 
 
 def _worn(passages: list[Passage]) -> list[Figure]:
@@ -65,8 +77,9 @@ def _worn(passages: list[Passage]) -> list[Figure]:
             is_bracketed = found and blanked(item)[found.start()] == "~"
             if found and (is_bracketed or passage.kind is Kind.GEAR) and not re.search(r"(?i)shield|buckler", item):
                 amount = _AMOUNT.match(item, found.end())
-                tail = f"{amount[0] if amount else ''} ({item[:100].replace('(', '').replace(')', '')})"
-                figures.append(Figure("dr", "", passage.body, item, "", tail))
+                tail = amount[0] if amount else ""
+                words = re.sub(r"[^A-Za-z]+", " ", item[:100])
+                figures.append(Figure("dr", "", passage.body, item, words, tail))
     return figures
 
 
@@ -84,7 +97,10 @@ def _entries(figure: Figure) -> list[_Entry]:
         amount = _AMOUNT.search(blanked(piece))
         if not (amount and _ENTRY.match(piece)):
             break
-        if not _EXCEPTION.match(piece):
+        on_torso = _TORSO_IN_REMARK.search(piece)
+        if on_torso:
+            entries.append(_Entry(int(on_torso[1]), on_torso[0].strip("(,; "), figure))
+        elif not _EXCEPTION.match(piece):
             words = piece if entries else f"{figure.lead} {piece}".strip()
             entries.append(_Entry(int(amount[1]), words, figure))
     return entries

@@ -59,15 +59,21 @@ def with_figures_paired(lines: Lines) -> Lines:
         if waiting and not line:
             continue
         headings, values = _all(_HEADING, line), _all(_VALUE, line)
-        if headings:
+        if headings and not line.endswith("."):
             waiting = [*waiting[-20:], *headings]
             continue
         if len(waiting) > 1 and len(values) in (1, len(waiting)):
             line = " ".join(f"{waiting.pop(0)} {value}" for value in values)
         elif len(waiting) > 2 and len(line.split("|")) == len(waiting):
             line = " ".join(f"{waiting.pop(0)} {cell}" for cell in line.split("|"))
+        elif waiting and not _HEADING.match(line):
+            if re.match(r"(?i)[\d+(-]|n/?a\b|no|light|medium|heavy|torso|ground|air|water", line) or ":" in waiting[-1]:
+                line = f"{waiting[-1]} {line}"
+            else:
+                paired.append((number, " ".join(waiting)))
+            waiting = []
         elif waiting:
-            line, waiting = _after(waiting[-1], line), []
+            waiting = []  # they had empty cells
         elif _is_backwards(line, paired[-1][1] if paired else ""):
             line = _BACKWARDS.sub(r"\2 \1", line)
         paired.append((number, line))
@@ -78,11 +84,6 @@ def _is_backwards(line: str, before: str) -> bool:
     """Whether a line reads 12 ST, 11 DX, and is not just the rest of a line that ended on a heading."""
     is_rest = re.search(rf"(?i)\b{HEADING}:?$", before[-30:])
     return not is_rest and len(_all(_BACKWARDS, line.rpartition(":")[2])) > 1
-
-
-def _after(heading: str, line: str) -> str:
-    """Joins a heading to the next line, unless that starts with a figure of its own."""
-    return line if _HEADING.match(line) else f"{heading} {line}"
 
 
 def _all(pattern: re.Pattern[str], line: str) -> list[str]:

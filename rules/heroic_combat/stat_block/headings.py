@@ -33,7 +33,7 @@ HEADING = "(?:" + "|".join(name.replace(" ", r"\s") for name in sorted(KEYS, key
 NOTHING = r"(?:n/?a|none|nil|no|-{1,2}(?! ?\d))(?![a-z/])"
 _ONE = rf"(?:(?:[+-] ?)?{NUMBER}(?![.]\d)(?:-\d{{1,6}}(?!\d))?(?!d\b|d[\dx]| ?%)\*?|n/a|{NOTHING})"
 VALUE = rf"{_ONE}(?:(?: ?/ ?| of ){_ONE}){{0,7}}"
-_JOINT = r"(?:\.(?=:)|(?<=[a-z]{3})\.)?(?:(?: ?[:=|]){1,3}|[,;](?! )| -(?= [+\d]))?\s?"
+_JOINT = r"(?:\.(?=:)|(?:(?<=[a-z]{3})|(?<=mv))\.)?(?:(?: ?[:=|]){1,3}|[,;](?! )| -(?= [+\d]))?\s?"
 _PLACE = r"(?:torso|body|head|skull|ground|land|air|water)[: ]{1,2}|(?-i:[GAW])(?=\d)"
 _LOAD = r"light|medium|heavy|(?:extra|x)[ -]?heavy|auto"
 # It is tried on text whose brackets are blanked with ~.

@@ -7,7 +7,7 @@ from rules.core.refusal import Refusal, quoted
 from rules.core.system import Document
 from rules.heroic_combat.notation import MOST_SIZE
 from rules.heroic_combat.report import Report
-from rules.heroic_combat.stat_block import armour, figures, lists, naming, shield
+from rules.heroic_combat.stat_block import armour, figures, lists, naming, scores, shield
 from rules.heroic_combat.stat_block.attacks import Attacks
 from rules.heroic_combat.stat_block.passage import Kind, Passage
 from rules.heroic_combat.stat_block.passages import passages
@@ -31,7 +31,7 @@ def read(typed: str, filename: str = "") -> tuple[Document, list[str]]:
     text, report = Text(typed), Report()
     parts = passages(text)
     own = figures.own_figures(text, parts, report)
-    sheet = figures.scores(own, text, report)
+    sheet = scores.scores(own, text, report)
     if not (sheet.get("st") or "hp" in sheet):
         raise Refusal(f"There is no fighter in that text: it needs ST or HP, as in ST 12, and attacks like {_ATTACK}.")
     sheet["name"] = naming.name(text, parts, min(figure.start for figure in own), filename, report)

@@ -13,7 +13,8 @@ from rules.heroic_combat.stat_block.headings import QUALIFIER, ends_in_prose
 
 MOST_CHARACTERS = 20_000
 BLANK = "~"
-STOP = re.compile(r"(?<!\bvs)(?<!\bv)(?<!\bp)(?<!\bpp)(?<!\be\.g)(?<!\bdr)(?<!\bmr)(?<!\bst)[.!?](?=\s|$)", re.I)
+_ABBREVIATIONS = ("vs", "v", "p", "pp", r"e\.g", "dr", "mr", "st", "no", "mk", "cal")
+STOP = re.compile("".join(rf"(?<!\b{each})" for each in _ABBREVIATIONS) + r"[.!?](?=\s|$)", re.IGNORECASE)
 _LONGEST_BRACKET = 300
 _SIGNS = str.maketrans({"½": ".5", "¼": ".25", "¾": ".75", "\ufffd": " ", BLANK: " "} | dict.fromkeys("¹²³⁴†‡", ""))
 _SYMBOLS = re.compile("[\ue000-\uf8ff\U000f0000-\U0010ffff]")  # a PDF's own bullets
