@@ -3,8 +3,7 @@
 from bot.app.client import Passado
 from bot.views import ability_menus, ids
 from bot.views.menus import Actor
-from cogs.support.base import Cog, Interaction
-from cogs.support.routing import Handler, route
+from cogs.support.routing import RoutingCog
 from cogs.support.taps import GONE, Response, Tap, tapped
 from rules.core.effects import Ability
 from rules.core.refusal import Refusal
@@ -39,17 +38,12 @@ def _use(tap: Tap, pressed: ids.UseOn) -> Response:
     return Play(Intent("use", first, choice=ability.name, targets=chosen if len(chosen) > 1 else ()), pressed.fighter)
 
 
-_HANDLERS: dict[type[ids.Id], Handler] = {
-    ids.Ability: tapped(_choose),
-    ids.UseOn: tapped(_use),
-    ids.UseNow: tapped(_use),
-}
-
-
-class AbilityButtons(Cog):
-    @Cog.listener()
-    async def on_interaction(self, interaction: Interaction) -> None:
-        await route(interaction, _HANDLERS)
+class AbilityButtons(RoutingCog):
+    handlers = {
+        ids.Ability: tapped(_choose),
+        ids.UseOn: tapped(_use),
+        ids.UseNow: tapped(_use),
+    }
 
 
 async def setup(bot: Passado) -> None:

@@ -5,8 +5,7 @@ from msgspec.structs import replace
 from bot.app.client import Passado
 from bot.views import attack_menus, ids
 from bot.views.menus import Actor
-from cogs.support.base import Cog, Interaction
-from cogs.support.routing import Handler, route
+from cogs.support.routing import RoutingCog
 from cogs.support.taps import Response, Tap, find, tapped
 from rules.analysis import choices, tapping
 from rules.core.refusal import Refusal
@@ -79,19 +78,14 @@ def _also(tap: Tap, menu: ids.Also) -> Response:
     return Play(replace(way, also=int(tap.value)), menu.fighter)
 
 
-_HANDLERS: dict[type[ids.Id], Handler] = {
-    ids.Strike: tapped(_strike),
-    ids.Ways: tapped(_ways),
-    ids.CalledShot: tapped(_called_shot),
-    ids.Way: tapped(_way),
-    ids.Also: tapped(_also),
-}
-
-
-class AttackButtons(Cog):
-    @Cog.listener()
-    async def on_interaction(self, interaction: Interaction) -> None:
-        await route(interaction, _HANDLERS)
+class AttackButtons(RoutingCog):
+    handlers = {
+        ids.Strike: tapped(_strike),
+        ids.Ways: tapped(_ways),
+        ids.CalledShot: tapped(_called_shot),
+        ids.Way: tapped(_way),
+        ids.Also: tapped(_also),
+    }
 
 
 async def setup(bot: Passado) -> None:

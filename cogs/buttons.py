@@ -6,14 +6,13 @@ from msgspec.structs import replace
 
 from bot.app.client import Passado
 from bot.gateway.dispatcher import Request
-from bot.views import ability_menus, attack_menus, ids, menus, prompt, tools
+from bot.views import ability_menus, attack_menus, ids, menus, skipping, tools
 from bot.views.answer import refusal
 from bot.views.labels import wording
 from bot.views.menus import Actor, Shared
 from bot.views.message import Button, Embed, Message
 from cogs.support import pages
-from cogs.support.base import Cog, Interaction
-from cogs.support.routing import Handler, route
+from cogs.support.routing import RoutingCog
 from cogs.support.taps import GONE, Response, Tap, find, tapped
 from rules.analysis import choices, tapping
 from rules.core.refusal import Refusal, listed
@@ -243,8 +242,8 @@ def _skip(tap: Tap, button: ids.Skip) -> Response:
             return CloseRound()
         access.require_fighters(tap.fight, tap.caller)
         raise Refusal("Only a GM can move the fight on like that. End turn, or /next, ends your own turn.")
-    if button.named != prompt.skip_token(onward):
-        return menus.confirm_skip(tap.fight, tap.record, onward)
+    if button.named != skipping.token(onward):
+        return skipping.confirm(tap.fight, tap.record, onward)
     return CloseRound() if onward.kind == "close" else Next(as_gm=True)
 
 
@@ -253,34 +252,29 @@ async def _page(request: Request, button: ids.Page) -> None:
     await request.reply.replace(await reading(request, button.number))
 
 
-_HANDLERS: dict[type[ids.Id], Handler] = {
-    ids.Attack: tapped(_attack),
-    ids.Repeat: tapped(_repeat),
-    ids.Move: tapped(_move),
-    ids.Use: tapped(_use),
-    ids.More: tapped(_more),
-    ids.Anyone: tapped(_anyone),
-    ids.Urged: tapped(_urged),
-    ids.EndTurn: tapped(_end_turn),
-    ids.Pick: tapped(_pick),
-    ids.Who: tapped(_older_who),
-    ids.Go: tapped(_go),
-    ids.Towards: tapped(_towards),
-    ids.Do: tapped(_do),
-    ids.Confirm: tapped(_confirm),
-    ids.Unqueue: tapped(lambda tap, button: Unqueue(button.fighter)),
-    ids.Pass: tapped(lambda tap, button: Play(PASS, button.fighter)),
-    ids.Next: tapped(_close),
-    ids.Skip: tapped(_skip),
-    ids.Status: lambda request, button: pages.status(request),
-    ids.Page: _page,
-}
-
-
-class Buttons(Cog):
-    @Cog.listener()
-    async def on_interaction(self, interaction: Interaction) -> None:
-        await route(interaction, _HANDLERS)
+class Buttons(RoutingCog):
+    handlers = {
+        ids.Attack: tapped(_attack),
+        ids.Repeat: tapped(_repeat),
+        ids.Move: tapped(_move),
+        ids.Use: tapped(_use),
+        ids.More: tapped(_more),
+        ids.Anyone: tapped(_anyone),
+        ids.Urged: tapped(_urged),
+        ids.EndTurn: tapped(_end_turn),
+        ids.Pick: tapped(_pick),
+        ids.Who: tapped(_older_who),
+        ids.Go: tapped(_go),
+        ids.Towards: tapped(_towards),
+        ids.Do: tapped(_do),
+        ids.Confirm: tapped(_confirm),
+        ids.Unqueue: tapped(lambda tap, button: Unqueue(button.fighter)),
+        ids.Pass: tapped(lambda tap, button: Play(PASS, button.fighter)),
+        ids.Next: tapped(_close),
+        ids.Skip: tapped(_skip),
+        ids.Status: lambda request, button: pages.status(request),
+        ids.Page: _page,
+    }
 
 
 async def setup(bot: Passado) -> None:

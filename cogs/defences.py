@@ -3,8 +3,7 @@
 from bot.app.client import Passado
 from bot.views import defence_prompt, ids, paging
 from bot.views.message import Choice, Embed, Message
-from cogs.support.base import Cog, Interaction
-from cogs.support.routing import Handler, route
+from cogs.support.routing import RoutingCog
 from cogs.support.taps import GONE, Response, Tap, find, tapped
 from rules.core.refusal import Refusal
 from rules.engine import access
@@ -57,21 +56,16 @@ def _answer_all(tap: Tap, button: ids.AnswerAll) -> Response:
     return AnswerAll(_blows(tap, button.ticket)[0].target, button.order, button.always)
 
 
-_HANDLERS: dict[type[ids.Id], Handler] = {
-    ids.Defend: tapped(_defend),
-    ids.Defender: tapped(_defender),
-    ids.Defenders: tapped(_defenders),
-    ids.Always: tapped(_always),
-    ids.AnswerAll: tapped(_answer_all),
-    ids.ResolveAll: tapped(lambda tap, button: ResolveAll()),
-    ids.Admit: tapped(lambda tap, button: Admit(button.ticket, button.welcome)),
-}
-
-
-class Defences(Cog):
-    @Cog.listener()
-    async def on_interaction(self, interaction: Interaction) -> None:
-        await route(interaction, _HANDLERS)
+class Defences(RoutingCog):
+    handlers = {
+        ids.Defend: tapped(_defend),
+        ids.Defender: tapped(_defender),
+        ids.Defenders: tapped(_defenders),
+        ids.Always: tapped(_always),
+        ids.AnswerAll: tapped(_answer_all),
+        ids.ResolveAll: tapped(lambda tap, button: ResolveAll()),
+        ids.Admit: tapped(lambda tap, button: Admit(button.ticket, button.welcome)),
+    }
 
 
 async def setup(bot: Passado) -> None:

@@ -4,10 +4,9 @@ from typing import Any
 
 from bot.app.client import Passado
 from bot.fights.record import Record
-from bot.views import ids, order_menus, tools
+from bot.views import order_menus, tools
 from bot.views.message import Message
-from cogs.support.base import Cog, Interaction
-from cogs.support.routing import Handler, route
+from cogs.support.routing import RoutingCog
 from cogs.support.taps import Response, Staying, Tap, tapped
 from rules.core.fight import AnyFight
 from rules.engine import access
@@ -43,13 +42,8 @@ def _set(tap: Tap, pressed: order_menus.SetOrder) -> Response:
     return Staying(command, lambda fight, record: _screen(fight, record, tap.caller, pressed.subject))
 
 
-_HANDLERS: dict[type[ids.Id], Handler] = {tools.OpenOrders: tapped(_open), order_menus.SetOrder: tapped(_set)}
-
-
-class OrderButtons(Cog):
-    @Cog.listener()
-    async def on_interaction(self, interaction: Interaction) -> None:
-        await route(interaction, _HANDLERS)
+class OrderButtons(RoutingCog):
+    handlers = {tools.OpenOrders: tapped(_open), order_menus.SetOrder: tapped(_set)}
 
 
 async def setup(bot: Passado) -> None:

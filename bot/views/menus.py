@@ -11,7 +11,7 @@ from bot.views.audience import Audience
 from bot.views.labels import capitalised, label, priced, wording
 from bot.views.message import Button, Choice, Embed, Message, Row, in_rows
 from bot.views.text import dotted, escaped, names, plain, unmarked
-from rules.analysis import choices, tapping
+from rules.analysis import choices
 from rules.core import distance
 from rules.core.fight import AnyFight
 from rules.core.state import AnyFighter, Intent
@@ -191,14 +191,3 @@ def confirm(actor: Actor, intent: Intent) -> Message:
         Button("Stay", str(ids.More(*actor.start))),
     ]
     return Message([Embed(f"Really {escaped(wording(actor.fight, intent).lower())}?", text)], [buttons])
-
-
-def confirm_skip(fight: AnyFight, record: Record, onward: tapping.Onward) -> Message:
-    """Names everyone whom the GM is about to skip, where a button's label could not."""
-    skip = str(ids.Skip(*ids.moment(record), prompt.skip_token(onward)))
-    if onward.kind == "autopilot":
-        text = "Fighters on autopilot are waited for now, and play before anyone is skipped."
-        return Message([Embed(text=text)], [[Button("Play autopilot", skip, "primary")]])
-    who = names((fighter.name for fighter in onward.skipped), most=len(onward.skipped)) or "the turn"
-    then = f" and close the {fight.system.round_name}" if onward.kind == "close" else ""
-    return Message([Embed(text=escaped(f"Skip {who}{then}?"))], [[Button(f"Skip them{then}", skip, "danger")]])

@@ -4,10 +4,10 @@ from collections.abc import Iterable, Sequence
 from itertools import islice
 
 from bot.fights.record import Record
-from bot.views import defence_prompt, ids, setup
-from bot.views.labels import LABEL, capitalised, label, priced, squeezed, wording
-from bot.views.message import ROW, Button, Row, in_rows, size
-from bot.views.text import names, runs
+from bot.views import defence_prompt, ids, setup, skipping
+from bot.views.labels import capitalised, label, priced, wording
+from bot.views.message import ROW, Button, Row, in_rows
+from bot.views.text import names
 from rules.analysis import choices, tapping
 from rules.core.actions import Action
 from rules.core.fight import AnyFight
@@ -19,7 +19,7 @@ from rules.engine import legality, rounds
 MOST_ROWS = 4  # the fifth is for the message's own buttons
 _SAMPLED = 8  # fighters asked about, of all who are waited for: it keeps a battle as quick as a duel
 _EXPLAINED = 2  # fighters whose reason for not attacking is given
-_NAMED = 16  # fighters; no label could name more
+_MERGED = 16  # fighters; of more, the waiting line just lists the first
 
 
 def waiting_line(fight: AnyFight, gm: bool = False) -> str:
@@ -49,7 +49,7 @@ def _waiting_for(fighters: Sequence[AnyFighter], task: str, gm: bool) -> str:
     known = [fighter.name for fighter in fighters if gm or not fighter.hidden]
     if not known:
         return "⏳ Waiting for the GM."
-    who = names(known, most=3) if len(known) <= _NAMED else listed(known, most=3)
+    who = names(known, most=3) if len(known) <= _MERGED else listed(known, most=3)
     return f"⏳ Waiting for {who} {task}."
 
 
@@ -138,12 +138,12 @@ def _decided_rows(fight: AnyFight, record: Record) -> list[Row]:
 def _turn_rows(fight: AnyFight, record: Record) -> list[Row]:
     step = legality.step(fight)
     seen = [fighter for fighter in step.waiting if not fighter.hidden]
-    by_hand = [fighter for fighter in seen if not fighter.autopilot]
+    by_hand = _by_hand(seen)
     own = _picks(fight, record, step, seen) if step.choices else offers(fight, record, by_hand)
     shown = {button.id for button in own}
     own += [button for button in _out_of_turn(fight, record, step) if button.id not in shown]
 
-    last = _onward_buttons(fight, record, step, seen)
+    last = skipping.buttons(fight, record, step, seen)
     if not step.choices and (by_hand or (step.waiting and not seen)):
         last.insert(0, Button("End turn", str(ids.EndTurn(*ids.moment(record)))))
     common = [_STATUS, _JOIN] if record.marks.opened == record.version else [_STATUS]
@@ -219,45 +219,3 @@ def _pursuit(fight: AnyFight, record: Record) -> list[Button]:
     """A chase is made out of turn, so anyone who stands may have one."""
     found = choices.pursuit(fight)
     return [_urged_button(fight, record, *found, None)] if found else []
-
-
-def _onward_buttons(fight: AnyFight, record: Record, step: Step, seen: Sequence[AnyFighter]) -> list[Button]:
-    now, close = ids.moment(record), f"Close {fight.system.round_name}"
-    if not step.waiting:
-        holding = [fighter.name for fighter in step.holding if not fighter.hidden]
-        text = label(close, name=f"skips {names(holding)}" if holding else "")
-        return [Button(text, str(ids.Next(*now)), "secondary" if holding else "primary")]
-    buttons, onward = [], tapping.onward(fight, step)
-    players = [fighter for fighter in seen if fighter.owner and fighter.owner not in fight.encounter.gms]
-    if step.whole_round and len(players) == 1 and len(seen) > 1 and not onward.unopposed:
-        buttons.append(Button(label(f"Skip {players[0].name}"), str(ids.Pass(*now, players[0].id))))
-    text, named = _onward_label(fight, onward)
-    skip = ids.Skip(*now, skip_token(onward) if named else 0)
-    return [*buttons, Button(text, str(skip), "primary" if onward.unopposed else "secondary")]
-
-
-def skip_token(onward: tapping.Onward) -> int:
-    """Changes when a button that moves the fight on would no longer do what its label says."""
-    return ids.token(onward.kind) ^ ids.token([fighter.id for fighter in onward.skipped])
-
-
-def _onward_label(fight: AnyFight, onward: tapping.Onward) -> tuple[str, bool]:
-    """The label, and whether the button can act at once. One that can't name all whom it skips asks first."""
-    if onward.kind == "autopilot":
-        return "Play autopilot", True
-    if onward.unopposed:
-        form = f"Close {fight.system.round_name} · skips {{}}"
-    elif onward.kind == "close":
-        form = f"Skip {{}}; close {fight.system.round_name}"
-    else:
-        form = "Skip {}"
-    skipped, room = onward.skipped, LABEL - len(form.format(""))
-    if len(skipped) < 2:
-        return form.format(squeezed(skipped[0].name, room) if skipped else "turn"), True
-    if len(skipped) <= _NAMED:
-        who = runs(fighter.name for fighter in skipped).replace(" › ", ", ")
-        if size(who) <= room:
-            return form.format(who), True
-    counted = form.format(f"{len(skipped)} fighters")
-    # With no enemy left, little is lost, and the footer has the names.
-    return (counted, True) if onward.unopposed else (f"{counted}…", False)

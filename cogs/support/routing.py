@@ -8,7 +8,7 @@ import msgspec
 from bot.fights.referee import ButtonPress
 from bot.gateway.dispatcher import Request
 from bot.views import ids
-from cogs.support.base import Interaction
+from cogs.support.base import Cog, Interaction
 from rules.core.refusal import Refusal
 
 Handler = Callable[[Request, Any], Awaitable[object]]
@@ -40,3 +40,13 @@ async def route(interaction: Interaction, handlers: Mapping[type[ids.Id], Handle
         return await handlers[kind](request, pressed)
 
     await interaction.client.dispatcher.receive(interaction, handle)
+
+
+class RoutingCog(Cog):
+    """A cog that has nothing but buttons and menus."""
+
+    handlers: Mapping[type[ids.Id], Handler]
+
+    @Cog.listener()
+    async def on_interaction(self, interaction: Interaction) -> None:
+        await route(interaction, self.handlers)

@@ -102,6 +102,8 @@ def _play_next(fight: AnyFight) -> bool:
             continue
         if not fight.standing(fighter):
             _drop(fight, fighter, "They are out of the fight.")
+        elif fighter.autopilot:
+            _drop(fight, fighter, "They are on autopilot now.")
         elif not fight.encounter.in_round:
             _drop(fight, fighter, "The fight is over.")
         elif _has_the_turn(fight, fighter, intent) and _play(fight, fighter, intent):
@@ -112,6 +114,7 @@ def _play_next(fight: AnyFight) -> bool:
 def _play(fight: AnyFight, fighter: AnyFighter, intent: Intent) -> bool:
     try:
         _require_targets(fight, intent)
+        legality.require_usable(fight, intent)
         legality.plan(fight, fighter, intent)
     except Refusal as refusal:
         _drop(fight, fighter, str(refusal))

@@ -55,8 +55,9 @@ def test_one_that_has_become_impossible_is_dropped_with_the_reason_and_the_turn_
     assert table.waiting == ["Bear"] and table["Bear"].queued is None
 
 
-def test_the_fallen_drop_theirs_at_once():
-    table = queued(in_order(), ATTACK).do(c.ChangePool("Bear", 999))
+@pytest.mark.parametrize("change", [c.ChangePool("Bear", 999), c.GiveOrders("Bear", autopilot=True)])
+def test_the_fallen_and_those_put_on_autopilot_drop_theirs_at_once(change):
+    table = queued(in_order(), ATTACK).do(change)
     assert deeds(table, "queue-dropped") and table["Bear"].queued is None
 
 
