@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 from io import BytesIO
 from typing import Any
 
@@ -83,6 +84,18 @@ def _file(name: str, content: bytes, alt: str) -> discord.File:
 
 
 def _view(rows: Sequence[Row]) -> discord.ui.View:
+    if any(isinstance(row, Menu) for row in rows):
+        return _new_view(rows)
+    return _shared_view(tuple(tuple(row) for row in rows if not isinstance(row, Menu)))
+
+
+@lru_cache(maxsize=256)
+def _shared_view(rows: tuple[tuple[Button, ...], ...]) -> discord.ui.View:
+    """The answers of one turn mostly have the same buttons, and a view that is stopped is only ever read."""
+    return _new_view(rows)
+
+
+def _new_view(rows: Sequence[Row]) -> discord.ui.View:
     view = discord.ui.View(timeout=None)
     for number, row in enumerate(rows[:ROWS]):
         if isinstance(row, Menu):
