@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from bot.fights.offload import off_loop
 from msgspec.structs import replace
 
 from bot.app.client import Passado
+from bot.fights.offload import off_loop
 from bot.fights.record import Record
 from bot.gateway import payloads
 from bot.gateway.dispatcher import Request
