@@ -1,125 +1,227 @@
-"""The autopilot's wishes."""
+"""The autopilot's own choices in Dawn of Legends: the blow, whether to shoot, and how to close in."""
 
 from collections.abc import Iterator
-from functools import lru_cache
-
-from msgspec import Struct
 
 from rules.core import modifiers
 from rules.core.events import total
+from rules.core.planning import duel, sparring, targets, uses
+from rules.core.planning.pilot import HOLD_BACK, AnyPilot, Pilot
+from rules.core.planning.sparring import Look
 from rules.core.state import Intent
-from rules.dawn_of_legends import attack, damage, guards, hands, holds, odds
-from rules.dawn_of_legends.sheet import Arm, Protection
-from rules.dawn_of_legends.state import Fight, Fighter
-from rules.dawn_of_legends.tables import BARE_HANDS, LOCATIONS, MOST_AIM, REACH, Maneuver
+from rules.dawn_of_legends import arsenal as arsenals
+from rules.dawn_of_legends import attack, hands, holds, movement, odds
+from rules.dawn_of_legends.arsenal import Arsenal, Choice, Kind
+from rules.dawn_of_legends.sheet import Arm, Sheet
+from rules.dawn_of_legends.state import Blow, Fight, Fighter, Round, Stance
+from rules.dawn_of_legends.tables import DODGE, MOST_AIM, RANGE_BANDS, REACH
 
-CAUTION = 0.94  # what a blow is still worth for each point of DV that it gives up
 FAIR_CHANCE = 0.25  # below it, fighting on in a hold is better than struggling
+_WORTH_AN_ACTION = 1.5  # how much better a weapon on the ground must be to be picked up
+_DRAWN_LATE = 0.85  # what the melee is still worth to one who must draw for it
+_FAIR_RANGE = RANGE_BANDS[-1][0]  # an archer with a target inside it looks no further
 
 
-class Choice(Struct, frozen=True):
-    worth: float
-    maneuver: str | None = None
-    location: str | None = None
+class DawnPilot(Pilot[Sheet, Stance, Round, Blow]):
+    def look(self, fighter: Fighter) -> Look:
+        stance = fighter.stance
+        if stance.dropped:
+            return sparring.look_of(fighter, (("held", stance.held), ("dropped", stance.dropped)))
+        return sparring.look_of(fighter, (("held", stance.held),))
+
+    def harm_between(self, attacker: Look, target: Look) -> float:
+        return arsenals.between(self.scene, attacker, target).harm
+
+    def speed(self, fighter: Fighter) -> int:
+        return modifiers.movement(fighter, fighter.sheet.run)
+
+    def left(self, fighter: Fighter) -> int:
+        hits, stun = fighter.pools["hits"].current, fighter.pools["stun"].current
+        return hits if hits < stun else stun
+
+    def opening(self, enemy: Fighter) -> int:
+        stance = enemy.stance
+        opening = -total(stance.exposure) if stance.exposure else 0
+        return opening - DODGE if stance.guard else opening
+
+    def arsenal(self, enemy: Fighter) -> Arsenal:
+        return arsenals.between(self.scene, self.own, self.look(enemy))
+
+    def best_blow(self, target: Fighter, kind: Kind, crowd: float) -> Choice | None:
+        stance = self.fighter.stance
+        aimed = stance.aimed if stance.aim_at == target.id else 0
+        edge = aimed + self.opening(target)
+        if kind == "missile":
+            edge += attack.range_modifier(self.gap(target))
+        life, enemy_life = duel.rough(self.left(self.fighter)), duel.rough(self.life(target))
+        looks = self.scene, self.own, self.look(target)
+        return arsenals.best_blow(*looks, kind, edge, MOST_AIM - aimed, life, enemy_life, crowd)
 
 
 def choices(fight: Fight, fighter: Fighter) -> Iterator[Intent]:
-    arm = hands.leading(fighter)
-    target = fight.prey(fighter)
+    pilot = DawnPilot(fight, fighter)
+    step = 0 if fighter.stance.moved or "grabbed" in fighter.conditions else pilot.speed(fighter) // 2
+    target = targets.choose(pilot, pilot.enemies, REACH + step, uses.harm)
+    if fighter.conditions or fighter.stance.dropped:
+        yield from _get_back_in(pilot, target)
     if target is None:
+        if pilot.enemies:
+            yield uses.best(pilot, pilot.enemies[0], 0) or HOLD_BACK
         return
-    gap = fight.gap(fighter, target)
+    arsenal, room = pilot.arsenal(target), fight.gap(fighter, target) - REACH
+    bow = _bow(pilot, arsenal, target) if arsenal.bows else None
+    choice, crowd = None, 0.0
+    if bow:
+        target = _mark(pilot, bow, target)
+        choice = _shot(pilot, bow, target)
+    elif room <= pilot.speed(fighter) - fighter.stance.ground:
+        crowd = pilot.crowd()
+        choice = pilot.best_blow(target, "melee" if room <= step else "charge", crowd)
+    if fighter.sheet.abilities:
+        use = uses.best(pilot, target, choice.damage if choice else 0)
+        if use:
+            yield use
+    if choice and choice.way.kind == "melee":
+        if room > 0:
+            yield Intent("move", target.id, distance=step)
+        elif len(pilot.enemies) > 1 and not choice.aims and not targets.is_named(pilot, target):
+            yield from _sweep(pilot, target, choice, crowd)
+    if choice:
+        yield _intent(fighter, choice, target)
+    yield from _prepare(pilot, bow or arsenal.blade, target)
+
+
+def _intent(fighter: Fighter, choice: Choice, target: Fighter, also: int | None = None) -> Intent:
+    way = choice.way
+    if choice.aims:
+        return Intent("aim", target.id)
+    weapon = None if way.arm.slot in fighter.stance.held[:1] else way.arm.weapon.name
+    return Intent("attack", target.id, also, weapon, way.maneuver.name, way.called)
+
+
+def _get_back_in(pilot: DawnPilot, target: Fighter | None) -> Iterator[Intent]:
+    fighter = pilot.fighter
     if "prone" in fighter.conditions:
         yield Intent("act", choice="stand")
     if "grabbed" in fighter.conditions:
-        chance = odds.reaches(total(fighter.sheet.grip), total(holds.to_escape(fight, fighter)))
-        if chance >= FAIR_CHANCE or gap > REACH:
+        chance = odds.reaches(total(fighter.sheet.grip), total(holds.to_escape(pilot.fight, fighter)))
+        if chance >= FAIR_CHANCE or target is None or pilot.gap(target) > REACH:
             yield Intent("act", choice="escape")
-    if arm.weapon is BARE_HANDS:
-        yield from (Intent("ready", weapon=each.weapon.name) for each in fighter.sheet.arms)
+    if fighter.stance.dropped and pilot.enemies:
+        enemy = target or pilot.enemies[0]
+        rearmed = arsenals.between(pilot.scene, sparring.posed(pilot.own, dropped=()), pilot.look(enemy))
+        if rearmed.harm > _WORTH_AN_ACTION * pilot.arsenal(enemy).harm:
+            arm = rearmed.blade if rearmed.blade and rearmed.melee == rearmed.harm else rearmed.bows[0].arm
+            yield Intent("ready", weapon=arm.weapon.name)
+
+
+def _sweep(pilot: DawnPilot, target: Fighter, single: Choice, crowd: float) -> Iterator[Intent]:
+    first = pilot.best_blow(target, "sweep", crowd)
+    if first is None or first.aims or 4 * first.worth < single.worth:
+        return
+    near = [enemy for enemy in pilot.enemies if enemy is not target and pilot.gap(enemy) <= REACH]
+    other = targets.choose(pilot, near, REACH, targets.by_weapon)
+    second = pilot.best_blow(other, "sweep", crowd) if other else None
+    if other and second and first.worth + second.worth > single.worth:
+        yield _intent(pilot.fighter, first, target, other.id)
+
+
+def _bow(pilot: DawnPilot, arsenal: Arsenal, target: Fighter) -> Arm | None:
+    """The missile weapon to stand and shoot with, if that is better than closing in."""
+    fighter, gap = pilot.fighter, pilot.gap(target)
+    if target.stance.covered and all(enemy.stance.covered for enemy in pilot.enemies):
+        return None
+    enemy, life = _style_of(pilot, target, gap), duel.rough(pilot.left(fighter))
+    usable = hands.usable(fighter)
+    best, most = None, 0.0
+    for way in arsenal.bows:
+        reach, ready = min(gap, way.arm.weapon.range), way.arm in usable
+        speed, melee = pilot.speed(fighter), arsenal.melee
+        if arsenal.blade not in usable:
+            speed, melee = speed // 2, melee * _DRAWN_LATE  # one can draw after a Combat Run, but not in a charge
+        shot = way.rate(attack.range_modifier(reach))
+        point_blank = way.rate() if ready else way.rate() * _DRAWN_LATE
+        own = duel.Style(life, speed, melee, shot, 1 if ready else 2, ready=ready, point_blank=point_blank)
+        edge = duel.edge_of_shooting(own, enemy, reach - REACH)
+        if shot and edge > most and (ready or gap == reach):
+            best, most = way.arm, edge
+    return best
+
+
+def _style_of(pilot: DawnPilot, enemy: Fighter, gap: int) -> duel.Style:
+    life = duel.rough(pilot.usual_life())
+    if pilot.is_busy(enemy):
+        return duel.Style(life, 0, 0)
+    arsenal, shot = arsenals.between(pilot.scene, pilot.look(enemy), pilot.own), 0.0
+    for way in arsenal.bows:
+        if gap <= way.arm.weapon.range:
+            shot = max(shot, way.rate(attack.range_modifier(gap)))
+    return duel.Style(life, pilot.speed(enemy), arsenal.melee, shot, point_blank=shot)
+
+
+def _mark(pilot: DawnPilot, bow: Arm, nearest: Fighter) -> Fighter:
+    """Whom to shoot at: the one who has been aimed at, and else as the orders have it."""
+
+    def harm(_: AnyPilot, enemy: Fighter) -> float:
+        gap = pilot.gap(enemy)
+        if gap <= bow.weapon.range and not enemy.stance.covered:
+            for way in pilot.arsenal(enemy).bows:
+                if way.arm.slot == bow.slot:
+                    return way.rate(attack.range_modifier(gap))
+        return 0
+
+    aimed_at = [enemy for enemy in pilot.enemies if enemy.id == pilot.fighter.stance.aim_at and harm(pilot, enemy)]
+    reach = min(bow.weapon.range, _FAIR_RANGE) if pilot.gap(nearest) <= _FAIR_RANGE else bow.weapon.range
+    return targets.choose(pilot, aimed_at or pilot.enemies, reach, harm) or nearest
+
+
+def _shot(pilot: DawnPilot, bow: Arm, target: Fighter) -> Choice | None:
+    gap = pilot.gap(target)
+    if gap > bow.weapon.range or target.stance.covered:
+        return None
+    safe = gap > REACH + pilot.speed(target) and not _shoots(target)
+    return pilot.best_blow(target, "missile", 0 if safe else pilot.crowd())
+
+
+def _shoots(fighter: Fighter) -> bool:
+    return hands.leading(fighter).weapon.range > 0
+
+
+def _prepare(pilot: DawnPilot, arm: Arm | None, target: Fighter) -> Iterator[Intent]:
+    """What to do with a turn in which no attack can be made."""
+    fighter, gap = pilot.fighter, pilot.gap(target)
     if gap > REACH and _winded(fighter):
         yield Intent("act", choice="recover")
-    if arm.weapon.range:
-        yield from _shoot(fight, fighter, target, arm)
-    elif gap <= REACH:
-        yield _strike(fight, fighter, target, arm)
-    yield from _close_in(fighter, target, arm, gap - REACH)
+    stowed = arm if arm and arm not in hands.usable(fighter) else None
+    if stowed and gap <= (stowed.weapon.range or REACH):
+        yield Intent("ready", weapon=stowed.weapon.name)
+    if gap <= REACH:
+        return
+    distance = _advance(pilot, target, gap - REACH)
+    if distance:
+        yield Intent("move", target.id, distance=distance)
+    elif stowed:
+        yield Intent("ready", weapon=stowed.weapon.name)
+    else:
+        yield Intent("aim", target.id)
+
+
+def _advance(pilot: DawnPilot, target: Fighter, room: int) -> int:
+    """How far to run. With 0, the fighter waits a round for the enemy to come."""
+    fighter = pilot.fighter
+    paces, ground = movement.paces(fighter), fighter.stance.ground
+    run = paces.run - ground
+    spare = room - pilot.speed(target) - 1  # the ground before the enemy's charge could arrive
+    if any(map(_shoots, pilot.enemies)):
+        return run
+    if spare >= paces.sprint:
+        return paces.sprint - ground
+    # Whoever runs the last stretch takes the first blow, so an enemy who is free gets one round in which to do it.
+    engaged = any(pilot.fight.gap(target, other) <= REACH for other in pilot.fight.enemies(target))
+    if 0 <= spare < run and not engaged and not fighter.stance.aimed:
+        return spare
+    return run
 
 
 def _winded(fighter: Fighter) -> bool:
     hits, stun = fighter.pools["hits"].current, fighter.pools["stun"].current
     return 0 < stun <= fighter.sheet.recovery <= hits - stun
-
-
-def _shoot(fight: Fight, fighter: Fighter, nearest: Fighter, bow: Arm) -> Iterator[Intent]:
-    if fight.gap(fighter, nearest) <= REACH:
-        for blade in hands.carried(fighter):
-            if not blade.weapon.range and (
-                nearest.stance.covered
-                or _weigh(fight, fighter, nearest, blade).worth > _weigh(fight, fighter, nearest, bow).worth
-            ):
-                yield Intent("attack", nearest.id, weapon=blade.weapon.name, maneuver="draw")
-    # Stay on the mark that has been aimed at, and else pick off the weakest of those who are as easy to hit.
-    band = attack.range_modifier(fight.gap(fighter, nearest))
-    enemies = [each for each in fight.enemies(fighter) if fight.gap(fighter, each) <= bow.weapon.range]
-    gaps = [gap for each in enemies if attack.range_modifier(gap := fight.gap(fighter, each)) == band]
-    weakest = fight.prey(fighter, max(gaps, default=REACH))
-    enemies.sort(key=lambda each: (each.id != fighter.stance.aim_at, each is not weakest))
-    for target in enemies:
-        if not target.stance.covered:
-            yield _strike(fight, fighter, target, bow)
-
-
-def _close_in(fighter: Fighter, target: Fighter, arm: Arm, room: int) -> Iterator[Intent]:
-    sheet = fighter.sheet
-    if room <= 0 or not sheet.run:
-        return
-    if not arm.weapon.range:
-        if room > 2 * sheet.sprint:
-            for bow in hands.carried(fighter):
-                if bow.weapon.range >= room + REACH:
-                    yield Intent("ready", weapon=bow.weapon.name)
-        if "mounted" in fighter.conditions:
-            yield Intent("attack", target.id, maneuver="mounted-charge")
-    if not fighter.stance.moved:
-        yield Intent("move", target.id, distance=sheet.combat_run)
-    if room <= sheet.run and not arm.weapon.range:
-        yield Intent("attack", target.id, maneuver="charge")
-    # A Sprint leaves one wide open, so it is only for ground that the enemy can't cross in return.
-    safe = room - sheet.sprint > target.sheet.combat_run + target.sheet.run
-    yield Intent("move", target.id, distance=sheet.sprint if safe else sheet.run)
-
-
-def _strike(fight: Fight, fighter: Fighter, target: Fighter, arm: Arm) -> Intent:
-    aimed = fighter.stance.aimed if fighter.stance.aim_at == target.id else 0
-    best = _weigh(fight, fighter, target, arm, aimed)
-    return Intent("attack" if best.maneuver else "aim", target.id, maneuver=best.maneuver, location=best.location)
-
-
-def _weigh(fight: Fight, fighter: Fighter, target: Fighter, arm: Arm, aimed: int = 0) -> Choice:
-    missile = arm.weapon.range > 0
-    edge = total(arm.av) + aimed - total(guards.dv(fight, target, missile, target.stance.guard))
-    edge += total(modifiers.to_hit(fight, fighter, target, missile))
-    if missile:
-        edge += attack.range_modifier(fight.gap(fighter, target))
-    repertoire, protection = fighter.sheet.plain_blows[arm.slot], damage.protection_of(fight, target)
-    return _aim_or_strike(edge, MOST_AIM - aimed, arm, repertoire, protection, fight.setting("locations"))
-
-
-@lru_cache(maxsize=4096)
-def _aim_or_strike(
-    edge: int, aim_left: int, arm: Arm, repertoire: tuple[Maneuver, ...], protection: Protection, setting: str
-) -> Choice:
-    """The most damage for each round spent. `edge` is AV less DV; a choice without a maneuver is to aim."""
-    best = Choice(-1.0)
-    for maneuver in repertoire:
-        dice, deadly = damage.force(arm, maneuver)
-        for called in (None,) if maneuver.location or setting == "off" else (None, *LOCATIONS):
-            location = damage.struck(called or damage.fixed_location(maneuver, setting), setting)
-            expected = odds.toll(dice, deadly, maneuver.effect, location, protection, 1)[0] * CAUTION**-maneuver.dv
-            bonus = edge + maneuver.av + (LOCATIONS[called].av if called else 0)
-            for wait in range(aim_left + 1):
-                worth = odds.reaches(bonus + wait, 0) * expected / (1 + wait)
-                if worth > best.worth:
-                    best = Choice(worth) if wait else Choice(worth, maneuver.name, called)
-    return best

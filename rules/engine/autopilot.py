@@ -2,67 +2,91 @@
 
 from collections.abc import Callable, Iterable
 
+from msgspec.structs import replace
+
 from rules.core.fight import AnyFight
+from rules.core.planning.pilot import HOLD_BACK
 from rules.core.refusal import Refusal
-from rules.core.state import AnyFighter, Intent
+from rules.core.state import ATTACKS, AnyFighter, Intent
+from rules.core.system import Step
 
 MOST_ACTIONS = 8  # for one fighter at a stretch, so that no choice can go round in circles
 
 Chooser = Callable[[AnyFight, AnyFighter], Iterable[Intent]]
+_NOBODY = Step("")
 
 
 def due(fight: AnyFight) -> AnyFighter | None:
     """A fighter on autopilot who can play now."""
-    for fighter in _free_to_act(fight):
-        if fighter.autopilot:
-            return fighter
-    return None
+    return next((fighter for fighter in _open_step(fight).waiting if fighter.autopilot), None)
 
 
-def _free_to_act(fight: AnyFight) -> Iterable[AnyFighter]:
+def _open_step(fight: AnyFight) -> Step:
+    """The fight's step, waiting only for those who are free to act."""
     encounter = fight.encounter
     if not encounter.in_round or encounter.paused:
-        return ()
+        return _NOBODY
     step = fight.system.step(fight)
     if not encounter.pending:
-        return step.waiting
+        return step
     if not step.whole_round:
-        return ()
+        return _NOBODY
     # Where all act at once, only those who owe a defence are held up, so a defender gets every blow in one prompt.
     asked = {pending.target for pending in encounter.pending}
-    return [fighter for fighter in step.waiting if fighter.id not in asked]
+    return replace(step, waiting=[fighter for fighter in step.waiting if fighter.id not in asked])
 
 
 def run(fight: AnyFight, choose: Chooser | None = None) -> None:
     """Plays on until the fight waits for a person, or for the round to be closed."""
     choose = choose or fight.system.choose
     taken: dict[int, int] = {}
-    while fighter := due(fight):
-        taken[fighter.id] = taken.get(fighter.id, 0) + 1
-        _act(fight, fighter, choose(fight, fighter) if taken[fighter.id] <= MOST_ACTIONS else ())
+    while group := _next_to_play(_open_step(fight), taken):
+        for fighter in group:
+            count = taken[fighter.id] = taken.get(fighter.id, 0) + 1
+            _act(fight, fighter, choose(fight, fighter) if count <= MOST_ACTIONS else ())
+        fight.system.advance(fight)
+
+
+def _next_to_play(step: Step, taken: dict[int, int]) -> list[AnyFighter]:
+    """One fighter, or all who have one pick from a few to make."""
+    if step.choices:
+        return [fighter for fighter in step.waiting if fighter.autopilot]
+    again: list[AnyFighter] = []
+    for fighter in step.waiting:
+        if fighter.autopilot:
+            # Where all act at once, each takes one action before any takes a second, so joining first gains nothing.
+            if not (step.whole_round and fighter.id in taken):
+                return [fighter]
+            again = again or [fighter]
+    return again
 
 
 def stand_in(fight: AnyFight, fighter: AnyFighter) -> None:
     """Plays what the fight now waits for from an absent player's fighter, who stays off autopilot."""
     key = fight.system.step(fight).key
     for taken in range(MOST_ACTIONS + 1):
-        if fight.system.step(fight).key != key or not any(each is fighter for each in _free_to_act(fight)):
+        step = _open_step(fight)
+        if step.key != key or not any(each is fighter for each in step.waiting):
             return
         if not taken:
             fight.did(fighter, "stands-in")
         _act(fight, fighter, fight.system.choose(fight, fighter) if taken < MOST_ACTIONS else ())
+        fight.system.advance(fight)
 
 
 def _act(fight: AnyFight, fighter: AnyFighter, choices: Iterable[Intent]) -> None:
     """Takes the first legal choice. With none, the turn ends."""
-    system = fight.system
     for intent in choices:
+        if intent is HOLD_BACK:
+            fight.did(fighter, "baffled")
+            break
         try:
-            action = system.plan(fight, fighter, intent)
+            action = fight.system.plan(fight, fighter, intent)
         except Refusal:
             continue
         action()
-        break
-    else:
-        system.end_turn(fight, fighter)
-    system.advance(fight)
+        if intent.verb in ATTACKS:
+            fighter.marks = (intent.target or 0, intent.also) if intent.also else (intent.target or 0,)
+            fighter.marked_in = fight.encounter.round
+        return
+    fight.system.end_turn(fight, fighter)

@@ -1,75 +1,118 @@
-"""What the autopilot wishes for."""
+"""The autopilot's own choices in Heroic Combat: the tactic, the weapon, and where to use it from."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
-from rules.core.distance import between
+from rules.core.planning import duel, sparring, targets, uses
+from rules.core.planning.pilot import HOLD_BACK, Pilot
+from rules.core.planning.sparring import Look
 from rules.core.state import Intent
+from rules.heroic_combat import arsenal, attack, tactics
 from rules.heroic_combat.actions import may_declare
-from rules.heroic_combat.sheet import Line
-from rules.heroic_combat.state import Fight, Fighter, grip, move_of, yards_left
-from rules.heroic_combat.tables import MOST_SHOTS, NEUTRAL, RANGES, REACH, TACTICS
+from rules.heroic_combat.sheet import Sheet
+from rules.heroic_combat.state import Blow, Fight, Fighter, Round, Stance, grip, move_of, yards_left
+from rules.heroic_combat.tables import RANGES, REACH, TACTICS
+from rules.heroic_combat.tactics import FASTEST, GUARDED, Plan, Side
 from rules.heroic_combat.turns import DECLARATIONS
 
-_FAIR_RANGE = RANGES[1][0]  # an archer closes to this before shooting
+_FAIR_RANGE = RANGES[1][0]  # an archer chooses among those who can be brought within this
 
 
-def choices(fight: Fight, fighter: Fighter) -> Iterator[Intent]:
+class HeroicPilot(Pilot[Sheet, Stance, Round, Blow]):
+    def look(self, fighter: Fighter) -> Look:
+        return sparring.look_of(fighter, (("held", fighter.stance.held),))
+
+    def harm_between(self, attacker: Look, target: Look) -> float:
+        return arsenal.between(self.scene, attacker, target).harm
+
+    def speed(self, fighter: Fighter) -> int:
+        return move_of(fighter) * FASTEST.pace
+
+    def left(self, fighter: Fighter) -> int:
+        return fighter.pools["hp"].current
+
+    def opening(self, enemy: Fighter) -> int:
+        return -TACTICS[enemy.stance.tactic].defence
+
+
+def choices(fight: Fight, fighter: Fighter) -> Iterable[Intent]:
     if fighter.id in fight.round_state.sprung:
-        yield Intent("attack", fight.round_state.mover)
-    elif may_declare(fighter):
-        yield DECLARATIONS[_tactic(fight, fighter)]
-    elif fighter.sheet.lines and (prey := fight.prey(fighter, grip(fighter).reach or REACH)):
-        yield from _turn(fight, fighter, prey)
+        return [Intent("attack", fight.round_state.mover)]
+    pilot = HeroicPilot(fight, fighter)
+    if may_declare(fighter):
+        return [DECLARATIONS[_tactic(pilot)]]
+    return _turn(pilot)
 
 
-def _tactic(fight: Fight, fighter: Fighter) -> str:
-    if not fighter.sheet.lines:
-        return "all-out-defensive"
-    if "reeling" in fighter.conditions:
-        return "defensive"
-    hands = grip(fighter)
-    if hands.missile and not hands.parry and not any(_threatens(enemy, fighter) for enemy in fight.enemies(fighter)):
-        return "all-out-offensive"
-    hp = fighter.pools["hp"]
-    return "offensive" if 3 * hp.current > 2 * hp.max else NEUTRAL
+def _target(pilot: HeroicPilot, yards: int) -> Fighter | None:
+    hands = grip(pilot.fighter)
+    reach = hands.reach or REACH
+    if hands.missile and not hands.parry:
+        reach = min(hands.missile.reach, _FAIR_RANGE)
+    return targets.choose(pilot, pilot.enemies, yards + reach, uses.harm)
 
 
-def _threatens(enemy: Fighter, fighter: Fighter) -> bool:
-    charge = move_of(enemy) * TACTICS[NEUTRAL].pace + REACH
-    return grip(enemy).missile is not None or between(enemy, fighter) <= charge
+def _tactic(pilot: HeroicPilot) -> str:
+    fight, fighter = pilot.fight, pilot.fighter
+    if not pilot.enemies:
+        return fighter.stance.tactic
+    target = _target(pilot, pilot.speed(fighter))
+    if target is None:
+        return GUARDED.name
+    idle = "surprised" in target.conditions or fight.sits_out(target)
+    own, enemy = arsenal.facing(pilot.scene, pilot.own, pilot.look(target), idle)
+    tactic, damage = tactics.best_tactic(
+        Side(own, duel.rough(pilot.left(fighter))),
+        Side(enemy, duel.rough(pilot.life(target))),
+        max(REACH, fight.gap(fighter, target)),
+        idle or _goes_before(fight, fighter, target),
+        target.stance.tactic if idle or target.stance.declared else None,
+        pilot.crowd(),
+    )
+    # An ability takes no penalty from a tactic.
+    if fighter.sheet.abilities and uses.best(pilot, target, damage):
+        return GUARDED.name
+    return tactic
 
 
-def _turn(fight: Fight, fighter: Fighter, prey: Fighter) -> Iterator[Intent]:
-    hands, stance, gap = grip(fighter), fighter.stance, fight.gap(fighter, prey)
-    if hands.parry and gap <= hands.parry.reach:
-        yield Intent("attack", prey.id)
-    left = yards_left(fighter)
-    charges = hands.parry is not None and gap - left <= hands.reach
-    if not (charges or stance.short_actions):
-        yield from _change_of_weapon(fighter, gap, left)
-    missile = hands.missile
-    # One who can fight hand to hand keeps coming, and shoots or throws only from where the move ends.
-    wanted = REACH if hands.parry or missile is None else min(missile.reach, _FAIR_RANGE)
-    if left and gap > wanted:
-        yield Intent("move", prey.id, distance=min(left, gap - wanted))
-    if missile and gap <= missile.reach:
-        if missile.acc and not stance.aimed:
+def _goes_before(fight: Fight, fighter: Fighter, enemy: Fighter) -> bool:
+    for side in fight.round_state.order:
+        if side in (fighter.side, enemy.side):
+            return side == fighter.side
+    return False
+
+
+def _turn(pilot: HeroicPilot) -> Iterator[Intent]:
+    fighter, stance = pilot.fighter, pilot.fighter.stance
+    if "prone" in fighter.conditions:
+        yield Intent("act", choice="stand")
+    if not pilot.enemies:
+        return
+    yards = yards_left(fighter)
+    target = _target(pilot, yards)
+    if target is None:
+        yield uses.best(pilot, pilot.enemies[0], 0) or HOLD_BACK
+        return
+    own, enemy = arsenal.facing(pilot.scene, pilot.own, pilot.look(target), False)
+    gap, other = pilot.fight.gap(fighter, target), Side(enemy, duel.rough(pilot.life(target)))
+    plan = tactics.plan(own, other, gap, yards, stance.tactic, target.stance.tactic, stance.short_actions, stance.aimed)
+    if fighter.sheet.abilities:
+        use = uses.best(pilot, target, plan.damage)
+        if use:
+            yield use
+    yield from _carry_out(fighter, plan, target, gap)
+
+
+def _carry_out(fighter: Fighter, plan: Plan, target: Fighter, gap: int) -> Iterator[Intent]:
+    way = plan.way
+    if way and way.to_ready:
+        yield Intent("ready", weapon=way.line.weapon)
+    if gap > plan.gap:
+        yield Intent("move", target.id, distance=gap - plan.gap)
+    if way and gap <= way.line.reach:
+        if plan.aims:
             yield Intent("aim")
-        mark = fight.prey(fighter, min(missile.reach, max(gap, _FAIR_RANGE))) or prey
-        yield Intent("attack", mark.id, shots=MOST_SHOTS)
-    yield Intent("attack", prey.id)
-
-
-def _change_of_weapon(fighter: Fighter, gap: int, left: int) -> Iterator[Intent]:
-    """A missile weapon while the enemy can't be reached, and a melee weapon once they are here."""
-    hands = grip(fighter)
-    stowed = [line for line in fighter.sheet.lines if not line.natural and line.weapon != fighter.stance.held]
-    wanted: list[Line] = []
-    if not hands.parry and (gap <= REACH or not hands.missile):
-        wanted = [line for line in stowed if not line.missile]
-    if not hands.missile and gap - left > REACH:
-        wanted = [line for line in stowed if line.missile and line.reach >= gap] or wanted
-    if not hands.lines:
-        wanted = wanted or stowed
-    if wanted:
-        yield Intent("ready", weapon=max(wanted, key=lambda line: line.skill).weapon)
+        shots = attack.most_shots(fighter, way.line) if way.shots else None
+        weapon = way.line.label if len(grip(fighter).lines) > 1 else None
+        yield Intent("attack", target.id, weapon=weapon, shots=shots)
+    elif grip(fighter).parry:
+        yield Intent("act", choice="wait")

@@ -28,20 +28,53 @@ def test_it_gets_up_picks_up_its_weapon_and_escapes():
     assert rolled(flown(table, "Soldier"), "Escape")
 
 
-@pytest.mark.parametrize(("distance", "position", "how"), [(5, 3, "gut"), (11, 9, "charge"), (15, 9, ""), (60, 12, "")])
-def test_it_closes_in(distance, position, how):
+@pytest.mark.parametrize(("distance", "position", "charges"), [(5, 3, [False]), (8, 6, [True]), (60, 9, [])])
+def test_it_closes_in(distance, position, charges):
     table = flown(duel(distance=distance), "Brenna")
     assert table["Brenna"].position == position
-    assert [("charge" in each.manner) for each in table.told(Attacked)] == [how == "charge"] * bool(how)
+    assert [("charge" in each.manner) for each in table.told(Attacked)] == charges
+
+
+def test_it_stops_short_of_a_charge_and_gives_the_enemy_one_round_to_come():
+    table = flown(duel(distance=14), "Brenna")
+    assert 14 - table["Brenna"].position == 2 + table["Soldier"].sheet.run + 1
+    assert "aims" in deeds(table.do("/next"))
+    assert 14 - table.do("/next")["Brenna"].position <= 3
+    assert table.do("/next").told(Attacked)
+
+
+def test_it_risks_its_guard_only_when_that_pays():
+    def blow(**soldier):
+        brute = like(SOLDIER, name="Brute", stats={"ref": 9, "body": 8})
+        return manner(flown(lined_up(brute, like(SOLDIER, **soldier)), "Brute"))
+
+    assert blow(armour=8, stats={"body": 20, "ref": 0}, weapons=[]) == ("legendary-blow",)
+    assert blow(armour=0, stats={"body": 1}) == ()
+
+
+def test_it_sweeps_two_who_are_easy_to_hit_but_not_when_sent_after_one():
+    def blows(orders):
+        table = lined_up(BRENNA, like(SOLDIER, armour=0), like(SOLDIER, name="Guard", armour=0))
+        flown(table.do(f"/orders fighter:Brenna targets:{orders}"), "Brenna")
+        return [each.whom.name for each in table.told(Attacked)]
+
+    assert (blows("spread"), blows("Guard")) == (["Soldier", "Guard"], ["Guard"])
+
+
+def test_it_draws_a_blade_when_the_arrows_are_gone():
+    archer = like(ARCHER, weapons=["longbow", "spatha"], skills={"bows": 9, "swords": 6}, ammunition={"longbow": 0})
+    table = flown(lined_up(archer, SOLDIER), "Archer")
+    assert "longbow" not in [each.weapon for each in table.told(Attacked)]
+    assert table["Archer"].stance.held == (1,)
 
 
 def test_it_finds_a_way_through_armour():
     assert "armor-piercing" in manner(flown(lined_up(BRENNA, like(SOLDIER, armour=40)), "Brenna"))
-    assert "head" in manner(flown(lined_up(BRENNA, like(SOLDIER, armour={"torso": 40})), "Brenna"))
+    assert {"head", "thighs"} & {*manner(flown(lined_up(BRENNA, like(SOLDIER, armour={"torso": 40})), "Brenna"))}
 
 
 def test_it_aims_only_when_that_pays():
-    assert "aims" in deeds(flown(lined_up(ARCHER, like(SOLDIER, stats={"dex": 11}), distance=60), "Archer"))
+    assert "aims" in deeds(flown(lined_up(ARCHER, like(SOLDIER, stats={"dex": 13}, armour=0), distance=40), "Archer"))
     assert flown(lined_up(ARCHER, like(SOLDIER, armour=0), distance=8), "Archer").told(Attacked)
 
 

@@ -5,7 +5,7 @@ import pytest
 from rules.core.events import Attacked, Did
 from tests.rules.first_legends.cast import ARCHER, GAWAIN, ROBBER, armed, deeds, holding, muster
 
-POST = ROBBER | {"strain": 5000}
+POST = ROBBER | {"strain": 60}
 
 
 def piloted(hero=GAWAIN, foe=POST, **options):
@@ -20,6 +20,7 @@ def blows(table):
 def test_it_closes_in_and_charges():
     table = piloted(distance=20).do("/next")
     assert (table["Gawain"].position, blows(table)) == (6, [])
+    assert (blows(table.do("/next")), table["Gawain"].position) == ([], 12)
     assert (blows(table.do("/next")), table["Gawain"].position) == ([("Robber", "longsword", "charge")], 18)
     assert blows(table.do("/next")) == [("Robber", "longsword")]
 
@@ -36,12 +37,38 @@ def test_it_walks_into_range():
 
 
 def test_it_drops_the_bow_for_a_blade_in_melee():
-    assert blows(piloted(ARCHER).do("/next")) == [("Robber", "dagger")]
+    assert blows(piloted(ARCHER | {"combat": 10}).do("/next")) == [("Robber", "dagger")]
 
 
 @pytest.mark.parametrize(("distance", "held"), [(60, "longbow"), (15, "mace + buckler")])
 def test_it_readies_a_bow_only_with_time_to_shoot(distance, held):
     assert holding(piloted(armed("mace", "buckler", "longbow"), distance=distance).do("/next"), "Gawain") == held
+
+
+def test_a_sling_does_not_keep_a_better_staff_from_closing():
+    monk = armed("staff", "sling", skills={"staff": 14, "sling": 11})
+    assert piloted(monk, ARCHER, distance=14).do("/next")["Gawain"].position == 6
+
+
+def test_it_shoots_from_behind_a_friend():
+    table = muster(ARCHER | {"combat": 10}, POST, distance=10).add(GAWAIN, side="party")
+    table.do("/fighter set name:Gawain field:position value:8", "/orders fighter:Archer autopilot:true")
+    assert deeds(table.do("/next")) == ["aimed"]
+
+
+def test_it_leaves_one_who_has_dodged():
+    table = muster(count=2).do("/next", '/dodge fighter:"Robber 1" dice:1', "/orders fighter:Gawain autopilot:true")
+    assert blows(table.do("/next")) == [("Robber 2", "longsword")]
+
+
+def test_it_strikes_at_the_weapon_of_one_whom_it_cannot_hurt():
+    assert blows(piloted(foe=POST | {"armour": 30}).do("/next")) == [("Robber", "longsword", "strike-weapon")]
+
+
+def test_all_draw_their_weapons_before_any_strikes():
+    fencer = ARCHER | {"combat": 14}
+    table = muster(fencer, fencer | {"name": "Robber"}, orders=("auto", "auto")).do("/orders fighter:* autopilot:true")
+    assert blows(table.do("/next")) == [("Robber", "dagger"), ("Archer", "dagger")]
 
 
 def test_it_gives_up_a_longbow_that_has_become_too_strong():
@@ -59,9 +86,10 @@ def test_it_gets_up_and_strikes():
     assert (deeds(table), blows(table)) == (["stand"], [("Robber", "longsword")])
 
 
-def test_it_stops_for_a_defence_that_is_asked():
-    table = piloted(armed("mace", combat=30), orders=("none", "ask")).do("/next")
-    assert table.encounter.pending and table.waiting == ["Robber"]
+def test_all_blows_on_one_defender_wait_together():
+    table = muster(foe=armed("mace", combat=30, name="Robber"), count=3, orders=("ask", "none"))
+    table.do("/orders fighter:enemies autopilot:true", "/next")
+    assert (len(table.encounter.pending), table.waiting) == (3, ["Gawain"])
 
 
 @pytest.mark.parametrize("distance", [0, 5, 14, 21, 50])

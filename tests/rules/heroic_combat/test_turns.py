@@ -54,9 +54,9 @@ def test_next_keeps_the_last_tactic():
 
 def test_skipping_declarations_leaves_the_autopilot_its_own():
     t = facing().do("/orders fighter:Orc autopilot:true", '/next dice:"6 1"')
-    assert (t["Orc"].stance.tactic, t.waiting) == ("offensive", ["Ann"])
+    assert (t["Orc"].stance.declared, t.waiting) == (True, ["Ann"])
     t = facing().do("/orders fighter:Ann autopilot:true", '/next dice:"6 1"', "/next")
-    assert (t["Ann"].stance.tactic, t["Ann"].stance.done) == ("offensive", True)
+    assert (t["Ann"].stance.tactic, t["Ann"].stance.done) == ("all-out-offensive", True)
 
 
 def test_a_side_acts_in_any_order_and_each_fighter_once():

@@ -1,0 +1,1 @@
+"""Mirror matches of the autopilot against the released one, and against fixed strategies."""

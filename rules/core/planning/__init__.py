@@ -1,0 +1,1 @@
+"""How the autopilot chooses, as far as that is the same in every game."""

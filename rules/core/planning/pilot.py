@@ -1,0 +1,117 @@
+"""One fighter's view of the fight, for one decision. Each game's autopilot is a subclass."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from typing import Any, Generic
+
+from rules.core import distance
+from rules.core.effects import Ability
+from rules.core.fight import Fight
+from rules.core.planning.sparring import Look, scene_of
+from rules.core.state import AnyFighter, B, Fighter, Intent, R, S, T
+
+HOLD_BACK = Intent("pass", choice="baffled")
+"""Ends the turn of a fighter who can hurt nobody, and says so."""
+
+_MOST_CROWD = 4.0
+
+
+class Pilot(ABC, Generic[S, T, R, B]):
+    """It knows of no hidden enemy, no enemy's orders or abilities, and no figure that is kept from its side."""
+
+    between: Callable[[AnyFighter, AnyFighter], int] = staticmethod(distance.between)
+
+    def __init__(self, fight: Fight[S, T, R, B], fighter: Fighter[S, T]) -> None:
+        self.fight = fight
+        self.fighter = fighter
+        self.enemies = fight.enemies(fighter)
+        self.scene = scene_of(fight)
+        self.own = self.look(fighter)
+        self.guesses = fight.setting("npc-health") == "hidden" and _has_players(fight, fighter.side)
+
+    # What a game says
+
+    @abstractmethod
+    def look(self, fighter: Fighter[S, T]) -> Look: ...
+
+    @abstractmethod
+    def harm_between(self, attacker: Look, target: Look) -> float:
+        """The damage to expect in a round from the attacker's best weapon, once it is in hand and in range."""
+
+    @abstractmethod
+    def speed(self, fighter: Fighter[S, T]) -> int:
+        """The ground that the fighter covers in a round of closing in."""
+
+    @abstractmethod
+    def left(self, fighter: Fighter[S, T]) -> int:
+        """The damage that would put the fighter down."""
+
+    def opening(self, enemy: Fighter[S, T]) -> int:
+        """How far the enemy has lowered their guard."""
+        return 0
+
+    def price(self, ability: Ability, attack: float) -> float:
+        """What using the ability gives up, if the fighter could otherwise expect that much from an attack."""
+        return attack
+
+    def is_on_its_way(self, ability: Ability) -> bool:
+        """Whether an ally has begun the same ability, which has yet to take effect."""
+        return False
+
+    # What follows from that
+
+    def gap(self, other: Fighter[S, T]) -> int:
+        return self.between(self.fighter, other)
+
+    def harm(self, attacker: Fighter[S, T], target: Fighter[S, T]) -> float:
+        return self.harm_between(self.look(attacker), self.look(target))
+
+    def life(self, fighter: Fighter[S, T]) -> int:
+        """`left`, as far as this side knows it."""
+        left = self.left(fighter)
+        if not self.guesses or fighter.owner is not None or left <= 0:
+            return left
+        # Players get a word for an NPC's health, which tells unhurt from each third. They judge it by their own.
+        pool = self.fight.system.pools[0]
+        most, own = fighter.pools[pool].max, self.fighter.pools[pool].max
+        if left >= most:
+            return own
+        thirds = (3 * left - 1) // most
+        return max(1, own * (2 * thirds + 1) // 6)
+
+    def usual_life(self) -> int:
+        """What an enemy has left, on average."""
+        return sum(map(self.life, self.enemies)) // len(self.enemies)
+
+    def is_busy(self, enemy: Fighter[S, T]) -> bool:
+        """Whether an enemy who is out of reach has someone nearer to deal with first."""
+        gap, between = self.gap(enemy), self.between
+        if gap > self.fight.system.reach:
+            for other in self.fight.enemies(enemy):
+                if between(enemy, other) < gap:
+                    return True
+        return False
+
+    def crowd(self) -> float:
+        """The attacks to expect in a round, to the nearest half, from the fighter's share and from those of late."""
+        fight, fighter = self.fight, self.fighter
+        lately = fight.encounter.round - 1
+        allies, on_them, on_anyone = 1, 0, False
+        for other in fight.fighters.values():
+            if other.side == fighter.side and other is not fighter and not other.hidden and fight.counts(other):
+                allies += 1
+        for enemy in self.enemies:
+            if enemy.marks and enemy.marked_in >= lately:
+                on_anyone = True
+                if fighter.id in enemy.marks:
+                    on_them += 1
+        share = len(self.enemies) / allies
+        halves = round(share + on_them if on_anyone else 2 * share)
+        return min(_MOST_CROWD, (halves or 1) / 2)
+
+
+AnyPilot = Pilot[Any, Any, Any, Any]
+
+
+def _has_players(fight: Fight[S, T, R, B], side: str) -> bool:
+    return any(each.side == side and each.owner is not None for each in fight.fighters.values())

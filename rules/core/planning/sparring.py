@@ -1,0 +1,99 @@
+"""Two fighters set against each other on a stage of their own, so that their odds can be worked out once and cached.
+
+The stage is built from the cache's key and from nothing else. So a cached figure is never stale, and holds nothing
+that the key leaves out, such as the enemy's standing orders.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Hashable
+from functools import lru_cache
+from typing import TYPE_CHECKING
+
+import msgspec
+from msgspec.structs import replace
+
+from rules.core.effects import Effect
+from rules.core.fight import AnyFight, Fight
+from rules.core.state import AnyEncounter, AnyFighter, Encounter, Fighter, Sheet
+
+if TYPE_CHECKING:
+    from rules.core.system import AnySystem
+
+CACHED = 4096  # entries in each cache of odds
+
+Effects = tuple[tuple[str, Effect], ...]
+Posture = tuple[tuple[str, Hashable], ...]
+"""The fields of a stance that bear on the odds, with their values."""
+
+Look = tuple[bytes, Posture, tuple[str, ...], Effects, tuple[str, ...]]
+"""A fighter's sheet, posture, conditions, their figures, and the weapons that are out of ammunition."""
+
+Scene = tuple["AnySystem", tuple[tuple[str, str], ...], tuple[str, ...], Effects]
+"""A fight's game, settings, conditions and their figures."""
+
+
+def look_of(fighter: AnyFighter, posture: Posture) -> Look:
+    sheet = fighter.sheet
+    if not (fighter.conditions or sheet.ammunition):
+        return sheet.encoded, posture, (), (), ()
+    empty = [name for name, stock in sheet.ammunition.items() if fighter.fired.get(name, 0) >= stock]
+    return sheet.encoded, posture, tuple(fighter.conditions), tuple(fighter.effects.items()), tuple(empty)
+
+
+def posed(look: Look, **fields: Hashable) -> Look:
+    """The same fighter, with those fields of the stance changed."""
+    return look[0], tuple((dict(look[1]) | fields).items()), look[2], look[3], look[4]
+
+
+def scene_of(fight: AnyFight) -> Scene:
+    encounter = fight.encounter
+    settings = tuple(encounter.settings.items())
+    if not encounter.conditions:
+        return fight.system, settings, (), ()
+    return fight.system, settings, tuple(encounter.conditions), tuple(encounter.effects.items())
+
+
+def stage(scene: Scene, one: Look, other: Look) -> tuple[AnyFight, AnyFighter, AnyFighter]:
+    """A fight of just these two, unhurt and within reach of each other."""
+    system, settings, conditions, effects = scene
+    first, second = _fighter(system, 1, one), _fighter(system, 2, other)
+    encounter: AnyEncounter = Encounter(
+        system=system.key,
+        name="",
+        gms=(),
+        settings=dict(settings),
+        round=1,
+        in_round=True,
+        sides=(first.side, second.side),
+        conditions=dict.fromkeys(conditions),
+        effects=dict(effects),
+        table=system.table_type(),
+        fighters={first.id: first, second.id: second},
+    )
+    return Fight(system, encounter), first, second
+
+
+def _fighter(system: AnySystem, number: int, look: Look) -> AnyFighter:
+    encoded, posture, conditions, effects, empty = look
+    sheet = _decoded(system, encoded)
+    return Fighter(
+        id=number,
+        name=sheet.name,
+        side=str(number),
+        owner=None,
+        position=0,
+        pools=system.pools_of(sheet),
+        conditions=dict.fromkeys(conditions),
+        effects=dict(effects),
+        fired={name: sheet.ammunition[name] for name in empty},
+        defence="auto",
+        sheet=sheet,
+        stance=replace(system.new_stance(sheet, None), **dict(posture)),
+    )
+
+
+@lru_cache(maxsize=256)
+def _decoded(system: AnySystem, encoded: bytes) -> Sheet:
+    sheet: Sheet = msgspec.json.decode(encoded, type=system.sheet_type)
+    return sheet

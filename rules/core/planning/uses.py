@@ -1,0 +1,202 @@
+"""When the autopilot uses an ability, and on whom. Every worth is in points of damage done to the enemy."""
+
+from functools import lru_cache
+
+from msgspec.structs import replace
+
+from rules.core import abilities, amounts, counters
+from rules.core.effects import Ability, Bestowed
+from rules.core.planning import sparring, targets
+from rules.core.planning.pilot import AnyPilot
+from rules.core.planning.sparring import CACHED, Look, Scene
+from rules.core.state import BYSTANDER, AnyFighter, Intent
+
+_CLOSING = 0.4  # the worth of a round spent on closing in or aiming, as a share of an attack
+_FINISHING = 1.5  # how much more an attack is worth that should fell its target
+_MOST_ROUNDS = 8  # that a condition is expected to matter
+_MOST_WEIGHED = 4  # bearers on each side for whom a condition is worked out; the others count as the last of them
+
+
+def best(pilot: AnyPilot, enemy: AnyFighter, attack: float) -> Intent | None:
+    """The use of an ability, if one is worth more than the damage that an `attack` on the enemy would do now."""
+    choice, most = None, 0.0
+    for place, ability in enumerate(pilot.fighter.sheet.abilities):
+        if not _at_hand(pilot.fighter, ability) or _is_too_soon(pilot, ability, enemy, attack):
+            continue
+        worths = _best_targets(pilot, place, enemy)
+        if not worths:
+            continue
+        worth = _net_of_cost(pilot, ability, enemy, sum(worths.values()))
+        worth -= pilot.price(ability, _otherwise(pilot, enemy, attack))
+        if worth > most:
+            first, *others = worths
+            choice, most = Intent("use", first, choice=ability.name, targets=tuple(worths) if others else ()), worth
+    return choice
+
+
+def harm(pilot: AnyPilot, enemy: AnyFighter) -> float:
+    """The damage that the fighter can expect to do to that enemy in a round, by weapon or by ability."""
+    most = pilot.harm_between(pilot.own, pilot.look(enemy))
+    if most < targets.REAL_HARM:
+        for place, ability in enumerate(pilot.fighter.sheet.abilities):
+            if ability.damage and _at_hand(pilot.fighter, ability):
+                most = max(most, _preview(pilot, place, enemy).damage)
+    return most
+
+
+def _at_hand(fighter: AnyFighter, ability: Ability) -> bool:
+    """An ability with no effect of its own needs the GM, so the autopilot leaves it alone."""
+    if not ability.has_effect or counters.uses_left(fighter, ability) == 0:
+        return False
+    return not ability.cost or all(fighter.pools[pool].current > cost for pool, cost in ability.cost.items())
+
+
+def _is_too_soon(pilot: AnyPilot, ability: Ability, enemy: AnyFighter, attack: float) -> bool:
+    """Whether a condition would run out before the fighting, or an ally is giving it already."""
+    if ability.condition is None or ability.damage or ability.heal:
+        return False
+    closing = pilot.speed(pilot.fighter) + pilot.speed(enemy)
+    if ability.condition.rounds and not attack and pilot.gap(enemy) > 1.5 * closing:
+        return True
+    return pilot.is_on_its_way(ability)
+
+
+def _otherwise(pilot: AnyPilot, enemy: AnyFighter, attack: float) -> float:
+    life = max(1, pilot.life(enemy))
+    if attack >= life:
+        return _FINISHING * life
+    return attack or _CLOSING * min(life, pilot.harm(pilot.fighter, enemy))
+
+
+def _net_of_cost(pilot: AnyPilot, ability: Ability, enemy: AnyFighter, worth: float) -> float:
+    fighter = pilot.fighter
+    for name, cost in ability.cost.items():
+        pool = fighter.pools[name]
+        if name not in pilot.fight.system.tiring_pools:
+            worth -= cost * _worth_of_life(pilot, fighter, enemy)
+        elif 3 * (pool.current - cost) < pool.max:
+            worth /= 2  # it would leave them tired
+    return worth
+
+
+def _best_targets(pilot: AnyPilot, place: int, enemy: AnyFighter) -> dict[int, float]:
+    """Whom the ability would best be used on, by id, with its worth on each."""
+    ability = pilot.fighter.sheet.abilities[place]
+    reach = abilities.range_of(pilot.fight, ability)
+    allies = _allies(pilot, ability, reach) if ability.heal or ability.condition else None
+    on_allies = _worths(pilot, place, allies, enemy) if allies else {}
+    if not (ability.damage or ability.condition):
+        return on_allies
+    near = [each for each in pilot.enemies if pilot.gap(each) <= reach and pilot.life(each) > 0]
+    in_order = sorted(targets.ranked(pilot, near, reach), key=lambda each: each is not enemy)
+    on_enemies = _worths(pilot, place, in_order, pilot.fighter)
+    return on_allies if sum(on_allies.values()) > sum(on_enemies.values()) else on_enemies
+
+
+def _allies(pilot: AnyPilot, ability: Ability, reach: int) -> list[AnyFighter]:
+    """Those in range whom the ability could help, the worst hurt first. Healing is kept for those at half or less."""
+    fight, fighter = pilot.fight, pilot.fighter
+    first_pool, found = fight.system.pools[0], []
+    for ally in fight.fighters.values():
+        if ally.side != fighter.side:
+            continue
+        pool = ally.pools[first_pool]
+        needs_it = ability.condition or 2 * pool.current <= pool.max
+        if not needs_it or pilot.gap(ally) > reach or fight.gone(ally) or BYSTANDER in ally.conditions:
+            continue
+        # Singling out a hidden ally would give them away, or the one who does it.
+        if ally is fighter or not (ally.hidden or fighter.hidden):
+            found.append(ally)
+    if ability.heal:
+        found.sort(key=pilot.left)
+    return found
+
+
+def _worths(pilot: AnyPilot, place: int, group: list[AnyFighter], opponent: AnyFighter) -> dict[int, float]:
+    """The first of the group on whom the ability is worth something, as many as it takes."""
+    ability = pilot.fighter.sheet.abilities[place]
+    worths: dict[int, float] = {}
+    change, weighed = 0.0, 0
+    for target in group[: ability.targets + targets.MOST_WEIGHED]:
+        preview = _preview(pilot, place, target)
+        allied = target.side == pilot.fighter.side
+        good = -min(preview.damage, max(1, pilot.life(target)))  # for the target
+        if ability.heal:
+            good += preview.chance * _healing(pilot, ability, target, opponent)
+        if ability.condition and ability.condition.name not in target.conditions and pilot.fight.standing(target):
+            if weighed < _MOST_WEIGHED:
+                change, weighed = _change(pilot, ability.condition, target, opponent), weighed + 1
+            good += preview.chance * change
+        worth = good if allied else -good
+        if worth >= targets.REAL_HARM:
+            worths[target.id] = worth
+            if len(worths) == ability.targets:
+                break
+    return worths
+
+
+def _healing(pilot: AnyPilot, ability: Ability, patient: AnyFighter, opponent: AnyFighter) -> float:
+    if patient.side != pilot.fighter.side:
+        return amounts.mean(ability.heal)
+    fight = pilot.fight
+    pool = patient.pools[fight.system.pools[0]]
+    if fight.standing(patient) and pool.current > 0:
+        return amounts.mean(ability.heal, most=pool.max - pool.current) * _worth_of_life(pilot, patient, opponent)
+    if pool.current > 0 or pilot.left(patient) < pool.current:
+        return 0.0  # what has put them out is nothing that healing mends
+    # Only what brings them above 0 counts, and then they fight on.
+    above = amounts.mean(ability.heal, -pool.current, pool.max)
+    wakes = amounts.mean(ability.heal, -pool.current, 1)
+    return above * _worth_of_life(pilot, patient, opponent) + wakes * pilot.harm(patient, opponent) / 2
+
+
+def _worth_of_life(pilot: AnyPilot, fighter: AnyFighter, enemy: AnyFighter) -> float:
+    """The damage that the fighter lives to deal for each point that they have left."""
+    lately = pilot.fight.encounter.round - 1
+    attackers = [each for each in pilot.enemies if fighter.id in each.marks and each.marked_in >= lately]
+    taken = sum(pilot.harm(each, fighter) for each in attackers[:_MOST_WEIGHED] or (enemy,))
+    dealt = max(pilot.harm(fighter, enemy), targets.REAL_HARM)
+    return min(4.0, dealt / max(taken, targets.REAL_HARM))
+
+
+def _change(pilot: AnyPilot, condition: Bestowed, bearer: AnyFighter, opponent: AnyFighter) -> float:
+    """What the condition does for its bearer over the rounds that it would count: negative for a curse."""
+    built_in = pilot.fight.system.conditions.get(condition.name)
+    if built_in and built_in.ends_when_hurt and len(pilot.enemies) == 1:
+        return 0.0  # the next blow would end it
+    effects = {**bearer.effects, condition.name: condition.effect} if str(condition.effect) else bearer.effects
+    changed = replace(bearer, conditions={**bearer.conditions, condition.name: condition.rounds}, effects=effects)
+    each_round = _balance(pilot, changed, opponent) - _balance(pilot, bearer, opponent)
+    rounds = min(float(condition.rounds or _MOST_ROUNDS), _rounds_left(pilot, bearer, opponent))
+    return each_round * max(0.0, rounds - 1)  # this round is the one that is spent on it
+
+
+def _balance(pilot: AnyPilot, fighter: AnyFighter, opponent: AnyFighter) -> float:
+    """The damage that a fighter deals in a round, less what they take."""
+    fight = pilot.fight
+    balance = -pilot.harm(opponent, fighter)
+    if fight.standing(fighter) and not fight.sits_out(fighter):
+        balance += pilot.harm(fighter, opponent)
+    for _, effect in fight.effects_on(fighter):
+        if effect.drain:
+            balance += amounts.mean(effect.drain) if effect.drain.startswith("-") else -amounts.mean(effect.drain)
+    return balance
+
+
+def _rounds_left(pilot: AnyPilot, bearer: AnyFighter, opponent: AnyFighter) -> float:
+    """Until one of the two falls, if they were left to each other."""
+    spans = [
+        max(1, pilot.life(one)) / max(pilot.harm(other, one), targets.REAL_HARM)
+        for one, other in ((bearer, opponent), (opponent, bearer))
+    ]
+    return min(*spans, _MOST_ROUNDS) + 1
+
+
+def _preview(pilot: AnyPilot, place: int, target: AnyFighter) -> abilities.Preview:
+    return _staged_preview(pilot.scene, pilot.own, place, pilot.look(target))
+
+
+@lru_cache(maxsize=CACHED)
+def _staged_preview(scene: Scene, user: Look, place: int, target: Look) -> abilities.Preview:
+    fight, fighter, other = sparring.stage(scene, user, target)
+    return abilities.preview(fight, fighter, fighter.sheet.abilities[place], other)
