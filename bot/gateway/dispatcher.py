@@ -103,7 +103,7 @@ class Request:
                 notes = [*notes, permissions.warning(self.interaction)]
             message = await self.dispatcher.view(outcome, self.caller.id, notes)
             if restyle:
-                message = restyle(outcome, message)
+                message = await off_loop(restyle, outcome, message)
             public = not message.private
             await self._show(outcome, message)
         finally:
@@ -113,7 +113,7 @@ class Request:
         return outcome
 
     async def _show(self, outcome: Outcome, message: Message) -> None:
-        left = self.spent(outcome) if self.spent else None
+        left = await off_loop(self.spent, outcome) if self.spent else None
         if left is not None:
             await self.reply.update(left)
         await self.reply.send(message)

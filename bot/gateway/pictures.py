@@ -24,7 +24,7 @@ class Pictures:
         self._tasks: set[asyncio.Task[None]] = set()
 
     def attach(self, place: int, message: Message, edit: Edit) -> None:
-        """Draws the message's picture soon. `place` is its channel or, if it is private, its own id."""
+        """Draws the message's picture soon. `place` is its channel or, if it is private, its reader."""
         self._wanted[place] = message
         task = asyncio.create_task(self._attach(place, message, edit))
         self._tasks.add(task)

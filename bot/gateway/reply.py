@@ -2,7 +2,7 @@
 
 import asyncio
 import logging
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Callable, Sequence
 from enum import Enum, auto
 from functools import partial
 
@@ -94,12 +94,12 @@ class Reply:
             if not isinstance(new, Message):
                 return await self._update(partial(payloads.with_rows, new))
             message = self._client.mentions.linked(new)
-            self._client.pictures.call_off(pressed.id)
+            self._client.pictures.call_off(self.interaction.user.id)
             if message.files and self._original is _Original.NONE:
                 await self._defer(_Original.PRESSED)
             if not await self._update(partial(payloads.to_edit, message)):
                 return False
-            self._illustrate(message, pressed.id, self.interaction.edit_original_response)
+            self._illustrate(message, self.interaction.edit_original_response)
             return True
 
     async def form(self, modal: discord.ui.Modal) -> bool:
@@ -148,29 +148,25 @@ class Reply:
         """Sends the message as the first response."""
         respond = self.interaction.response.send_message
         try:
-            receipt = await retried(lambda: respond(**payloads.to_send(message), ephemeral=message.private))
-            sent = receipt.message_id
+            await retried(lambda: respond(**payloads.to_send(message), ephemeral=message.private))
         except NETWORK_FAULTS as fault:
             _turned_down(fault)
             self._original = _Original.FINAL
             if code_of(fault) != ALREADY_ACKNOWLEDGED:
                 return False
-            sent = await self._shown_already(message)
-            if sent is None:
+            if not await self._shown_already(message):
                 return await self._follow_up(message)
         self._original = _Original.PRIVATE if message.private else _Original.FINAL
-        self._illustrate(message, sent, self.interaction.edit_original_response)
+        self._illustrate(message, self.interaction.edit_original_response)
         return True
 
-    async def _shown_already(self, message: Message) -> int | None:
-        """The id of the first response if it is this message: a try that seemed to fail may have arrived."""
+    async def _shown_already(self, message: Message) -> bool:
+        """Whether the first response is this message: a try that seemed to fail may have arrived."""
         try:
             original = await retried(self.interaction.original_response)
         except NETWORK_FAULTS:
-            return None
-        if original.flags.loading or original.flags.ephemeral != message.private:
-            return None
-        return original.id
+            return False
+        return not original.flags.loading and original.flags.ephemeral == message.private
 
     async def _update(self, keywords: Callable[[], payloads.Keywords]) -> bool:
         interaction = self.interaction
@@ -209,13 +205,13 @@ class Reply:
         self._original = _Original.FINAL
         await delivered(self.interaction.delete_original_response(), "the removal of a placeholder")
 
-    async def _edit(self, edit: Callable[..., Awaitable[discord.Message]], message: Message) -> bool:
+    async def _edit(self, edit: Edit, message: Message) -> bool:
         try:
-            edited = await retried(lambda: edit(**payloads.to_edit(message)))
+            await retried(lambda: edit(**payloads.to_edit(message)))
         except NETWORK_FAULTS as fault:
             _turned_down(fault)
             return False
-        self._illustrate(message, edited.id, edit)
+        self._illustrate(message, edit)
         return True
 
     async def _follow_up(self, message: Message) -> bool:
@@ -230,7 +226,7 @@ class Reply:
             return False
         if message.private:
             self._private_follow_up = sent
-        self._illustrate(message, sent.id, sent.edit)
+        self._illustrate(message, sent.edit)
         return True
 
     async def post(self, message: Message) -> None:
@@ -239,7 +235,8 @@ class Reply:
         if channel and not message.private and permissions.may_post(self.interaction):
             await post(self._client, channel, message)
 
-    def _illustrate(self, message: Message, sent: int | None, edit: Edit) -> None:
-        if message.picture and permissions.may_attach(self.interaction):
-            place = sent if message.private else self.interaction.channel_id
-            self._client.pictures.attach(place or self.interaction.id, message, edit)
+    def _illustrate(self, message: Message, edit: Edit) -> None:
+        interaction = self.interaction
+        if message.picture and permissions.may_attach(interaction):
+            place = interaction.user.id if message.private else interaction.channel_id
+            self._client.pictures.attach(place or interaction.id, message, edit)

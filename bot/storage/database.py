@@ -78,6 +78,7 @@ class Database:
         if self.is_sqlite:
             event.listen(self.engine.sync_engine, "connect", _set_pragmas)
         self._connection: AsyncConnection | None = None
+        self._driver: Any = None  # the same connection, as aiosqlite or asyncpg has it
         self._queue: list[tuple[Work, asyncio.Future[None]]] = []
         self._writer: asyncio.Task[None] | None = None
         self.stopping = False  # no more waiting for locks
@@ -200,14 +201,17 @@ class Database:
 
     async def _commit(self, works: list[Work]) -> None:
         merged = _merged(works)
-        connection = self._connection = self._connection or await self.engine.connect()
+        if self._connection is None:
+            self._connection = await self.engine.connect()
+            self._driver = (await self._connection.get_raw_connection()).driver_connection
+        connection = self._connection
         # On SQLite a lone insert is its own transaction. Over a network we must know whether COMMIT was sent.
         alone = self.is_sqlite and len(merged) == 1 and len(merged[0][1]) == 1 and isinstance(merged[0][0], Insert)
         committing = False
         try:
             if alone:
                 ((statement, (row,)),) = merged
-                await _execute_alone(connection, statement, row)
+                await _execute_alone(self._driver, statement, row)
                 return
             await self._control(connection, "BEGIN IMMEDIATE" if self.is_sqlite else self._begin)
             for statement, rows in merged:
@@ -230,8 +234,7 @@ class Database:
         if self.is_sqlite:
             await connection.exec_driver_sql(script)
         else:
-            driver: Any = (await connection.get_raw_connection()).driver_connection
-            await driver.execute(script)
+            await self._driver.execute(script)
 
     async def _roll_back(self, connection: AsyncConnection) -> None:
         try:
@@ -249,11 +252,10 @@ class Database:
             await self.engine.dispose()
 
 
-async def _execute_alone(connection: AsyncConnection, statement: Executable, row: dict[str, Any]) -> None:
+async def _execute_alone(driver: Any, statement: Executable, row: dict[str, Any]) -> None:
     """The usual action. SQLAlchemy's cursor makes three trips to aiosqlite's thread, a tenth of an action's time."""
     compiled = _for_sqlite(statement, tuple(row))
     values = compiled.construct_params(row)
-    driver: Any = (await connection.get_raw_connection()).driver_connection
     await driver.execute_fetchall(compiled.string, [values[name] for name in compiled.positiontup])
 
 

@@ -34,6 +34,8 @@ def fold(text: str) -> str:
 
 def tidy(text: str) -> str:
     """One line, without the invisible characters that pasting leaves behind."""
+    if text.isascii() and text.isprintable():
+        return " ".join(text.split())
     kept = (
         c
         for c in text.translate(_BLANKS)
