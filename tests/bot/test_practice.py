@@ -28,9 +28,11 @@ QUIET = ["--disable-background-networking", "--disable-component-update", "--dis
 PATIENCE = 30_000
 # What a player would tap, best first.
 TAPS = ("Take", "Neutral", "Repeat", "Attack", "Close in", "Move", "Stand", "End turn", "Close", "Play autopilot")
-ANSWERED = """before => {
-    const { ready, lastAction } = simcordPreview;
-    return ready && lastAction?.requestId !== before && lastAction?.outcomes?.some(outcome => outcome.messageId);
+# A new message has come, or a new action has changed one.
+ANSWERED = """([before, known]) => {
+    const { ready, lastAction, projectedMessageIds } = simcordPreview;
+    const changed = lastAction?.requestId !== before && lastAction?.outcomes?.some(outcome => outcome.messageId);
+    return ready && (changed || projectedMessageIds.some(id => !known.includes(id)));
 }"""
 # All of the message shows, or it starts at the top and fills the screen.
 IN_VIEW = """id => {
@@ -60,18 +62,17 @@ class Page:
         self.page, self.messages = page, page.locator("#channel-message-list > article")
         self.answer = self.messages.last
 
-    def last_action(self):
-        return self.page.evaluate("simcordPreview.lastAction")
+    def status(self, key):
+        return self.page.evaluate("key => simcordPreview[key]", key)
 
     def after(self, action):
         """Does something, waits for the bot's answer, and asserts that it is in view without any scrolling."""
-        before = (self.last_action() or {}).get("requestId")
-        known = set(self.messages.evaluate_all("all => all.map(each => each.dataset.messageId)"))
+        before, known = (self.status("lastAction") or {}).get("requestId"), self.status("projectedMessageIds")
         action()
-        self.page.wait_for_function(ANSWERED, arg=before)
-        shown = self.messages.evaluate_all("all => all.map(each => each.dataset.messageId)")
-        changed = [outcome["messageId"] for outcome in self.last_action()["outcomes"] if "messageId" in outcome]
-        answer = next((key for key in shown if key not in known), None) or changed[0]
+        self.page.wait_for_function(ANSWERED, arg=[before, known])
+        new = [key for key in self.status("projectedMessageIds") if int(key) > int(known[-1])]
+        changed = [outcome["messageId"] for outcome in self.status("lastAction")["outcomes"] if "messageId" in outcome]
+        answer = (new or changed)[0]
         self.answer = self.messages.and_(self.page.locator(f'[data-message-id="{answer}"]'))
         self.assert_in_view(self.answer)
 
