@@ -10,7 +10,7 @@ def close_round(fight: Fight) -> None:
     fight.round_state.fleeing = ()
     settle_falls(fight)
     for fighter in fight.all_standing():
-        if _is_contested(fight) and _rolls_morale(fight, fighter):
+        if _rolls_morale(fight, fighter) and _is_contested(fight):
             _morale(fight, fighter)
     if _is_contested(fight):
         _fatigue(fight)
