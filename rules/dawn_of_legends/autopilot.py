@@ -6,7 +6,7 @@ from rules.core import modifiers
 from rules.core.events import total
 from rules.core.planning import duel, sparring, targets, uses
 from rules.core.planning.pilot import HOLD_BACK, AnyPilot, Pilot
-from rules.core.planning.sparring import Look
+from rules.core.planning.sparring import Look, Scene
 from rules.core.state import Intent
 from rules.dawn_of_legends import arsenal as arsenals
 from rules.dawn_of_legends import attack, hands, holds, movement, odds
@@ -28,8 +28,9 @@ class DawnPilot(Pilot[Sheet, Stance, Round, Blow]):
             return sparring.look_of(fighter, (("held", stance.held), ("dropped", stance.dropped)))
         return sparring.look_of(fighter, (("held", stance.held),))
 
-    def harm_between(self, attacker: Look, target: Look) -> float:
-        return arsenals.between(self.scene, attacker, target).harm
+    @staticmethod
+    def harm_between(scene: Scene, attacker: Look, target: Look) -> float:
+        return arsenals.between(scene, attacker, target).harm
 
     def speed(self, fighter: Fighter) -> int:
         return modifiers.movement(fighter, fighter.sheet.run)

@@ -10,7 +10,7 @@ from rules.core import distance, modifiers
 from rules.core.effects import Ability
 from rules.core.planning import duel, sparring, targets, uses
 from rules.core.planning.pilot import HOLD_BACK, AnyPilot, Pilot
-from rules.core.planning.sparring import Look
+from rules.core.planning.sparring import Look, Scene
 from rules.core.refusal import Refusal
 from rules.core.state import Intent
 from rules.first_legends import arsenal as arsenals
@@ -35,8 +35,9 @@ class FirstLegendsPilot(Pilot[Sheet, Stance, Base, Blow]):
         lost = stance.broken + tuple(slot for slot, spot in stance.dropped if distance.to_spot(fighter, spot) > REACH)
         return sparring.look_of(fighter, (("held", stance.held), ("wounds", stance.wounds), ("broken", lost)))
 
-    def harm_between(self, attacker: Look, target: Look) -> float:
-        return arsenals.between(self.scene, attacker, target).harm
+    @staticmethod
+    def harm_between(scene: Scene, attacker: Look, target: Look) -> float:
+        return arsenals.between(scene, attacker, target).harm
 
     def speed(self, fighter: Fighter) -> int:
         return modifiers.movement(fighter, STRIDE)

@@ -11,7 +11,7 @@ from rules.core.refusal import Refusal
 from rules.core.state import Intent, Order
 from rules.core.system import Defence, Plan
 from rules.first_legends import damage
-from rules.first_legends.prospects import prospect
+from rules.first_legends.prospects import against, hit_of, prospect
 from rules.first_legends.sheet import Arm
 from rules.first_legends.state import (
     Blow,
@@ -216,9 +216,8 @@ def best(fight: Fight, blow: Blow, margin: int, among: list[Guard]) -> Guard:
         return among[0]
     if blow.maneuver in damage.AT_WEAPON:
         return min(among, key=lambda guard: prospect(fight, blow, margin, guard.verb, total(guard.terms), 1).lands)
-    return min(
-        among, key=lambda guard: round(prospect(fight, blow, margin, guard.verb, total(guard.terms), 1).damage, 9)
-    )
+    hit = hit_of(fight, blow, margin)
+    return min(among, key=lambda guard: round(against(hit, guard.verb, total(guard.terms), 1).damage, 9))
 
 
 def intent_of(guard: Guard, pending: Pending) -> Intent:

@@ -11,6 +11,9 @@ from rules.first_legends import damage
 from rules.first_legends.state import Blow, Fight
 from rules.first_legends.tables import LOCATION_AT, LOCATIONS
 
+Hit = tuple[int, str | None, int]
+"""A hit's force, its location and the armour that it meets."""
+
 
 class Prospect(Struct, frozen=True):
     """What a hit of a known margin comes to against a guard. It doesn't land if a parry takes all of it."""
@@ -25,10 +28,14 @@ def prospect(fight: Fight, blow: Blow, margin: int, verb: str, number: int, stra
     if blow.maneuver in damage.AT_WEAPON:
         parries = _outcomes(verb, number)
         return Prospect(sum(chance for parry, chance in parries if not damage.foiled(margin, parry)), 0, 0)
+    return against(hit_of(fight, blow, margin), verb, number, strain)
+
+
+def hit_of(fight: Fight, blow: Blow, margin: int) -> Hit:
     location = blow.location or ("random" if fight.setting("locations") == "on" else None)
     force = damage.strength_of(fight, fight.fighters[blow.attacker], margin)
     armour = total(damage.armour_of(fight, fight.fighters[blow.target]))
-    return _prospect(force, verb, number, location, armour, strain)
+    return force, location, armour
 
 
 def _outcomes(verb: str, target: int) -> Iterator[tuple[int | None, float]]:
@@ -40,7 +47,8 @@ def _outcomes(verb: str, target: int) -> Iterator[tuple[int | None, float]]:
 
 
 @lru_cache(maxsize=8192)
-def _prospect(force: int, verb: str, target: int, location: str | None, armour: int, strain: int) -> Prospect:
+def against(hit: Hit, verb: str, target: int, strain: int) -> Prospect:
+    force, location, armour = hit
     lands = expected = down = 0.0
     for parry, chance in _outcomes(verb, target):
         mean, fells = _spread(force - (parry or 0), location, armour, strain)

@@ -166,7 +166,7 @@ def origin(fighter: Fighter) -> int:
 
 def gap_at_start(one: Fighter, other: Fighter) -> int:
     """All act at once, so this gap is the same whoever has typed their move first."""
-    return abs(origin(one) - origin(other))
+    return abs(one.position - one.stance.shift - other.position + other.stance.shift)
 
 
 def engaged_at_start(fight: Fight, fighter: Fighter) -> bool:

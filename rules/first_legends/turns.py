@@ -25,9 +25,8 @@ def step(fight: Fight) -> Step:
     if by_rapidity(fight):
         declarer = fight.fighters.get(fight.round_state.declaring or 0)
         return Step(str(fight.round_state.declaring), [declarer] if declarer else [], "to declare")
-    return Step(
-        "base", [fighter for fighter in fight.all_standing() if has_turn_left(fight, fighter)], whole_round=True
-    )
+    waiting = [each for each in fight.all_standing() if not each.stance.attacks and has_turn_left(fight, each)]
+    return Step("base", waiting, whole_round=True)
 
 
 def advance(fight: Fight) -> None:

@@ -42,13 +42,16 @@ def plan(fight: Fight, fighter: Fighter, intent: Intent) -> Plan:
             f"{fighter.name} kept their attack for {fight.fighters[round_state.mover].name}, who came into reach."
         )
     target = fight.target(fighter, intent.target)
-    _usable_lines(fight, fighter, target, intent)  # weighing them can wait until the attack is made
-    return lambda: _strike(fight, fighter, target, best_contest(fight, fighter, target, intent))
+    lines = _usable_lines(fight, fighter, target, intent)  # weighing them can wait until the attack is made
+    return lambda: _strike(fight, fighter, target, _best_of(fight, fighter, target, lines, intent))
 
 
 def lines_named(fighter: Fighter, typed: str, preferred: Sequence[Line]) -> list[Line]:
     """The lines of one weapon that a name means. Where it fits several weapons, the `preferred` lines settle it."""
     lines = fighter.sheet.lines
+    verbatim = [line for line in lines if line.label == typed]
+    if verbatim:
+        return verbatim
     wanted = "swing" if fold(typed) == "swung" else typed
     exact = [line for line in lines if fold(line.label) == fold(wanted)]
     named = exact or [line for line in lines if fold(line.weapon) == fold(wanted)]
@@ -118,7 +121,10 @@ def most_shots(fighter: Fighter, line: Line) -> int:
 
 
 def best_contest(fight: Fight, fighter: Fighter, target: Fighter, intent: Intent) -> Contest:
-    lines = _usable_lines(fight, fighter, target, intent)
+    return _best_of(fight, fighter, target, _usable_lines(fight, fighter, target, intent), intent)
+
+
+def _best_of(fight: Fight, fighter: Fighter, target: Fighter, lines: Sequence[Line], intent: Intent) -> Contest:
     if len(lines) == 1:
         return _contest(fight, fighter, target, lines[0], intent)
     # Unless asked to, nobody kicks while holding a weapon that will do, or throws one that can strike.

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 
 from rules.core.planning import duel, sparring, targets, uses
 from rules.core.planning.pilot import HOLD_BACK, Pilot
-from rules.core.planning.sparring import Look
+from rules.core.planning.sparring import Look, Scene
 from rules.core.state import Intent
 from rules.heroic_combat import arsenal, attack, tactics
 from rules.heroic_combat.actions import may_declare
@@ -21,8 +21,9 @@ class HeroicPilot(Pilot[Sheet, Stance, Round, Blow]):
     def look(self, fighter: Fighter) -> Look:
         return sparring.look_of(fighter, (("held", fighter.stance.held),))
 
-    def harm_between(self, attacker: Look, target: Look) -> float:
-        return arsenal.between(self.scene, attacker, target).harm
+    @staticmethod
+    def harm_between(scene: Scene, attacker: Look, target: Look) -> float:
+        return arsenal.between(scene, attacker, target).harm
 
     def speed(self, fighter: Fighter) -> int:
         return move_of(fighter) * FASTEST.pace
@@ -55,7 +56,7 @@ def _tactic(pilot: HeroicPilot) -> str:
     fight, fighter = pilot.fight, pilot.fighter
     if not pilot.enemies:
         return fighter.stance.tactic
-    target = _target(pilot, pilot.speed(fighter))
+    target = _partner(pilot) or _target(pilot, pilot.speed(fighter))
     if target is None:
         return GUARDED.name
     idle = "surprised" in target.conditions or fight.sits_out(target)
@@ -72,6 +73,15 @@ def _tactic(pilot: HeroicPilot) -> str:
     if fighter.sheet.abilities and uses.best(pilot, target, damage):
         return GUARDED.name
     return tactic
+
+
+def _partner(pilot: HeroicPilot) -> Fighter | None:
+    """Those who spread keep to their enemy of the last round while they can."""
+    if pilot.fighter.orders.targets == "spread":
+        for enemy in pilot.enemies:
+            if enemy.id in pilot.fighter.marks and pilot.left(enemy) > 0:
+                return enemy
+    return None
 
 
 def _goes_before(fight: Fight, fighter: Fighter, enemy: Fighter) -> bool:

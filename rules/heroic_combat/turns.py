@@ -100,6 +100,13 @@ def _yet_to_act(fight: Fight, side: str | None) -> list[Fighter]:
     ]
 
 
+def _has_turns_left(fight: Fight, side: str | None) -> bool:
+    for fighter in fight.fighters.values():
+        if fighter.side == side and not fighter.stance.done and _alert(fight, fighter):
+            return True
+    return False
+
+
 def _alert(fight: Fight, fighter: Fighter) -> bool:
     if fighter.conditions and ("surprised" in fighter.conditions or not fight.standing(fighter)):
         return False
@@ -135,9 +142,9 @@ def advance(fight: Fight) -> None:
         round_state.declaring = False
     if round_state.sprung:
         round_state.sprung = tuple(waiter for waiter in round_state.sprung if _can_strike(fight, waiter))
-    if not _yet_to_act(fight, round_state.acting):
+    if not _has_turns_left(fight, round_state.acting):
         # From the top again, for whoever joined, got up or changed sides after their side had gone.
-        side = next((side for side in _sides(fight) if _yet_to_act(fight, side)), None)
+        side = next((side for side in _sides(fight) if _has_turns_left(fight, side)), None)
         if side != round_state.acting:
             round_state.acting, round_state.turns = side, round_state.turns + 1
 

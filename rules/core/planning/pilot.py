@@ -7,7 +7,7 @@ from typing import Any, Generic
 from rules.core import distance
 from rules.core.effects import Ability
 from rules.core.fight import Fight
-from rules.core.planning.sparring import Look, scene_of
+from rules.core.planning.sparring import Look, Scene, scene_of
 from rules.core.state import AnyFighter, B, Fighter, Intent, R, S, T
 
 HOLD_BACK = Intent("pass", choice="baffled")
@@ -34,8 +34,9 @@ class Pilot(ABC, Generic[S, T, R, B]):
     @abstractmethod
     def look(self, fighter: Fighter[S, T]) -> Look: ...
 
+    @staticmethod
     @abstractmethod
-    def harm_between(self, attacker: Look, target: Look) -> float:
+    def harm_between(scene: Scene, attacker: Look, target: Look) -> float:
         """The damage to expect in a round from the attacker's best weapon, once it is in hand and in range."""
 
     @abstractmethod
@@ -64,7 +65,7 @@ class Pilot(ABC, Generic[S, T, R, B]):
         return self.between(self.fighter, other)
 
     def harm(self, attacker: Fighter[S, T], target: Fighter[S, T]) -> float:
-        return self.harm_between(self.look(attacker), self.look(target))
+        return self.harm_between(self.scene, self.look(attacker), self.look(target))
 
     def life(self, fighter: Fighter[S, T]) -> int:
         """`left`, as far as this side knows it."""

@@ -13,7 +13,7 @@ Harm = Callable[[AnyPilot, AnyFighter], float]
 
 
 def by_weapon(pilot: AnyPilot, enemy: AnyFighter) -> float:
-    return pilot.harm_between(pilot.own, pilot.look(enemy))
+    return pilot.harm_between(pilot.scene, pilot.own, pilot.look(enemy))
 
 
 def choose(pilot: AnyPilot, enemies: list[AnyFighter], reach: int, harm: Harm) -> AnyFighter | None:

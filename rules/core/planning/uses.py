@@ -1,11 +1,11 @@
 """When the autopilot uses an ability, and on whom. Every worth is in points of damage done to the enemy."""
 
+from collections.abc import Callable
 from functools import lru_cache
 
-from msgspec.structs import replace
-
 from rules.core import abilities, amounts, counters
-from rules.core.effects import Ability, Bestowed
+from rules.core.effects import NO_EFFECT, Ability, Bestowed
+from rules.core.fight import AnyFight
 from rules.core.planning import sparring, targets
 from rules.core.planning.pilot import AnyPilot
 from rules.core.planning.sparring import CACHED, Look, Scene
@@ -36,7 +36,7 @@ def best(pilot: AnyPilot, enemy: AnyFighter, attack: float) -> Intent | None:
 
 def harm(pilot: AnyPilot, enemy: AnyFighter) -> float:
     """The damage that the fighter can expect to do to that enemy in a round, by weapon or by ability."""
-    most = pilot.harm_between(pilot.own, pilot.look(enemy))
+    most = pilot.harm_between(pilot.scene, pilot.own, pilot.look(enemy))
     if most < targets.REAL_HARM:
         for place, ability in enumerate(pilot.fighter.sheet.abilities):
             if ability.damage and _at_hand(pilot.fighter, ability):
@@ -46,7 +46,7 @@ def harm(pilot: AnyPilot, enemy: AnyFighter) -> float:
 
 def _at_hand(fighter: AnyFighter, ability: Ability) -> bool:
     """An ability with no effect of its own needs the GM, so the autopilot leaves it alone."""
-    if not ability.has_effect or counters.uses_left(fighter, ability) == 0:
+    if counters.uses_left(fighter, ability) == 0 or not ability.has_effect:
         return False
     return not ability.cost or all(fighter.pools[pool].current > cost for pool, cost in ability.cost.items())
 
@@ -85,7 +85,7 @@ def _best_targets(pilot: AnyPilot, place: int, enemy: AnyFighter) -> dict[int, f
     reach = abilities.range_of(pilot.fight, ability)
     allies = _allies(pilot, ability, reach) if ability.heal or ability.condition else None
     on_allies = _worths(pilot, place, allies, enemy) if allies else {}
-    if not (ability.damage or ability.condition):
+    if not ability.damage and (on_allies or not ability.condition):
         return on_allies
     near = [each for each in pilot.enemies if pilot.gap(each) <= reach and pilot.life(each) > 0]
     in_order = sorted(targets.ranked(pilot, near, reach), key=lambda each: each is not enemy)
@@ -164,32 +164,40 @@ def _change(pilot: AnyPilot, condition: Bestowed, bearer: AnyFighter, opponent: 
     built_in = pilot.fight.system.conditions.get(condition.name)
     if built_in and built_in.ends_when_hurt and len(pilot.enemies) == 1:
         return 0.0  # the next blow would end it
-    effects = {**bearer.effects, condition.name: condition.effect} if str(condition.effect) else bearer.effects
-    changed = replace(bearer, conditions={**bearer.conditions, condition.name: condition.rounds}, effects=effects)
-    each_round = _balance(pilot, changed, opponent) - _balance(pilot, bearer, opponent)
-    rounds = min(float(condition.rounds or _MOST_ROUNDS), _rounds_left(pilot, bearer, opponent))
-    return each_round * max(0.0, rounds - 1)  # this round is the one that is spent on it
+    looks = pilot.look(bearer), pilot.look(opponent)
+    each_round, dealt, taken = _staged_change(pilot.harm_between, pilot.scene, *looks, condition)
+    # It counts until one of the two would fall, but for this round, which is spent on giving it.
+    rounds = min(pilot.life(opponent) / dealt, pilot.life(bearer) / taken, (condition.rounds or _MOST_ROUNDS) - 1)
+    return each_round * min(max(0.0, rounds), _MOST_ROUNDS)
 
 
-def _balance(pilot: AnyPilot, fighter: AnyFighter, opponent: AnyFighter) -> float:
-    """The damage that a fighter deals in a round, less what they take."""
-    fight = pilot.fight
-    balance = -pilot.harm(opponent, fighter)
-    if fight.standing(fighter) and not fight.sits_out(fighter):
-        balance += pilot.harm(fighter, opponent)
+@lru_cache(maxsize=CACHED)
+def _staged_change(
+    harm_between: Callable[[Scene, Look, Look], float], scene: Scene, bearer: Look, opponent: Look, condition: Bestowed
+) -> tuple[float, float, float]:
+    """What the condition is worth to its bearer in each round, and the damage that they deal and take without it."""
+    fight, fighter, _ = sparring.stage(scene, bearer, opponent)
+
+    def balance() -> float:
+        look = sparring.look_of(fighter, bearer[1])
+        acts = fight.standing(fighter) and not fight.sits_out(fighter)
+        dealt = harm_between(scene, look, opponent) if acts else 0
+        return dealt - harm_between(scene, opponent, look) - _drained(fight, fighter)
+
+    before = balance()
+    fighter.conditions = {**fighter.conditions, condition.name: None}
+    if condition.effect != NO_EFFECT:
+        fighter.effects = {**fighter.effects, condition.name: condition.effect}
+    dealt, taken = harm_between(scene, bearer, opponent), harm_between(scene, opponent, bearer)
+    return balance() - before, max(dealt, targets.REAL_HARM), max(taken, targets.REAL_HARM)
+
+
+def _drained(fight: AnyFight, fighter: AnyFighter) -> float:
+    lost = 0.0
     for _, effect in fight.effects_on(fighter):
         if effect.drain:
-            balance += amounts.mean(effect.drain) if effect.drain.startswith("-") else -amounts.mean(effect.drain)
-    return balance
-
-
-def _rounds_left(pilot: AnyPilot, bearer: AnyFighter, opponent: AnyFighter) -> float:
-    """Until one of the two falls, if they were left to each other."""
-    spans = [
-        max(1, pilot.life(one)) / max(pilot.harm(other, one), targets.REAL_HARM)
-        for one, other in ((bearer, opponent), (opponent, bearer))
-    ]
-    return min(*spans, _MOST_ROUNDS) + 1
+            lost += -amounts.mean(effect.drain) if effect.drain.startswith("-") else amounts.mean(effect.drain)
+    return lost
 
 
 def _preview(pilot: AnyPilot, place: int, target: AnyFighter) -> abilities.Preview:
