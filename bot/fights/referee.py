@@ -129,6 +129,11 @@ class Referee:
                 return newer
             return self._remember(await self.journal.load(channel))
 
+    def remembered(self, channel: int) -> AnyEncounter | None:
+        """The channel's fight as this process last saw it, if it has."""
+        cached = self._cache.get(channel)
+        return cached.encounter if cached else None
+
     async def open(
         self, call: Call, make: Callable[[AnyEncounter | None], tuple[AnyEncounter, list[Entry]]]
     ) -> Outcome:

@@ -15,7 +15,7 @@ from bot.fights.offload import off_loop, on_behalf_of
 from bot.fights.record import Outcome, Record
 from bot.fights.referee import NOWHERE, ButtonPress, Call, Referee, Repeated, open_fight
 from bot.fights.timeouts import Timeouts
-from bot.gateway import permissions
+from bot.gateway import mentions, permissions
 from bot.gateway.connection import Connection
 from bot.gateway.faults import NETWORK_FAULTS
 from bot.gateway.reply import Reply
@@ -216,7 +216,8 @@ def _has_file(interaction: discord.Interaction) -> bool:
 
 def explained(error: Exception, request: Request) -> Message:
     if isinstance(error, Refusal):
-        return replace(refusal(str(error)), rows=request.offered)
+        cause = mentions.sparing_names(str(error), request.dispatcher.referee.remembered(request.channel))
+        return replace(refusal(cause), rows=request.offered)
     if isinstance(error, Unconfirmed):
         return Message(
             content=f"⚠️ The database {error}, so the action may have counted. Look at /log before you repeat it."

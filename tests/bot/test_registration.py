@@ -67,6 +67,13 @@ def test_a_command_in_a_sentence_becomes_a_mention(text, linked):
     assert message.embeds[0].title == message.embeds[0].footer == text
 
 
+async def test_a_name_in_a_refusal_is_no_mention(discord, bot):
+    channel = await start(discord)
+    await discord.do(channel, "npc add", template="Bandit", name="Sir /help")
+    answer = await discord.ask(channel, "fighter reveal", name="Sir")
+    assert answer.refused and "Sir /\u200bhelp" in answer.body["content"]
+
+
 def test_mentions_never_take_a_message_past_a_limit():
     message = MENTIONS.linked(Message([Embed(text="/join " * 680), Embed(text="/next " * 300)], content="/join " * 330))
     first, second = (len(embed.text) for embed in message.embeds)
