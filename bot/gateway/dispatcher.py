@@ -153,6 +153,7 @@ class Dispatcher:
         if interaction.id in self._received:
             return
         self._received[interaction.id] = None
+        self._client.pictures.give_way()
         request, theirs = Request(self, interaction), self._open.setdefault(interaction.user.id, {})
         theirs[interaction.id] = _has_file(interaction)
         try:
@@ -167,6 +168,7 @@ class Dispatcher:
             await request.reply.send(explained(error, request))
         finally:
             request.reply.close()
+            self._client.pictures.give_way()
             del theirs[interaction.id]
             if not theirs:
                 del self._open[interaction.user.id]

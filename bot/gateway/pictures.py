@@ -11,6 +11,8 @@ from bot.views.message import Message
 log = logging.getLogger(__name__)
 
 DELAY = 0.25  # seconds, in which a newer picture may take this one's place
+LULL = 0.03  # seconds without a command or an answer, for which drawing waits
+_MOST_LULLS = 30  # after so many in vain, one is drawn all the same
 
 Edit = Callable[..., Awaitable[object]]
 """Edits one message, given discord.py's keywords."""
@@ -21,6 +23,7 @@ class Pictures:
         self._delay = delay
         self._easel = asyncio.Lock()  # one is drawn at a time
         self._wanted: dict[int, Message] = {}
+        self._disturbed = False
         self._tasks: set[asyncio.Task[None]] = set()
 
     def attach(self, place: int, message: Message, edit: Edit) -> None:
@@ -33,9 +36,20 @@ class Pictures:
     def call_off(self, place: int) -> None:
         self._wanted.pop(place, None)
 
+    def give_way(self) -> None:
+        """Notes that a command has come or been answered. Drawing shares the interpreter, and would slow a rush."""
+        self._disturbed = True
+
     def stop(self) -> None:
         for task in self._tasks:
             task.cancel()
+
+    async def _lull(self) -> None:
+        for _ in range(_MOST_LULLS):
+            if not self._disturbed:
+                return
+            self._disturbed = False
+            await asyncio.sleep(min(LULL, self._delay))
 
     async def _attach(self, place: int, message: Message, edit: Edit) -> None:
         assert message.picture is not None
@@ -44,6 +58,7 @@ class Pictures:
             async with self._easel:
                 if self._wanted.get(place) is not message:
                     return
+                await self._lull()
                 image = await asyncio.to_thread(message.picture.draw)
             if self._wanted.get(place) is message:
                 await delivered(retried(lambda: edit(**payloads.with_picture(message, image))), "a picture")
