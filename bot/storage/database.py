@@ -9,7 +9,7 @@ from functools import cache, lru_cache
 from itertools import chain
 from typing import Any, TypeVar
 
-from sqlalchemy import URL, Executable, Insert, Row, Table, event, make_url, text
+from sqlalchemy import URL, Engine, Executable, Insert, Row, Table, create_engine, event, make_url, text
 from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.exc import ArgumentError, IntegrityError
 from sqlalchemy.ext.asyncio import AsyncConnection, create_async_engine
@@ -75,8 +75,17 @@ class Database:
             )
         except ModuleNotFoundError:
             raise Unusable('PostgreSQL needs the postgres extra: install it with pip install ".[postgres]".') from None
+        self._sqlite_reader: Engine | None = None
         if self.is_sqlite:
-            event.listen(self.engine.sync_engine, "connect", _set_pragmas)
+            # A read through aiosqlite takes five trips to a thread, and in a rush each waits for a turn of the loop.
+            self._sqlite_reader = create_engine(
+                target.set(drivername="sqlite"),
+                isolation_level="AUTOCOMMIT",
+                hide_parameters=True,
+                connect_args=arguments,
+            )
+            for engine in (self.engine.sync_engine, self._sqlite_reader):
+                event.listen(engine, "connect", _set_pragmas)
         self._connection: AsyncConnection | None = None
         self._driver: Any = None  # the same connection, as aiosqlite or asyncpg has it
         self._queue: list[tuple[Work, asyncio.Future[None]]] = []
@@ -129,12 +138,16 @@ class Database:
             connection, self._connection = self._connection, None
             await connection.close()
         await self.engine.dispose()
+        if self._sqlite_reader:
+            self._sqlite_reader.dispose()
 
     def upsert(self, table: Table) -> Executable:
         return _upsert(table, self.is_sqlite)
 
     async def read(self, statement: Executable, **parameters: Any) -> Sequence[Row[*tuple[Any, ...]]]:
         async def fetch() -> Sequence[Row[*tuple[Any, ...]]]:
+            if self._sqlite_reader:
+                return await asyncio.to_thread(_fetch, self._sqlite_reader, statement, parameters)
             async with self.engine.connect() as connection:
                 return (await connection.execute(statement, parameters)).all()
 
@@ -250,6 +263,11 @@ class Database:
             await connection.close()
             # The idle ones may share its fault, such as having been opened while the file was read-only.
             await self.engine.dispose()
+
+
+def _fetch(engine: Engine, statement: Executable, parameters: dict[str, Any]) -> Sequence[Row[*tuple[Any, ...]]]:
+    with engine.connect() as connection:
+        return connection.execute(statement, parameters).all()
 
 
 async def _execute_alone(driver: Any, statement: Executable, row: dict[str, Any]) -> None:
