@@ -6,7 +6,7 @@ import msgspec
 from msgspec import Struct
 from msgspec.structs import astuple
 
-from rules.core.state import AnyEncounter
+from rules.core.state import AnyEncounter, Sheet
 from rules.registry import SYSTEMS
 
 Patch = dict[str, Any]
@@ -52,4 +52,12 @@ def applied(state: bytes | str, patches: list[Patch]) -> AnyEncounter:
                 fighters[key] = fighters.get(key, {}) | fields
     document["fighters"] = {int(key): fighters[key] for key in sorted(fighters, key=int)}
     encounter: AnyEncounter = msgspec.convert(document, SYSTEMS[document["system"]].encounter_type)
+    _share_sheets(encounter)
     return encounter
+
+
+def _share_sheets(encounter: AnyEncounter) -> None:
+    """Nine bandits need one sheet in memory, as they had before the fight was stored."""
+    sheets: dict[bytes, Sheet] = {}
+    for fighter in encounter.fighters.values():
+        fighter.sheet = sheets.setdefault(msgspec.json.encode(fighter.sheet), fighter.sheet)

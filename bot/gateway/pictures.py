@@ -6,12 +6,13 @@ from collections.abc import Awaitable, Callable
 
 from bot.gateway import payloads
 from bot.gateway.faults import delivered, retried
-from bot.views.message import Message
+from bot.views.message import Message, Picture
 
 log = logging.getLogger(__name__)
 
 DELAY = 0.25  # seconds, in which a newer picture may take this one's place
 LULL = 0.03  # seconds without a command or an answer, for which drawing waits
+MOST_WAITING = 100  # each holds a fight in memory; past that, the oldest goes undrawn
 _MOST_LULLS = 30  # after so many in vain, one is drawn all the same
 
 Edit = Callable[..., Awaitable[object]]
@@ -22,19 +23,23 @@ class Pictures:
     def __init__(self, delay: float = DELAY) -> None:
         self._delay = delay
         self._easel = asyncio.Lock()  # one is drawn at a time
-        self._wanted: dict[int, Message] = {}
         self._disturbed = False
+        self._waiting: dict[int, asyncio.Task[None]] = {}  # by place, until it is drawn
         self._tasks: set[asyncio.Task[None]] = set()
 
     def attach(self, place: int, message: Message, edit: Edit) -> None:
         """Draws the message's picture soon. `place` is its channel or, if it is private, its reader."""
-        self._wanted[place] = message
-        task = asyncio.create_task(self._attach(place, message, edit))
+        self.call_off(place)
+        if len(self._waiting) >= MOST_WAITING:
+            self.call_off(next(iter(self._waiting)))
+        task = self._waiting[place] = asyncio.create_task(self._attach(place, message, edit))
         self._tasks.add(task)
         task.add_done_callback(self._tasks.discard)
 
     def call_off(self, place: int) -> None:
-        self._wanted.pop(place, None)
+        task = self._waiting.pop(place, None)
+        if task:
+            task.cancel()
 
     def give_way(self) -> None:
         """Notes that a command has come or been answered. Drawing shares the interpreter, and would slow a rush."""
@@ -53,17 +58,19 @@ class Pictures:
 
     async def _attach(self, place: int, message: Message, edit: Edit) -> None:
         assert message.picture is not None
+        await asyncio.sleep(self._delay)
         try:
-            await asyncio.sleep(self._delay)
             async with self._easel:
-                if self._wanted.get(place) is not message:
-                    return
                 await self._lull()
-                image = await asyncio.to_thread(message.picture.draw)
-            if self._wanted.get(place) is message:
-                await delivered(retried(lambda: edit(**payloads.with_picture(message, image))), "a picture")
+                image = await self._drawn(message.picture)
+            del self._waiting[place]  # a request to Discord must not be cancelled
+            await delivered(retried(lambda: edit(**payloads.with_picture(message, image))), "a picture")
         except Exception:
             log.exception("A picture could not be drawn")
+
+    async def _drawn(self, picture: Picture) -> bytes:
+        drawing = asyncio.ensure_future(asyncio.to_thread(picture.draw))
+        try:
+            return await asyncio.shield(drawing)
         finally:
-            if self._wanted.get(place) is message:
-                self.call_off(place)
+            await asyncio.wait([drawing])  # its thread goes on even if it is called off, and so keeps the easel

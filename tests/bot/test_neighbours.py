@@ -7,7 +7,8 @@ import pytest
 
 from bot.fights import journal, referee
 from bot.fights.offload import SHARE, off_loop, on_behalf_of
-from bot.gateway import dispatcher, trackers
+from bot.gateway import dispatcher, pictures, trackers
+from bot.views.message import Embed, Message, Picture
 from rules.core.events import Did
 from rules.engine import lifecycle
 from rules.engine.commands import AddGm
@@ -101,3 +102,15 @@ async def test_an_undone_entry_can_still_be_read_at_its_version(database):
     assert (await judge.journal.entry(now, step, now.version))[0].thing == "new"
     for unknown in ((step + 1, version), (0, version), (10**30, version), (step, 10**30), (step, 0)):
         assert await judge.journal.entry(now, *unknown) is None
+
+
+async def test_only_so_many_pictures_wait_and_the_newest_are_drawn():
+    easel, drawn = pictures.Pictures(0), []
+
+    async def edit(attachments, **_):
+        drawn.append(int(attachments[0].filename))
+
+    for channel in range(pictures.MOST_WAITING + 5):
+        easel.attach(channel, Message([Embed("Round 1")], picture=Picture(str(channel), "A line", bytes)), edit)
+    await until(lambda: len(drawn) == pictures.MOST_WAITING)
+    assert min(drawn) == 5

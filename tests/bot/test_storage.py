@@ -203,3 +203,11 @@ async def test_a_fight_with_much_to_it_takes_that_much_of_the_cache(database):
     skills = {f"skill {number}".ljust(40, "s"): 10 for number in range(150)}
     await referee.act(call(channel), c.AddNpc(from_document(SYSTEM, POST | {"skills": POST["skills"] | skills})))
     assert referee._cache.currsize > 2 * usual
+
+
+async def test_like_fighters_share_one_sheet_when_they_are_loaded(database):
+    referee = referee_of(database)
+    channel = await begin(referee)
+    await referee.act(call(channel), c.AddNpc(named("Other"), count=2))
+    target, one, two = (await referee.journal.load(channel)).encounter.fighters.values()
+    assert one.sheet is two.sheet and (target.sheet.name, one.sheet.name) == ("Post", "Other")
