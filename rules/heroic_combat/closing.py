@@ -9,9 +9,11 @@ from rules.heroic_combat.tables import BADLY_HURT, NERVE, TIRING
 def close_round(fight: Fight) -> None:
     fight.round_state.fleeing = ()
     settle_falls(fight)
-    for fighter in fight.all_standing():
-        if _rolls_morale(fight, fighter) and _is_contested(fight):
-            _morale(fight, fighter)
+    # Asked once, so that one who joined later is not spared the roll by an enemy's flight.
+    if _is_contested(fight):
+        for fighter in fight.all_standing():
+            if _rolls_morale(fight, fighter):
+                _morale(fight, fighter)
     if _is_contested(fight):
         _fatigue(fight)
     turns.clear_round(fight)

@@ -104,6 +104,13 @@ def test_who_rolls_for_morale(setting, rollers):
     assert [roll.who.name for roll in t.told(Rolled) if roll.label == "Morale"] == rollers
 
 
+def test_both_roll_for_morale_though_the_first_flees():
+    t = Table("heroic-combat").join(fighter("Ann")).add(fighter("Orc"))
+    t.do("/next", "/next", "/fighter damage name:* amount:9", "/next", '/next dice:"12 12"')
+    assert [(roll.who.name, roll.verdict) for roll in t.told(Rolled)] == [("Ann", "flees"), ("Orc", "flees")]
+    assert not t.encounter.winner
+
+
 def test_fatigue_goes_by_encumbrance_and_spares_those_without_fp():
     t = begun({"move": 2, "fp": 4}, {"fp": 0}).do("/next", "/next dice:2")
     assert (t.pool("Ann", "fp"), set(t["Ann"].conditions)) == (0, {"tired", "exhausted"})
