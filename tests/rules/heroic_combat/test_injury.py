@@ -108,7 +108,7 @@ def test_both_roll_for_morale_though_the_first_flees():
     t = Table("heroic-combat").join(fighter("Ann")).add(fighter("Orc"))
     t.do("/next", "/next", "/fighter damage name:* amount:9", "/next", '/next dice:"12 12"')
     assert [(roll.who.name, roll.verdict) for roll in t.told(Rolled)] == [("Ann", "flees"), ("Orc", "flees")]
-    assert not t.encounter.winner
+    assert t.encounter.winner == "draw"
 
 
 def test_fatigue_goes_by_encumbrance_and_spares_those_without_fp():

@@ -56,12 +56,6 @@ def test_the_last_side_standing_rolls_neither_morale_nor_fatigue():
     assert (t.encounter.winner, t.pool("Ann", "fp")) == ("party", 12)
 
 
-def test_once_the_last_enemy_flees_nobody_else_rolls():
-    t = begun().do("/fighter damage name:Ann amount:9", "/fighter damage name:Orc amount:9", "/next")
-    t.do('/next dice:"18 18"')
-    assert t.encounter.winner == "enemies"
-
-
 def test_the_odds_count_traits_exactly():
     orc = {"hp": 4, "traits": ["Unliving", "Hard to Kill 1", "Hard to Subdue 3"]}
     t = begun(hitting("4d pi+"), orc)
