@@ -111,7 +111,7 @@ def _submit(tap: Tap, pressed: ChangeConditions, house: House, typed: Mapping[st
     name = usual_name(tap.fight.system, typed.get("name", ""))
     figures, rounds = typed.get("figures", "").strip(), typed.get("rounds", "").strip()
     effect = read_figures(figures) if figures else house.get(spelling_among(house, name), NO_EFFECT)
-    command = _giving(pressed.subject, name, _whole_number(rounds, "Rounds") if rounds else None, effect)
+    command = _giving(pressed.subject, name, _whole_number(rounds, "How long it lasts") if rounds else None, effect)
     return _staying(tap, pressed, house, command)
 
 
@@ -122,7 +122,8 @@ class ConditionButtons(Cog):
         access.require_gm(tap.fight, tap.caller)
         if isinstance(pressed, ChangeConditions) and pressed.part == "other":
             form = str(replace(pressed, part="form"))
-            if not await request.reply.form(payloads.modal("A condition", form, condition_menus.boxes(pressed.rounds))):
+            boxes = condition_menus.boxes(tap.fight, pressed.rounds)
+            if not await request.reply.form(payloads.modal("A condition", form, boxes)):
                 raise Refusal("Passado was too slow to open the form. Tap the button again.")
             return
         house = await self.bot.shelves.conditions(tap.caller.id, tap.fight.system)

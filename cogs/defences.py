@@ -1,14 +1,24 @@
 """The buttons that answer a waiting attack, or a latecomer."""
 
+from functools import partial
+
+import discord
+from cachetools import LRUCache
+
 from bot.app.client import Passado
+from bot.gateway import payloads
+from bot.gateway.dispatcher import Request
+from bot.gateway.faults import delivered
 from bot.views import defence_prompt, ids, paging
 from bot.views.message import Choice, Embed, Message
-from cogs.support.routing import RoutingCog
-from cogs.support.taps import GONE, Response, Tap, find, tapped
+from cogs.support.routing import Handler, RoutingCog
+from cogs.support.taps import GONE, Response, Tap, find, tapped, unspent_rows
 from rules.core.refusal import Refusal
 from rules.engine import access
 from rules.engine.commands import Admit, Play, ResolveAll
 from rules.engine.defending import AnswerAll
+
+_REMEMBERED = 1000  # prompts
 
 
 def _blows(tap: Tap, attack: int) -> defence_prompt.Blows:
@@ -57,15 +67,33 @@ def _answer_all(tap: Tap, button: ids.AnswerAll) -> Response:
 
 
 class Defences(RoutingCog):
-    handlers = {
-        ids.Defend: tapped(_defend),
-        ids.Defender: tapped(_defender),
-        ids.Defenders: tapped(_defenders),
-        ids.Always: tapped(_always),
-        ids.AnswerAll: tapped(_answer_all),
-        ids.ResolveAll: tapped(lambda tap, button: ResolveAll()),
-        ids.Admit: tapped(lambda tap, button: Admit(button.ticket, button.welcome)),
-    }
+    def __init__(self, bot: Passado) -> None:
+        super().__init__(bot)
+        # By channel and person: the public prompt from which they opened a private screen.
+        self._prompts: LRUCache[tuple[int, int], discord.Message] = LRUCache(_REMEMBERED)
+        self.handlers = {
+            ids.Defend: partial(self._answer, tapped(_defend)),
+            ids.AnswerAll: partial(self._answer, tapped(_answer_all)),
+            ids.Defender: partial(self._open, tapped(_defender)),
+            ids.Defenders: partial(self._open, tapped(_defenders)),
+            ids.Always: partial(self._open, tapped(_always)),
+            ids.ResolveAll: tapped(lambda tap, button: ResolveAll()),
+            ids.Admit: tapped(lambda tap, button: Admit(button.ticket, button.welcome)),
+        }
+
+    async def _open(self, handle: Handler, request: Request, pressed: ids.Id) -> None:
+        message = request.interaction.message
+        if message and not message.flags.ephemeral:
+            self._prompts[request.channel, request.caller.id] = message
+        await handle(request, pressed)
+
+    async def _answer(self, handle: Handler, request: Request, pressed: ids.Id) -> None:
+        """An answer on a private screen also takes the spent buttons off the prompt that led there."""
+        await handle(request, pressed)
+        prompt, message = self._prompts.pop((request.channel, request.caller.id), None), request.interaction.message
+        if prompt and message and message.flags.ephemeral and request.may_post:
+            rows = unspent_rows(prompt, await self.bot.referee.read(request.channel))
+            await delivered(self.bot.paced(partial(prompt.edit, **payloads.with_rows(rows))), "a spent prompt")
 
 
 async def setup(bot: Passado) -> None:

@@ -15,6 +15,8 @@ from rules.core.settings import seconds
 from rules.core.state import AnyEncounter, AnyFighter
 from rules.engine import legality
 
+CROSSED = "Someone else moved the fight on at the same moment. Send /next again to end the new turn too."
+
 
 class TurnState(Struct, frozen=True, omit_defaults=True):
     steps: int = 0  # actions in the log
@@ -65,7 +67,7 @@ def _people(encounter: AnyEncounter) -> set[int]:
 def require_same_turn(state: TurnState, opened_on_arrival: int | None, caller: int) -> None:
     """Refuses a typed /next that crossed with someone else's command, and so was meant for the turn before."""
     if opened_on_arrival not in (None, state.opened) and state.opened_by != caller:
-        raise Refusal("Someone else moved the fight on at the same moment. Send /next again to end the new turn too.")
+        raise Refusal(CROSSED)
 
 
 def to_remind(state: TurnState, fight: AnyFight) -> tuple[int, ...]:

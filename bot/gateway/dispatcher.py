@@ -15,8 +15,9 @@ from bot.fights.offload import off_loop, on_behalf_of
 from bot.fights.record import Outcome, Record
 from bot.fights.referee import NOWHERE, ButtonPress, Call, Referee, Repeated, open_fight
 from bot.fights.timeouts import Timeouts
-from bot.gateway import mentions, permissions
+from bot.gateway import permissions
 from bot.gateway.connection import Connection
+from bot.gateway.crossings import Crossings
 from bot.gateway.faults import NETWORK_FAULTS
 from bot.gateway.reply import Reply
 from bot.gateway.trackers import Trackers
@@ -25,11 +26,12 @@ from bot.storage.places import Place
 from bot.views import log as log_view
 from bot.views.answer import answer, refusal, summons
 from bot.views.message import Message, Row
+from bot.views.text import sparing_names
 from rules.core.events import Did
 from rules.core.fight import AnyFight
 from rules.core.names import shortened, tidy
 from rules.core.refusal import Refusal
-from rules.engine.commands import Caller, Command
+from rules.engine.commands import Caller, Command, Next
 
 log = logging.getLogger(__name__)
 
@@ -85,6 +87,8 @@ class Request:
         return open_fight(record), record
 
     async def act(self, command: Command, notes: Sequence[str] = (), restyle: Restyle | None = None) -> Outcome:
+        if isinstance(command, Next) and self.press is None:
+            await self.dispatcher.crossings.require_seen(self.channel, self.caller.id, self.interaction.id)
         try:
             outcome = await self.dispatcher.referee.act(self.call, command)
         except Refusal as refused:
@@ -98,6 +102,9 @@ class Request:
         self.committed, public = True, False
         if outcome.kind == "opening":
             self.dispatcher.trackers.begin(self.channel)
+        opening = None
+        if outcome.record.marks.opened == outcome.record.version:
+            opening = self.dispatcher.crossings.turn_opens(self.channel, self.caller.id)
         try:
             if not self.may_post and _sets_up(outcome):
                 notes = [*notes, permissions.warning(self.interaction)]
@@ -107,6 +114,8 @@ class Request:
             public = not message.private
             await self._show(outcome, message)
         finally:
+            if opening:
+                opening.settle(self.reply.sent)
             self.dispatcher.timeouts.arm(outcome.record.marks.due)
             if self.may_post:
                 self.dispatcher.trackers.touch(outcome.record, self.interaction.app_permissions.pin_messages, public)
@@ -116,6 +125,9 @@ class Request:
         left = await off_loop(self.spent, outcome) if self.spent else None
         if left is not None:
             await self.reply.update(left)
+        trackers = self.dispatcher.trackers
+        if self.may_post and not message.private and trackers.is_falling_behind(outcome.record):
+            await trackers.move_down(outcome.record, self.interaction.app_permissions.pin_messages)
         await self.reply.send(message)
         if message.aside:
             await self.reply.follow_up(message.aside)
@@ -133,6 +145,7 @@ class Dispatcher:
         self._client, self.referee, self.trackers = client, referee, trackers
         self.timeouts = Timeouts(referee, self._announce)
         self.offers: list[Offer] = []
+        self.crossings = Crossings()
         # The journal knows only the interactions that changed a fight.
         self._received: LRUCache[int, None] = LRUCache(_REMEMBERED)
         self._open: dict[int, dict[int, bool]] = {}  # by person and interaction: whether it came with a file
@@ -218,7 +231,7 @@ def _has_file(interaction: discord.Interaction) -> bool:
 
 def explained(error: Exception, request: Request) -> Message:
     if isinstance(error, Refusal):
-        cause = mentions.sparing_names(str(error), request.dispatcher.referee.remembered(request.channel))
+        cause = sparing_names(str(error), request.dispatcher.referee.remembered(request.channel))
         return replace(refusal(cause), rows=request.offered)
     if isinstance(error, Unconfirmed):
         return Message(

@@ -50,6 +50,7 @@ class Reply:
         self._deferring: asyncio.Task[None] | None = None
         self._original = _Original.NONE
         self._private_follow_up: discord.WebhookMessage | None = None
+        self.sent = 0  # the id of the newest message that it has sent
 
     def close(self) -> None:
         self._watchdog.cancel()
@@ -148,7 +149,8 @@ class Reply:
         """Sends the message as the first response."""
         respond = self.interaction.response.send_message
         try:
-            await retried(lambda: respond(**payloads.to_send(message), ephemeral=message.private))
+            receipt = await retried(lambda: respond(**payloads.to_send(message), ephemeral=message.private))
+            self.sent = receipt.message_id or 0
         except NETWORK_FAULTS as fault:
             _turned_down(fault)
             self._original = _Original.FINAL
@@ -224,6 +226,7 @@ class Reply:
         except NETWORK_FAULTS as fault:
             _turned_down(fault)
             return False
+        self.sent = sent.id
         if message.private:
             self._private_follow_up = sent
         self._illustrate(message, sent.edit)

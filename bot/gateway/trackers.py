@@ -26,6 +26,8 @@ log = logging.getLogger(__name__)
 
 DELAY = 1.3  # seconds; the promise is 2
 FAR = 10  # public answers below the tracker, after which it is posted anew
+NEARLY_FAR = 8  # from here on it moves down ahead of an answer, if the channel is quiet
+HEAD_START = 0.5  # seconds for which that may hold up the answer
 # Discord limits the edits of a message over an hour old, and discord.py sleeps on that limit without a word.
 STALLED, STALLED_IF_OLD = 1.5, 0.5  # seconds for which an edit is waited for
 _OLD = timedelta(hours=1)
@@ -59,6 +61,20 @@ class Trackers:
         if record.channel not in self._tasks:
             self._tasks[record.channel] = asyncio.create_task(self._keep(record.channel))
 
+    def is_falling_behind(self, record: Record) -> bool:
+        """Whether it is time for `move_down`. In a busy channel it never is: there, one request serves many actions."""
+        posted = self._posted.get(record.channel)
+        if posted is None or posted.answers_below < NEARLY_FAR or record.channel in self._tasks:
+            return False
+        return posted.fight == record.fight and record.encounter is not None and not record.encounter.ended
+
+    async def move_down(self, record: Record, may_pin: bool) -> None:
+        """Posts the tracker anew before an answer. After it, it would push the answer's buttons off a phone."""
+        self._posted[record.channel].answers_below = FAR
+        self._due[record.channel] = {record.fight: (record, may_pin)}
+        task = self._tasks[record.channel] = asyncio.create_task(self._keep(record.channel, at_once=True))
+        await asyncio.wait([task], timeout=HEAD_START)
+
     def begin(self, channel: int) -> None:
         """Notes that a fight has opened. If the last one was erased, the new one may have its number."""
         self._posted.pop(channel, None)
@@ -81,10 +97,11 @@ class Trackers:
                 async with asyncio.timeout(seconds):
                     await self._stopping.wait()
 
-    async def _keep(self, channel: int) -> None:
+    async def _keep(self, channel: int, at_once: bool = False) -> None:
         try:
             while channel in self._due:
-                await self._pause(self._delay)
+                await self._pause(0 if at_once else self._delay)
+                at_once = False
                 for record, may_pin in self._due.pop(channel, {}).values():
                     await self._persist(record, may_pin)
         except Exception:

@@ -8,7 +8,7 @@ from bot.views import ids, paging
 from bot.views.labels import capitalised, label
 from bot.views.menus import Actor
 from bot.views.message import OPTIONS, Button, Choice, Message, Row
-from bot.views.text import counted, dotted, escaped, names, percent, plain
+from bot.views.text import counted, dotted, names, percent, plain
 from rules.analysis import choices
 from rules.core import abilities as rules
 from rules.core import counters
@@ -74,7 +74,7 @@ def targets(actor: Actor, ability: Ability, chosen: Sequence[int] = (), page: in
             kin = "the user" if target is fighter else "ally"
         return Choice(target.name, str(target.id), dotted((kin, _worth(actor, ability, target), actor.about(target))))
 
-    lines = [escaped(capitalised(rules.describe(ability))), escaped(capitalised(_terms(actor, ability)))]
+    lines = [plain(capitalised(rules.describe(ability))), plain(capitalised(_terms(actor, ability)))]
     rows: list[Row] = []
     now = ids.UseNow(*actor.start, token, packed(fight, chosen))
     if chosen:

@@ -9,7 +9,7 @@ from bot.views import battle, log, prompt, reversal, scenes, tracker
 from bot.views.audience import Audience, is_secret
 from bot.views.cards import Card, Part, parts
 from bot.views.message import ROW, ROWS, Button, Colour, Embed, Message, Row, abridged, cut
-from bot.views.text import dotted, escaped, plain
+from bot.views.text import dotted, escaped, plain, sparing_names
 from rules.core import events as e
 from rules.core.events import GROUP_MARK, Entry
 from rules.core.fight import AnyFight
@@ -41,7 +41,7 @@ def answer(outcome: Outcome, caller: int, notes: Sequence[str] = ()) -> Message:
         picture = battle.picture(fight, audience.gm)
         if picture is None and not any(isinstance(part, Card) for part in found):
             embeds[-1] = _extended(embeds[-1], *tracker.standings(fight, audience))
-    embeds[-1] = tracker.with_prompt(embeds[-1], prompt.footer(fight))
+    embeds[-1] = tracker.with_prompt(fight, embeds[-1], prompt.footer(fight))
     if notes:
         embeds.append(Embed(text=abridged(noted(notes), 1700, "the reply to /character import")))
     rows = prompt.rows(fight, outcome.record)
@@ -104,7 +104,7 @@ def _kind(event: e.Event) -> object:
 def summons(outcome: Outcome) -> Message:
     """The public call for those whom a private answer has left waited for."""
     fight, pings = outcome.fight, outcome.called[:MOST_PINGS]
-    embed = Embed(text=escaped(prompt.footer(fight)))
+    embed = Embed(text=escaped(sparing_names(prompt.footer(fight), fight.encounter)))
     return Message([embed], prompt.rows(fight, outcome.record), _mentions(pings), pings, private=False)
 
 

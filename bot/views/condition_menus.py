@@ -6,7 +6,7 @@ from typing import Literal
 from bot.fights.record import Record
 from bot.views import ids, paging
 from bot.views.message import Button, Choice, Embed, Message, Row, abridged
-from bot.views.text import counted, escaped, names, plain
+from bot.views.text import counted, names, plain
 from bot.views.tools import Tool
 from rules.core.effects import Effect
 from rules.core.fight import AnyFight
@@ -68,11 +68,11 @@ def screen(
         rows.append(paging.menu("Clear a condition", part("clear"), held, describe, page))
     rows.append([Button("Another, with figures…", str(part("other")))])
     whom = "the scene" if group is None else names(fighter.name for fighter in group)
-    now = abridged([escaped(", ".join(held))], 1000) if held else "None at present."
+    now = abridged([plain(", ".join(held))], 1000) if held else "None at present."
     return Message([Embed(f"Conditions on {plain(whom)}", now)], rows)
 
 
-def boxes(rounds: int) -> tuple[Box, ...]:
+def boxes(fight: AnyFight, rounds: int) -> tuple[Box, ...]:
     return (
         Box("name", "Condition", "", "blessed"),
         Box(
@@ -81,5 +81,5 @@ def boxes(rounds: int) -> tuple[Box, ...]:
             "",
             "attack +2, defence -1, cover 2, damage 1, armour 1, drain 1d6, helpless",
         ),
-        Box("rounds", "Rounds; until cleared, if empty", str(rounds or "")),
+        Box("rounds", f"{fight.system.round_name.title()}s; until cleared, if empty", str(rounds or "")),
     )

@@ -5,9 +5,9 @@ from typing import Any
 
 from bot.fights.record import Record
 from bot.views import ids
-from bot.views.labels import fits, label
+from bot.views.labels import fits_tersely, label, squeezed
 from bot.views.message import Button, Embed, Message, Row, in_rows
-from bot.views.text import escaped, names, percent, plain
+from bot.views.text import names, percent, plain
 from rules.core.fight import AnyFight
 from rules.core.state import Order, Pending
 from rules.core.system import Defence
@@ -15,6 +15,7 @@ from rules.core.system import Defence
 Blows = Sequence[Pending[Any]]
 
 _OTHERS_NAMED = 3  # further defenders with a button each
+_NAME = 10  # characters of a defender's name that are kept in preference to a chance
 _ORDERS: dict[str, Order] = {"parry": "parry", "dodge": "dodge", "feint": "feint", "take": "none"}
 
 
@@ -84,11 +85,13 @@ def _own_rows(fight: AnyFight, record: Record, blows: Blows, shared: bool) -> tu
 
 
 def _answer_label(defence: Defence, unrolled: bool, whose: str, against: str) -> str:
-    """Take has room to say which blow is meant. Elsewhere a name never crowds out the weapon, chance or cost."""
+    """Take has room to say which blow is meant. Where the defender must be named, the chance gives way first."""
     details = (_chance(defence, unrolled), defence.cost)
     if defence.intent.verb == "take":
         return label(defence.label, *details, name=whose or against)
-    return label(defence.label, *details, name=whose if fits(defence.label, whose, *details) else "")
+    if whose and not fits_tersely(defence.label, squeezed(whose, _NAME), *details):
+        return label(defence.label, defence.cost, name=whose)
+    return label(defence.label, *details, name=whose)
 
 
 def _chance(defence: Defence, unrolled: bool) -> str:
@@ -105,7 +108,7 @@ def blows_line(fight: AnyFight, blows: Blows) -> str:
 
 def in_private(fight: AnyFight, record: Record, blows: Blows) -> Message:
     name = fight.fighters[blows[0].target].name
-    embed = Embed(f"{plain(name)} defends…", escaped(f"Against {blows_line(fight, blows)}."))
+    embed = Embed(f"{plain(name)} defends…", plain(f"Against {blows_line(fight, blows)}."))
     return Message([embed], _own_rows(fight, record, blows, shared=False))
 
 

@@ -74,7 +74,7 @@ class _Gathering:
         self._latest: dict[str, int] = {}  # each fighter's last group
 
     def groups(self, found: Sequence[Part]) -> list[list[Part]]:
-        for part in _moves_joined(self._unpacked(found)):
+        for part in _moves_joined(self._unpacked(story.falls_joined(self._audience, found))):
             if isinstance(part, e.RoundOpened):
                 self._open.clear()
             self._add(part)
@@ -296,7 +296,7 @@ def _margins(card: Card) -> str:
         return f" ({figure(margin)} vs {answer})"
     if card.outcome == "miss" or (card.outcome == "hit" and margin >= 0):
         return f" by {abs(margin)}"
-    return f" ({figure(margin)})"
+    return f" (margin\u00a0{figure(margin)})"
 
 
 def _losses(card: Card) -> list[e.PoolChanged]:

@@ -23,6 +23,10 @@ def fits(*parts: str) -> bool:
     return size(dotted(parts)) <= LABEL
 
 
+def fits_tersely(*parts: str) -> bool:
+    return fits(*map(_terse, parts))
+
+
 def _terse(text: str) -> str:
     return text.replace(" the ", " ").replace("(", "").replace(")", "")
 

@@ -10,7 +10,7 @@ from bot.views import ids, paging, prompt, tools
 from bot.views.audience import Audience
 from bot.views.labels import capitalised, label, priced, wording
 from bot.views.message import Button, Choice, Embed, Message, Row, in_rows
-from bot.views.text import dotted, escaped, names, plain, unmarked
+from bot.views.text import dotted, escaped, names, plain, sparing_names, unmarked
 from rules.analysis import choices
 from rules.core import distance
 from rules.core.fight import AnyFight
@@ -94,7 +94,7 @@ def moves(actor: Actor, mark: AnyFighter | None, distance_page: int = 0, mark_pa
             Intent("move", mark.id, distance=each) for each in sorted(lengths, reverse=True) if 0 < each <= closing
         ]
     buttons = [
-        Button(priced(fight, fighter, move), str(ids.Go(*actor.start, move.target or 0, move.distance)))
+        Button(_move_label(actor, move, mark), str(ids.Go(*actor.start, move.target or 0, move.distance)))
         for move in dict.fromkeys(usual)
     ]
 
@@ -115,6 +115,11 @@ def moves(actor: Actor, mark: AnyFighter | None, distance_page: int = 0, mark_pa
         rows.append(paging.menu("Move by someone else", ids.Towards(*actor.start), others, describe_mark, mark_page))
     by = mark or fight.nearest_enemy(fighter)
     return Message(actor.heading("moves", _how_far(fight, fighter, by)), rows)
+
+
+def _move_label(actor: Actor, move: Intent, mark: AnyFighter | None) -> str:
+    """The message names a mark that has been chosen, which leaves the label room for the cost."""
+    return label(wording(actor.fight, replace(move, target=None) if mark else move), actor.cost(move))
 
 
 def _how_far(fight: AnyFight, fighter: AnyFighter, other: AnyFighter | None) -> str:
@@ -162,14 +167,14 @@ def more(actor: Actor, page: int = 0) -> Message:
     buttons = prompt.offers(fight, actor.record, [fighter], fighter=fighter.id)
     lines, rows = [], in_rows(buttons)[:2]
     if fight.encounter.in_round and not step.choices and not choices.can_attack(fight, fighter):
-        lines.append(escaped(choices.why_no_attack(fight, fighter)))
+        lines.append(escaped(sparing_names(choices.why_no_attack(fight, fighter), fight.encounter)))
     intents = actions_of(actor)
     if intents:
         menu = ids.Do(*actor.start)
         rows.append(paging.menu("Another action", menu, intents, lambda each: _describe_action(actor, each), page))
     last = tools.row(fight, actor.record, actor.gm)
     if fighter.queued:
-        lines.append(f"Queued: {escaped(queued(fight, fighter.queued))}")
+        lines.append(f"Queued: {plain(queued(fight, fighter.queued))}")
         last.insert(0, Button("Take back the queued action", str(ids.Unqueue(*actor.start))))
     if actor.gm:
         last.append(Button("Another fighter…", str(ids.Anyone(*ids.moment(actor.record)))))
@@ -185,7 +190,7 @@ def queued(fight: AnyFight, intent: Intent) -> str:
 
 def confirm(actor: Actor, intent: Intent) -> Message:
     """Asks before an action that can't be taken back."""
-    text = escaped(f"{actor.fighter.name} leaves the fight, and only a GM can bring them back.")
+    text = plain(f"{actor.fighter.name} leaves the fight, and only a GM can bring them back.")
     buttons = [
         Button(wording(actor.fight, intent), str(ids.Confirm(*actor.start, ids.token(intent))), "danger"),
         Button("Stay", str(ids.More(*actor.start))),

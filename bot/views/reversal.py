@@ -84,7 +84,8 @@ def _state(fight: AnyFight, audience: Audience, fighter: AnyFighter, changes: Se
         for name, pool in fighter.pools.items()
         if name in pools
     ]
-    notes = [f"back at {dotted(figures)}"] if figures else []
+    back = "{} again" if audience.masks(fighter.owner is None) else "back at {}"
+    notes = [back.format(dotted(figures))] if figures else []
     if any(isinstance(event, e.Moved) for event in changes):
         notes.append(f"{'' if figures else 'back '}at {figure(fighter.position)} {fight.system.unit}")
     conditions = [event for event in changes if isinstance(event, e.ConditionChanged)]

@@ -6,7 +6,7 @@ from bot.fights.record import Record
 from bot.views import ids
 from bot.views.labels import LABEL, label, squeezed
 from bot.views.message import Button, Embed, Message, size
-from bot.views.text import escaped, names, runs
+from bot.views.text import names, plain, runs
 from rules.analysis import tapping
 from rules.core.fight import AnyFight
 from rules.core.state import AnyFighter
@@ -65,4 +65,4 @@ def confirm(fight: AnyFight, record: Record, onward: tapping.Onward) -> Message:
         return Message([Embed(text=text)], [[Button("Play autopilot", skip, "primary")]])
     who = names((fighter.name for fighter in onward.skipped), most=len(onward.skipped)) or "the turn"
     then = f" and close the {fight.system.round_name}" if onward.kind == "close" else ""
-    return Message([Embed(text=escaped(f"Skip {who}{then}?"))], [[Button(f"Skip them{then}", skip, "danger")]])
+    return Message([Embed(text=plain(f"Skip {who}{then}?"))], [[Button(f"Skip them{then}", skip, "danger")]])

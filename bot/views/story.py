@@ -3,6 +3,8 @@
 from collections.abc import Hashable, Sequence
 from itertools import groupby
 
+from msgspec.structs import replace
+
 from bot.views import working
 from bot.views.audience import Audience
 from bot.views.cards import Card, Initiative, Part, loose, name_of
@@ -18,7 +20,7 @@ def told(audience: Audience, found: Sequence[Part]) -> list[str]:
     """A line for each event and a block for each card. Neighbours that are alike share a line."""
     lines = []
     before: Part | None = None
-    for _, group in groupby(_unable_sorted(found), likeness):
+    for _, group in groupby(_unable_sorted(falls_joined(audience, found)), likeness):
         alike = list(group)
         first = alike[0]
         if isinstance(first, Card):
@@ -39,7 +41,11 @@ def _refs(alike: Sequence[Part]) -> list[e.Ref | None]:
 
 def _pool_left(audience: Audience, event: e.PoolChanged) -> str:
     """For a line under the damage, which has said whose pool it is and how much came off."""
-    return audience.pool(event.pool, event.current, event.max, bool(event.who and event.who.npc))
+    npc = bool(event.who and event.who.npc)
+    left = audience.pool(event.pool, event.current, event.max, npc)
+    if audience.masks(npc) and event.pool == audience.system.pools[0]:
+        return f"{plain(name_of(event.who))} is {left}"
+    return left
 
 
 def _unable_sorted(found: Sequence[Part]) -> list[Part]:
@@ -83,7 +89,7 @@ def block(audience: Audience, card: Card) -> str:
 def card_text(audience: Audience, card: Card) -> str:
     """The headline has named both fighters, so their rolls and the target's pools go unnamed."""
     lines = []
-    for event in card.events:
+    for event in loose(falls_joined(audience, card.events)):
         name = name_of(event.who)
         if isinstance(event, Sum):
             lines.append(_sum(event, "" if name in (card.attacker, card.target) else name))
@@ -172,7 +178,23 @@ def deed(audience: Audience, event: e.Did, who: str, several: bool, whom: str = 
 
 
 def is_fall(audience: Audience, event: Part) -> bool:
-    return isinstance(event, e.ConditionChanged) and event.on and event.condition in audience.system.out
+    if not isinstance(event, e.ConditionChanged):
+        return False
+    return event.on and audience.system.out.issuperset(event.condition.split(", "))
+
+
+def falls_joined(audience: Audience, found: Sequence[Part]) -> list[Part]:
+    """Makes one fall of two that come together, as in "dying, unconscious"."""
+    result: list[Part] = []
+    for part in found:
+        last = result[-1] if result else None
+        if isinstance(part, e.ConditionChanged) and isinstance(last, e.ConditionChanged):
+            alike = (last.who, last.rounds) == (part.who, part.rounds)
+            if alike and is_fall(audience, last) and is_fall(audience, part):
+                result[-1] = replace(last, condition=f"{last.condition}, {part.condition}")
+                continue
+        result.append(part)
+    return result
 
 
 def fall(who: str, condition: str) -> str:

@@ -7,6 +7,7 @@ from functools import lru_cache
 from itertools import groupby
 
 from rules.core.refusal import listed
+from rules.core.state import AnyEncounter
 
 _MARKUP = re.compile(r"[\\*_~`|\[\]]|(?<!\S)[>#]")
 _LIST_MARK = re.compile(r"(?m)^(\d*)(?=[-+.]\s|-#)")
@@ -29,6 +30,20 @@ def escaped(text: str) -> str:
 def plain(text: str) -> str:
     """Escapes a name or a label. It stays on one line, and never becomes the mention of a command."""
     return _COMMAND.sub("/\u200b", escaped(_BREAKS.sub(" ", text)))
+
+
+def sparing_names(sentence: str, encounter: AnyEncounter | None) -> str:
+    """For a sentence that names both fighters and commands: keeps "Sir /next" from being taken for one."""
+    if encounter is None:
+        return sentence
+    names = [encounter.name, *encounter.conditions]
+    for fighter in encounter.fighters.values():
+        if not fighter.hidden:  # or a command that is no longer a mention would tell of them
+            names += [fighter.name, fighter.side, *fighter.conditions]
+    for name in names:
+        if "/" in name:
+            sentence = sentence.replace(name, name.replace("/", "/\u200b"))
+    return sentence
 
 
 def bold(text: str) -> str:

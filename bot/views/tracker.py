@@ -7,7 +7,7 @@ from bot.views import battle, ids, prompt
 from bot.views.audience import Audience
 from bot.views.message import ROOM, ROWS, Button, Colour, Embed, Message, Row, abridged, paged, size
 from bot.views.roster import Detail, roster
-from bot.views.text import aside, bold, dotted, escaped, phone_lines, plain
+from bot.views.text import aside, bold, dotted, escaped, phone_lines, plain, sparing_names
 from rules.core.fight import AnyFight
 from rules.core.state import DRAW
 from rules.engine import access
@@ -25,7 +25,7 @@ def tracker(fight: AnyFight) -> Message:
     first, *more = paged(abridged(lines, _TRACKER_ROOM, "/encounter status").split("\n"), ROOM)
     embeds = [_headed(fight, first)]
     embeds += [Embed(text="\n".join(page), colour=embeds[0].colour) for page in more]
-    embeds[-1] = with_prompt(embeds[-1], waiting)
+    embeds[-1] = with_prompt(fight, embeds[-1], waiting)
     return Message(embeds, private=False)
 
 
@@ -46,7 +46,7 @@ def _fitted_roster(fight: AnyFight, most_lines: int) -> list[str]:
 def status(fight: AnyFight, record: Record, gm: bool, page: int = 0) -> Message:
     pages = paged(roster(fight, Audience.of(fight, gm), Detail.CARDS), ROOM - 400)
     page = max(0, min(page, len(pages) - 1))
-    embed = with_prompt(_headed(fight, pages[page]), prompt.waiting_line(fight, gm))
+    embed = with_prompt(fight, _headed(fight, pages[page]), prompt.waiting_line(fight, gm))
     rows = [*_pager(page, len(pages)), *prompt.rows(fight, record)][:ROWS]
     return Message([embed], rows, picture=battle.picture(fight, gm))
 
@@ -63,10 +63,10 @@ def _pager(page: int, count: int) -> list[Row]:
     ]
 
 
-def with_prompt(embed: Embed, line: str) -> Embed:
+def with_prompt(fight: AnyFight, embed: Embed, line: str) -> Embed:
     """Ends an embed with what the fight waits for. A command can't be tapped in a footer, so that goes in the text."""
     if line.startswith("/") or " /" in line:
-        return replace(embed, text=f"{embed.text}\n{aside(escaped(line))}".strip())
+        return replace(embed, text=f"{embed.text}\n{aside(escaped(sparing_names(line, fight.encounter)))}".strip())
     return replace(embed, footer=line)
 
 

@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any
 
+import discord
 from msgspec import Struct
 
 from bot.fights.offload import off_loop
@@ -105,9 +106,13 @@ def rows_left(request: Request, outcome: Outcome) -> list[Row] | None:
         return []
     if request.press is None or request.press.ticket is None:
         return None
+    return unspent_rows(message, outcome.record)
+
+
+def unspent_rows(message: discord.Message, record: Record) -> list[Row]:
     left: list[Row] = []
     for row in payloads.rows_of(message):
-        kept = row if isinstance(row, Menu) else [each for each in row if not ids.is_spent(each.id, outcome.record)]
+        kept = row if isinstance(row, Menu) else [each for each in row if not ids.is_spent(each.id, record)]
         if kept:
             left.append(kept)
     return left

@@ -2,7 +2,9 @@
 
 import json
 
+from bot.gateway.trackers import FAR
 from tests.cogs.kit import duel, exported, kinds, pinged, posts_since, state, tap, waiting
+from tests.server import parts_of, text_of
 
 BLOW = '/attack fighter:"Bear {}" target:{} dice:8'
 
@@ -137,3 +139,35 @@ async def test_a_reminder_pings_those_who_played_here_before_the_import_and_no_s
     began = await server.do("/encounter set option:timeout value:10m")
     await server.env.advance_time(310)
     assert pinged(posts_since(server, began)[0]) == [server.ann.id]
+
+
+async def test_an_answer_on_a_private_screen_takes_its_buttons_off_the_public_prompt(server):
+    await bears(server)
+    both = await server.do(BLOW.format(1, "Knight"), BLOW.format(2, "Archer"))
+
+    def left():
+        prompt = next(each for each in server.channel.history() if each.id == both.message.id)
+        return [part["label"] for part in parts_of(prompt)]
+
+    await server.press("Take", server.ann, on=await server.press("Defend Knight", server.ann))
+    assert "Take · Archer" in left() and "Defend Knight" not in left()
+    await server.press("Always take", server.bob, on=await server.press("Always do this", server.bob, on=both))
+    assert left() == []
+
+
+async def test_where_several_defend_every_answer_names_its_defender(server):
+    await bears(server)
+    await server.do(BLOW.format(1, "Archer"))
+    both = await server.do(BLOW.format(2, "Knight"))
+    answers = [part["label"] for part in parts_of(both.message) if part["custom_id"].startswith("defend:")]
+    assert len(answers) == 5 and all(" · Knight" in text and len(text) <= 38 for text in answers)
+    assert "Dodge · Knight · 45% · loses attack" in answers
+
+
+async def test_the_tracker_moves_down_ahead_of_an_answer_and_never_below_its_buttons(server):
+    await bears(server)
+    for _ in range(2 * FAR):
+        answer = await server.do("/fighter heal name:Knight amount:1")
+        history = server.channel.history()
+        assert history[-1].id == answer.message.id
+        assert any("📜" in text_of(each) and not each.interaction_metadata for each in history[-FAR - 2 :])

@@ -90,7 +90,7 @@ def test_a_modifier_is_headlined_with_who_entered_it():
 
 def test_hidden_health_leaves_a_word_and_no_bar():
     table = duel(npc_health="hidden").do("/attack fighter:Knight target:Highwayman dice:8")
-    assert lines(told(table).embeds[0])[-1] == "hurt"
+    assert lines(told(table).embeds[0])[-1] == "Highwayman is hurt"
     assert "/15" not in tracker.tracker(table.fight).embeds[0].text
 
 
@@ -183,7 +183,7 @@ def test_undoing_the_last_round_names_no_winner():
 
 def test_an_undo_keeps_hidden_health_hidden():
     table = duel(npc_health="hidden").do("/fighter damage name:Highwayman amount:1")
-    assert "Highwayman: back at scratched" in read(undone(table, "/fighter damage name:Highwayman amount:9"))
+    assert "Highwayman: scratched again" in read(undone(table, "/fighter damage name:Highwayman amount:9"))
 
 
 def test_a_gm_is_told_in_private_what_a_group_command_did_to_the_hidden():
@@ -225,3 +225,15 @@ def test_the_chart_holds_any_number_of_sides(sides):
         simulation.play_out(fight, Dice(random.Random(seed)), tally)
     width, height = Image.open(BytesIO(chart(fight, tally))).size
     assert width == WIDTH and height < 2 * WIDTH
+
+
+def test_a_name_in_the_waiting_line_is_never_taken_for_a_command():
+    table = Table("first-legends").add("Archer", name="Sir /next", side="party").add("Bandit")
+    text = told(table.do("/next")).embeds[-1].text
+    assert "Sir /\u200bnext" in text and "Sir /next" not in text
+
+
+def test_two_falls_that_come_together_are_one_line():
+    table = Table("dawn-of-legends").add("Swordmaster", side="party").add("Bandit").do('/next dice:"18 3"')
+    table.do('/attack fighter:Swordmaster target:Bandit dice:"10 26"')
+    assert [line for line in read(told(table)).splitlines() if "❌" in line] == ["❌ Bandit: dying, unconscious"]

@@ -95,3 +95,9 @@ def test_a_round_of_a_hundred_fits_one_message_and_tells_of_the_fallen(key, deta
     message = told(table)
     assert fitted(message.embeds) == list(message.embeds) and "Working" in labels(message)
     assert all(fall.condition in read(message) for fall in falls(table))
+
+
+def test_a_lone_margin_says_what_it_is():
+    table = Table("first-legends").add("Knight", side="party").add("Bandit", count=2).do("/next")
+    table.do('/attack fighter:Bandit* target:Knight dice:"12 11"')
+    assert "🛡️ Bandit 1 fails to hurt Knight (margin 0)" in read(told(table))
