@@ -11,6 +11,8 @@ from tests.server import Answer, parts_of, text_of
 
 every_system = pytest.mark.parametrize("system", SYSTEMS)
 FIRST = "/encounter start system:first-legends"
+# A figure of the sheet that gives a first pool too large to turn up by chance, or to run out.
+STOUT = {"first-legends": "strain value:977", "dawn-of-legends": "body value:99", "heroic-combat": "hp value:977"}
 GAWAIN = b"""system = "first-legends"
 name = "Gawain"
 strain = 15

@@ -8,6 +8,7 @@ import pytest
 from tests.cogs.kit import (
     FIRST,
     GAWAIN,
+    STOUT,
     choices,
     duel,
     every_system,
@@ -24,8 +25,6 @@ from tests.server import parts_of
 
 LURKERS = "/npc add template:Wolf name:Zorgoth side:xylem hidden:true"
 TELLTALE = re.compile(r"(?i)zorgoth|xylem")
-# A figure of the sheet that gives a first pool too large to turn up by chance.
-STOUT = {"first-legends": "strain value:977", "dawn-of-legends": "body value:99", "heroic-combat": "hp value:977"}
 GM_LINES = [
     *["/next"] * 8,
     "/undo",

@@ -4,6 +4,7 @@ import pytest
 
 from rules.engine import legality
 from tests.cogs.kit import (
+    STOUT,
     duel,
     every_system,
     exported,
@@ -71,9 +72,12 @@ async def test_three_rounds_of_an_ambush_cost_the_gm_six_inputs(server, system):
     await server.do(*inputs)
     for number, player in enumerate(players):
         await server.do(f"/join character:{hero(system, number)}", by=player)
+    # The party must last three rounds.
+    await server.do(f"/fighter set name:party field:{STOUT[system]}", "/orders fighter:enemies morale:never")
     for _ in range(300):
         fight = await state(server)
-        due = legality.waited_for(fight)
+        pending = fight.encounter.pending
+        due = [fight.fighters[pending[-1].target]] if pending else legality.waited_for(fight)
         if fight.encounter.winner or (fight.encounter.round == 3 and not due):
             break
         if person := next((each for each in players if due and each.id == due[0].owner), None):
