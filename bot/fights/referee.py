@@ -266,9 +266,9 @@ class Referee:
         kind, now, fight = decision.kind, self.clock(), read_only(decision.encounter)
         logged = decision.entries if kind in ("opening", "action") else ()
         version = before.version + rows_for(logged)
-        marks, called = turn_state.moved_on(
-            decision.marks, fight, version, now, _checksum(call), kind in ("undo", "redo"), call.caller.id
-        )
+        # Players never hear of a step that concerns hidden fighters alone, so their buttons must outlast its undo.
+        anew = kind in ("undo", "redo") and not all(event.secret for event in decision.entries[-1])
+        marks, called = turn_state.moved_on(decision.marks, fight, version, now, _checksum(call), anew, call.caller.id)
         if kind == "reminder":
             called = turn_state.to_remind(marks, fight)
         if not call.may_post:

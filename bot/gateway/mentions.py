@@ -7,7 +7,6 @@ from discord import AppCommandOptionType, app_commands
 from msgspec.structs import replace
 
 from bot.views.message import ALL_EMBEDS, DESCRIPTION, Message, size
-from rules.core.state import AnyEncounter
 
 CONTENT = 2000
 
@@ -28,20 +27,6 @@ def ids_of(registered: Iterable[app_commands.AppCommand]) -> dict[str, int]:
         if not below:
             ids[command.name] = command.id
     return ids
-
-
-def sparing_names(sentence: str, encounter: AnyEncounter | None) -> str:
-    """A refusal holds names unquoted. This keeps one like "Sir /next" from being taken for a command."""
-    if encounter is None:
-        return sentence
-    names = [encounter.name, *encounter.conditions]
-    for fighter in encounter.fighters.values():
-        if not fighter.hidden:  # or a command that is no longer a mention would tell of them
-            names += [fighter.name, fighter.side, *fighter.conditions]
-    for name in names:
-        if _MAYBE.search(name):
-            sentence = sentence.replace(name, name.replace("/", "/\u200b"))
-    return sentence
 
 
 class Mentions:

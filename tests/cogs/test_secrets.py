@@ -180,3 +180,10 @@ async def test_hidden_health_keeps_odds_and_a_sheets_notes_from_players(server):
     notes = await server.do("/npc add", file=("g.toml", GAWAIN + b"juggling = 9"))
     assert notes.private and "juggling" in notes
     assert "Gawain" in seen_by(server, server.ann) and "juggling" not in seen_by(server, server.ann)
+
+
+@every_system
+async def test_a_private_undo_leaves_the_players_buttons_alive(server, system):
+    opened = await duel(server, system)
+    assert (await server.do("/npc add template:Wolf hidden:true", "/undo")).private
+    assert not (await server.press("More", server.ann, on=opened)).refused
