@@ -21,7 +21,7 @@ from rules.core.names import checked_name
 from rules.core.refusal import Refusal
 from rules.core.state import AnyEncounter
 from rules.core.system import AnySystem
-from rules.engine import downtime
+from rules.engine import downtime, lifecycle
 from rules.engine import party as rules
 from rules.engine.commands import Caller
 from rules.engine.downtime import Change
@@ -92,7 +92,8 @@ class Parties:
         if after.ended:
             party = await off_loop(rules.written_back, stored.party, before.channel, after)
             if party.members != stored.party.members:
-                stored = _remembering(stored, f"the end of {after.name}")
+                name = "a fight" if after.name == lifecycle.UNNAMED else after.name
+                stored = _remembering(stored, f"the end of {name}")
         else:
             if kind == "action":
                 fight = await off_loop(rules.recognise, stored.party, before.encounter, after, entry, dice)
@@ -106,6 +107,8 @@ class Parties:
         def changed(stored: StoredParty) -> _Next:
             _require_existing(stored)
             change = decide(stored.party)
+            if change.party is stored.party:
+                return _Next(stored, change)  # everyone was left out, so there is nothing to undo
             return _Next(replace(_remembering(stored, change.title), party=change.party), change)
 
         return await self._commit(key, receipt, changed)

@@ -17,7 +17,7 @@ from rules.core.refusal import listed
 from rules.core.state import AnyEncounter, AnyFighter
 from rules.engine import orders
 from rules.engine.downtime import Change
-from rules.engine.party import Party
+from rules.engine.party import Party, characters
 from rules.engine.scenes import Scene
 from rules.registry import read_only
 
@@ -54,9 +54,10 @@ def _extras(fighter: AnyFighter, usual_defence: str) -> str:
 
 
 def _members(shown: Party) -> Iterator[str]:
-    fight, away = read_only(shown.roster), shown.away()
+    fight = read_only(shown.roster)
+    channels = {member: channel for channel, members in shown.fights.items() for member in members}
     for member in shown.members.values():
-        where = "in an open fight, and shown as before it" if member.id in away else ""
+        where = f"in an open fight in <#{channels[member.id]}>, and shown as before it" if member.id in channels else ""
         head = dotted((bold(member.name), f"<@{member.owner}>", *_conditions(member), where))
         yield head + indented("\n".join(filter(None, (*_pools(fight, member, True), _extras(member, "ask")))))
     if not shown.members:
@@ -71,7 +72,8 @@ def party(shown: Party) -> Message:
 
 def with_party_note(outcome: Outcome, summary: Message) -> Message:
     """Adds to the summary of a party's fight that the party has been written back."""
-    if outcome.fight.encounter.party is None:
+    encounter = outcome.fight.encounter
+    if encounter.party is None or not characters(encounter):
         return summary
     note = Embed(text="🏕️ The party keeps these wounds. /party show has them, and /party rest heals them.")
     return replace(summary, embeds=[*summary.embeds, note])
@@ -95,9 +97,8 @@ def undone(change: Change) -> Message:
 
 
 def deleted(gone: Party) -> Message:
-    return _whole(
-        f"Deleted {plain(gone.name)}", ["/party undo brings it back, until you delete another on this server."]
-    )
+    way_back = "/party undo brings it back, until you delete another on this server or use its name again."
+    return _whole(f"Deleted {plain(gone.name)}", [way_back])
 
 
 def scene(shown: Scene, heading: str = "") -> Message:

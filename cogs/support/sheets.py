@@ -10,7 +10,7 @@ from bot.app.client import Passado
 from bot.fights.offload import off_loop
 from bot.fights.record import Outcome
 from bot.gateway.dispatcher import Request
-from bot.storage.shelf import CHARACTERS, Saved, Shelves
+from bot.storage.shelf import CHARACTERS, TEMPLATES, Saved, Shelves
 from bot.views import characters, ids
 from bot.views.message import ROWS, Message
 from cogs.support.base import download
@@ -60,8 +60,10 @@ async def named(shelves: Shelves, owner: int, shelf: str, system: AnySystem, typ
     what = "character" if shelf == CHARACTERS else "template"
     if not candidates(typed, offers):
         # One of their own for another game is found too, so that the refusal can say what is wrong with it.
-        name = match(typed, [*offers, *await shelves.names(owner, shelf)], what)
-        return await shelves.get(owner, shelf, name)
+        places = [CHARACTERS] if shelf == CHARACTERS else [CHARACTERS, TEMPLATES]
+        own = {name: place for place in places for name in await shelves.names(owner, place)}
+        name = match(typed, {**offers, **own}, what)
+        return await shelves.get(owner, own[name], name)
     name = match(typed, offers, what)
     place = offers[name]
     return ready_made(system)[name] if place is None else await shelves.get(owner, place, name, system.key)

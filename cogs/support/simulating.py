@@ -13,7 +13,7 @@ from rules.analysis import series, simulation
 from rules.analysis.series import Series
 from rules.core.fight import AnyFight
 from rules.core.names import candidates
-from rules.core.refusal import Refusal
+from rules.core.refusal import Refusal, listed
 from rules.engine import access, opening, scenes
 from rules.engine.party import Party
 from rules.engine.scenes import Scene
@@ -22,17 +22,15 @@ from rules.registry import SYSTEMS, read_only
 
 
 async def _party(request: Request, typed: str | None, scene: Scene | None) -> Party | None:
-    """The party that was named, or with a scene the caller's only one of its game."""
+    """The party that was named, or else the caller's only one, of the scene's game if there is a scene."""
     bot = sheets.bot_of(request)
     if typed is not None:
         found = [await finding.chosen(request, typed, as_gm=False)]
-    elif scene is None:
-        return None
     else:
         every = await finding.parties_of(bot, finding.server_of(request.interaction), request.caller.id, as_gm=False)
-        found = [each for each in every.values() if each.system == scene.encounter.system]
+        found = [each for each in every.values() if scene is None or each.system == scene.encounter.system]
         if len(found) > 1:
-            raise Refusal(f"You have {len(found)} parties of that game here. Say which with party.")
+            raise Refusal(f"Say which with party: {listed((each.name for each in found), 'or', 25)}.")
     return (await bot.referee.parties.read(found[0].id)).party if found else None
 
 
@@ -50,8 +48,10 @@ async def staged(
 ) -> tuple[AnyFight, Series | None]:
     """The fight to be played, and its series. A `vary` that it has no NPC for is added from the caller's templates."""
     scene = await starting.scene_named(request, scene_name) if scene_name else None
-    party = await _party(request, party_name, scene)
     here = None if scene else await _this_fight(request)
+    party = None
+    if party_name or scene or (vary and not here):
+        party = await _party(request, party_name, scene)
     if party and here and series.kinds(here):
         scene = scenes.of_fight(here, here.encounter.name)
     if scene or party:

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from rules.core import abilities, counters
 from rules.core.dice import Dice
-from rules.core.events import Entry
+from rules.core.events import Did, Entry
 from rules.core.fight import AnyFight
 from rules.core.recovery import DAY, HOUR
 from rules.core.refusal import Refusal, listed, quoted
@@ -21,6 +21,7 @@ from rules.registry import editable_copy
 
 NIGHT = 8 * HOUR
 LONGEST_REST = 365 * DAY
+_ALL = "*"
 
 
 class Change(Struct, frozen=True):
@@ -40,29 +41,37 @@ def _change(
     party: Party,
     caller: Caller,
     title: str,
-    name: str | None,
+    name: str,
     dice: Dice,
     entered: str | None,
-    do: Callable[[AnyFight, list[AnyFighter]], None],
+    do: Callable[[AnyFight], None],
 ) -> Change:
-    """Applies a GM's change to the named members, or to all, but for those who are in an open fight."""
+    """Applies a GM's change to the named members. `do` is given a fight of those alone who are in no open one."""
     require_gm(party, caller)
     if not party.members:
         raise Refusal(f"{party.name} has no members yet. They come from the first of its fights to end.")
     fight = editable_copy(party.roster, dice)
     enter_dice(fight, caller, entered)
-    group = list(fight.fighters.values()) if name is None else access.find_group(fight, caller, name)
-    away = party.away()
-    present = [member for member in group if member.id not in away]
-    left_out = tuple(member.name for member in group if member.id in away)
+    named, away = access.find_group(fight, caller, name), party.away()
+    left_out = tuple(member.name for member in named if member.id in away)
+    present = {member.id: member for member in named if member.id not in away}
     if not present:
-        raise Refusal(_in_a_fight(left_out))
-    do(fight, present)
+        return Change(party, title, (), left_out)
+    others = {key: member for key, member in party.members.items() if key not in present}
+    fight.fighters.clear()
+    fight.fighters.update(present)
+    do(fight)
     fight.shelve_dice()
-    # A fight's own commands find their group by name, and so may have changed those who are away too.
-    fight.fighters.update({key: member for key, member in party.members.items() if key in away})
-    entry = tuple(event for event in fight.events if not (event.who and event.who.name in left_out))
-    return Change(replace(party, roster=fight.encounter), title, entry, left_out)
+    members = dict(sorted({**fight.fighters, **others}.items()))
+    roster = replace(fight.encounter, fighters=members)
+    return Change(replace(party, roster=roster), title, tuple(fight.events), left_out)
+
+
+def _of_someone(change: Change) -> Change:
+    """Refuses a change that reached nobody."""
+    if not change.entry:
+        raise Refusal(_in_a_fight(change.left_out))
+    return change
 
 
 def _in_a_fight(names: tuple[str, ...]) -> str:
@@ -72,7 +81,8 @@ def _in_a_fight(names: tuple[str, ...]) -> str:
 
 def minutes_of(typed: str) -> int:
     minutes = seconds(typed[:100]) // 60
-    if not 1 <= minutes <= LONGEST_REST:
+    # A bare 8 is more likely meant as hours than as the minutes that a timeout takes it for.
+    if typed.strip().isdecimal() or not 1 <= minutes <= LONGEST_REST:
         raise Refusal(f"time takes 1 minute to {LONGEST_REST // DAY} days, as in 30m, 8h or 3d; not {quoted(typed)}.")
     return minutes
 
@@ -85,9 +95,9 @@ def _in_words(minutes: int) -> str:
 def rest(party: Party, caller: Caller, time: str, dice: Dice, entered: str | None = None) -> Change:
     minutes = minutes_of(time)
 
-    def recover(fight: AnyFight, members: list[AnyFighter]) -> None:
-        for member in members:
-            if not fight.system.gone.isdisjoint(member.conditions):
+    def recover(fight: AnyFight) -> None:
+        for member in fight.fighters.values():
+            if fight.gone(member):
                 continue
             end_timed_conditions(fight, member)
             fight.relieve(member, "prone")
@@ -95,7 +105,7 @@ def rest(party: Party, caller: Caller, time: str, dice: Dice, entered: str | Non
             if minutes >= NIGHT:
                 _renew(fight, member)
 
-    return _change(party, caller, f"{_in_words(minutes)} of rest", None, dice, entered, recover)
+    return _change(party, caller, f"{_in_words(minutes)} of rest", _ALL, dice, entered, recover)
 
 
 def _renew(fight: AnyFight, member: AnyFighter) -> None:
@@ -107,37 +117,40 @@ def _renew(fight: AnyFight, member: AnyFighter) -> None:
 
 
 def change_pool(party: Party, caller: Caller, command: ChangePool, dice: Dice) -> Change:
-    def change(fight: AnyFight, members: list[AnyFighter]) -> None:
-        edits.change_pool(fight, caller, command)
+    def change(fight: AnyFight) -> None:
+        edits.change_pool(fight, caller, replace(command, name=_ALL))
+        for place, event in enumerate(fight.events):
+            # A fight's phrase points to /fighter clear.
+            if isinstance(event, Did) and event.deed == "still-out":
+                fight.events[place] = replace(event, deed="member-still-out")
 
-    return _change(
-        party, caller, "healing" if command.heal else "damage", str(command.name), dice, command.dice, change
-    )
+    title = "healing" if command.heal else "damage"
+    return _change(party, caller, title, str(command.name), dice, command.dice, change)
 
 
 def clear(party: Party, caller: Caller, name: str, condition: str) -> Change:
-    def lift(fight: AnyFight, members: list[AnyFighter]) -> None:
-        conditions.clear_condition(fight, caller, ClearCondition(name, condition))
+    def lift(fight: AnyFight) -> None:
+        conditions.clear_condition(fight, caller, ClearCondition(_ALL, condition))
 
-    return _change(party, caller, "a condition cleared", name, Dice(), None, lift)
+    return _of_someone(_change(party, caller, "a condition cleared", name, Dice(), None, lift))
 
 
 def restock(party: Party, caller: Caller, name: str) -> Change:
-    def refill(fight: AnyFight, members: list[AnyFighter]) -> None:
-        for member in members:
+    def refill(fight: AnyFight) -> None:
+        for member in fight.fighters.values():
             member.used, member.fired = {}, {}
             fight.did(member, "restocked")
 
-    return _change(party, caller, "restocking", name, Dice(), None, refill)
+    return _of_someone(_change(party, caller, "restocking", name, Dice(), None, refill))
 
 
 def remove(party: Party, caller: Caller, name: str) -> Change:
-    def dismiss(fight: AnyFight, members: list[AnyFighter]) -> None:
-        for member in members:
+    def dismiss(fight: AnyFight) -> None:
+        for member in fight.fighters.values():
             fight.did(member, "leaves-party")
-            del fight.fighters[member.id]
+        fight.fighters.clear()
 
-    return _change(party, caller, "a parting", name, Dice(), None, dismiss)
+    return _of_someone(_change(party, caller, "a parting", name, Dice(), None, dismiss))
 
 
 def disband(party: Party, caller: Caller) -> Change:
@@ -165,8 +178,9 @@ def use(
     away = tuple(dict.fromkeys(each.name for each in (user, *targets) if each.id in party.away()))
     if away:
         raise Refusal(_in_a_fight(away))
-    if not fight.standing(user) or fight.helpless(user):
-        raise Refusal(f"{user.name} is {listed(user.conditions)}, and can use nothing.")
+    hindrance = min(fight.system.out.intersection(user.conditions), default=None) or fight.helpless(user)
+    if hindrance:
+        raise Refusal(f"{user.name} can use nothing ({hindrance}).")
     narration = acting.checked_narration(say)
     if narration:
         fight.did(user, "says", thing=narration)

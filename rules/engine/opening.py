@@ -73,6 +73,8 @@ def rehearsal(
     name = titled.name if titled else None
     settings = party.roster.settings if party else None
     opened = prepared(system, gm, name, distance, settings, scene, Party(party.roster) if party else None)
+    if scene and party:
+        opened.encounter.name = f"{scene.name}, with {party.name}"
     return Fight(system, opened.encounter)
 
 

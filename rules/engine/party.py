@@ -20,6 +20,7 @@ from rules.engine import carrying, lifecycle, roster
 from rules.registry import editable_copy
 
 MOST_MEMBERS = 30
+SIDE = "party"  # of every member, whichever they took in their last fight
 
 
 class Party(Struct, frozen=True):
@@ -118,7 +119,9 @@ def recognise(party: Party, before: AnyEncounter, after: AnyEncounter, entry: En
         # The game has placed them in the round by now, and only the lasting part of a stance may be replaced.
         if fighter.stance == fight.system.new_stance(fighter.sheet, None):
             fighter.stance = fight.system.new_stance(fighter.sheet, member.stance)
+        on_entering = fighter.conditions  # such as their side's surprise
         _take_wounds(fight, fighter, member)
+        fighter.conditions = {**on_entering, **fighter.conditions}
         _correct_joining(fight, fighter)
         carrying.tell_conditions(fight, member, fighter)
         if after.in_round:
@@ -152,12 +155,18 @@ def written_back(party: Party, channel: int, ended: AnyEncounter) -> Party:
     """Takes in every player character of a fight that has ended, and its settings and GMs."""
     fight = editable_copy(party.roster, Dice())
     away = party.away(but=channel)
+    kept: dict[int, AnyFighter] = {}  # by their number as a member
     for fighter in characters(ended):
         member = party.members.get(fighter.member or 0) or _member_for(party, fighter, ended)
-        if member is None and len(fight.fighters) < MOST_MEMBERS:
-            _keep(fight, fighter, fight.next_id())
-        elif member is not None and member.id not in away:
-            _keep(fight, fighter, member.id)
+        if member is not None and member.id in away:
+            continue
+        if member is not None and member.id not in kept:
+            kept[member.id] = fighter
+            del fight.fighters[member.id]  # now, so that their old name is free for whoever has it in the fight
+        elif len(fight.fighters) + len(kept) < MOST_MEMBERS:
+            kept[fight.next_id()] = fighter
+    for number, fighter in kept.items():
+        _keep(fight, fighter, number)
     encounter = fight.encounter
     encounter.fighters = dict(sorted(encounter.fighters.items()))
     encounter.settings = ended.settings
@@ -168,10 +177,9 @@ def written_back(party: Party, channel: int, ended: AnyEncounter) -> Party:
 
 def _keep(fight: AnyFight, fighter: AnyFighter, number: int) -> None:
     member = replace(carrying.between_fights(fight.system, fighter), id=number, member=None, hidden=False)
-    fight.fighters.pop(number, None)
     roster.rename(fight, member, carrying.name_among(fight, member))
     fight.fighters[number] = member
-    member.side = roster.side_named(fight, member.side)
+    member.side = roster.side_named(fight, SIDE)
     end_timed_conditions(fight, member)
 
 

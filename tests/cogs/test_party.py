@@ -97,7 +97,8 @@ async def test_a_member_is_in_one_open_fight_at_most(server):
     elsewhere(server)
     for line in ("/party rest time:1d", "/party heal name:* amount:1"):
         assert "open fight: Gawain" in await server.do(line)
-    for line in ("/party damage name:Gawain amount:1", "/party remove name:Gawain", "/party delete"):
+    assert f"<#{first.id}>" in await server.do("/party show")
+    for line in ("/party restock name:Gawain", "/party remove name:Gawain", "/party delete"):
         await server.refuses(line, "open fight")
     await server.refuses("/use ability:draught target:Gawain", "open fight", by=server.bob)
     assert "Gawain is in another open fight" in await server.do(KNIGHTS)
@@ -108,6 +109,52 @@ async def test_a_member_is_in_one_open_fight_at_most(server):
     await server.do("/fighter damage name:Gawain amount:1", "/encounter end", channel=first)
     await server.do("/join", by=server.ann)
     assert await pool(server, "Gawain") == 4
+
+
+async def test_a_change_that_leaves_everyone_out_names_them_and_is_no_step_to_undo(server):
+    await wounded(server)
+    await server.do("/party rest time:1d", KNIGHTS)
+    for line in ("rest time:1d", "heal name:Kay amount:1", "damage name:Kay amount:1"):
+        assert "Kay" in await server.do(f"/party {line}")
+    await server.do("/encounter end")
+    assert "8/15" in await server.do("/party show")
+    assert "5/15" in await server.do("/party undo")
+
+
+async def test_one_who_is_left_out_takes_no_entered_die(server):
+    await wounded(server, "/encounter set option:wounds value:on", "/fighter condition name:party condition:wounded")
+    await server.do(KNIGHTS, "/fighter remove name:Kay")
+    fallen = await server.do('/party damage name:"Gawain, Kay" amount:5 dice:"1 20"')
+    assert "for the GM to name" in fallen and "not used: 20" in fallen
+
+
+async def test_members_who_fought_each_other_are_on_one_side_again(server):
+    await wounded(server, "/fighter set name:Kay field:side value:rivals")
+    await server.do(KNIGHTS)
+    assert [each.side for each in (await state(server)).fighters.values()] == ["party", "party"]
+
+
+async def test_members_keep_the_names_that_they_had_in_the_fight(server):
+    await wounded(server)
+    swap = (("Kay", "X"), ("Gawain", "Kay"), ("X", "Gawain"))
+    await server.do(KNIGHTS, *(f"/fighter set name:{old} field:name value:{new}" for old, new in swap))
+    await server.do("/encounter end", KNIGHTS)
+    assert await names(server) == ["Kay", "Gawain"]
+
+
+async def test_a_member_who_joins_a_surprised_side_by_hand_is_surprised_too(server):
+    await server.do("/encounter start system:heroic-combat party:Knights", "/join character:Archer")
+    await server.do("/join character:Knight", by=server.ann)
+    await server.do("/fighter condition name:Knight condition:cursed", "/encounter end", KNIGHTS)
+    await server.do("/fighter remove name:Knight", "/npc add template:Bandit", "/encounter surprise side:party")
+    await server.do("/join character:Knight", by=server.ann)
+    assert set(list((await state(server)).fighters.values())[-1].conditions) == {"surprised", "cursed"}
+
+
+async def test_healing_a_dead_member_points_to_the_partys_own_command(server):
+    await wounded(server, "/fighter damage name:Kay amount:50")
+    healed = await server.do("/party heal name:Kay amount:99")
+    assert "still dead" in healed and "party clear" in healed and "fighter clear" not in healed
 
 
 async def test_an_edited_and_renamed_character_keeps_the_old_wounds(server):
@@ -239,7 +286,7 @@ async def test_the_limits_are_refused_with_their_figures(server, monkeypatch):
     monkeypatch.setattr(party_rules, "MOST_MEMBERS", 2)
     await wounded(server)
     await server.refuses(f"{FIRST} party:Others", "at most 1 parties")
-    for time in ("366d", "soon", "0m"):
+    for time in ("366d", "soon", "0m", "8"):
         await server.refuses(f"/party rest time:{time}", "365 days")
     await server.do(KNIGHTS)
     await server.refuses("/join character:Archer", "at most 2 members")

@@ -215,6 +215,22 @@ async def test_vary_charts_each_number_and_names_the_most(server):
     assert answer.private and (await answer.file()).startswith(b"\x89PNG")
 
 
+async def test_vary_alone_needs_no_fight_and_takes_the_only_party(server):
+    await server.refuses("/simulate vary:Bear", "no fight")
+    await server.do(f"{FIRST} party:Knights", "/join character:Knight", "/encounter end")
+    assert "Knights" in await server.do("/simulate vary:Bear runs:2")
+    await server.do(f"{FIRST} party:Rogues", "/encounter end")
+    await server.refuses("/simulate vary:Bear", "Knights or Rogues")
+
+
+async def test_a_template_or_character_of_another_game_is_refused_as_that(server):
+    for keep in ("/npc", "/character"):
+        await server.do(f"{keep} import", file=FILE)
+        await server.do("/encounter start system:heroic-combat")
+        await server.refuses("/npc add template:Gawain", "First Legends sheet")
+        await server.do("/encounter end", f"{keep} delete")
+
+
 async def test_a_player_cannot_vary_what_is_hidden(server):
     await server.do(FIRST, "/npc add template:Bear name:Zorgoth hidden:true", "/npc add template:Bandit")
     await server.do("/join character:Knight", by=server.ann)
