@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from functools import cache
 from typing import TYPE_CHECKING, Any, Generic
 
 from msgspec.structs import replace
@@ -45,6 +46,7 @@ class Fight(Generic[S, T, R, B]):
         self.events: list[Event] = []
         self.emit = self.events.append
         self._out = system.out
+        self._disabling = _disabling_conditions(system)
         self._asked: int | None = None
 
     @property
@@ -87,7 +89,7 @@ class Fight(Generic[S, T, R, B]):
 
     def helpless(self, fighter: Fighter[S, T]) -> str | None:
         """The condition that keeps the fighter from any action or defence, if there is one."""
-        if fighter.conditions or self.encounter.conditions:
+        if fighter.effects or self.encounter.conditions or not self._disabling.isdisjoint(fighter.conditions):
             for name, effect in self.effects_on(fighter):
                 if effect.helpless:
                     return name
@@ -107,7 +109,8 @@ class Fight(Generic[S, T, R, B]):
 
     def standing_sides(self) -> list[str]:
         """Those with a fighter who counts, in order of joining."""
-        present = {fighter.side for fighter in self.fighters.values() if self.counts(fighter)}
+        out = self.system.uncounted
+        present = {each.side for each in self.fighters.values() if out.isdisjoint(each.conditions)}
         return [side for side in self.encounter.sides if side in present]
 
     def enemies(self, fighter: Fighter[S, T]) -> list[Fighter[S, T]]:
@@ -197,7 +200,10 @@ class Fight(Generic[S, T, R, B]):
         return Ref(fighter.name, fighter.owner is None, fighter.hidden)
 
     def side_ref(self, side: str) -> Ref:
-        return Ref(side, hidden=all(each.hidden for each in self.fighters.values() if each.side == side))
+        for each in self.fighters.values():
+            if each.side == side and not each.hidden:
+                return Ref(side)
+        return Ref(side, hidden=True)
 
     # Changes
 
@@ -302,6 +308,11 @@ class Fight(Generic[S, T, R, B]):
         yield
         self.shelve_dice()
         self.dice.given, self._asked = given, asked
+
+
+@cache
+def _disabling_conditions(system: System[Any, Any, Any, Any]) -> frozenset[str]:
+    return frozenset(name for name, condition in system.conditions.items() if condition.effect.helpless)
 
 
 _UNROLLED = Dice()  # for a fight that is only asked questions

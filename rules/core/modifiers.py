@@ -48,8 +48,11 @@ def to_hit(fight: AnyFight, attacker: AnyFighter, target: AnyFighter, missile: b
 def armour(fight: AnyFight, fighter: AnyFighter, label: str, worn: int) -> Terms:
     """The armour that is worn and what changes it. A loss is cut short where the sum would fall below 0."""
     found: Terms = ((label, worn),)
+    changes = terms(fight, fighter, "armour")
+    if not changes:
+        return found
     left = worn
-    for name, change in sorted(terms(fight, fighter, "armour"), key=lambda term: term[1] < 0):
+    for name, change in sorted(changes, key=lambda term: term[1] < 0):
         change = max(change, -left)
         found += ((name, change),)
         left += change
@@ -58,9 +61,9 @@ def armour(fight: AnyFight, fighter: AnyFighter, label: str, worn: int) -> Terms
 
 def added(parts: Terms) -> Working:
     """Terms as steps that add to damage."""
-    return tuple(("+", label, value) for label, value in parts)
+    return tuple([("+", label, value) for label, value in parts]) if parts else ()
 
 
 def taken_off(parts: Terms) -> Working:
     """Terms as steps that come off damage."""
-    return tuple(("-", label, value) for label, value in parts)
+    return tuple([("-", label, value) for label, value in parts])

@@ -19,6 +19,7 @@ from rules.dawn_of_legends.state import Fight, Fighter
 from rules.dawn_of_legends.tables import LOCATIONS, MANEUVERS, MOST_AIM, Effect, Maneuver
 
 _MOST_ARMS = 3  # worked out for the melee, and as many for missiles
+_FOOTING = (0.4, 0.6)
 _WOUND = 0.6  # what a wound counts for beside a fall, point for point: the wounded strike back as hard as ever
 _KEEPING = 1.5  # a better weapon that is drawn stays in hand, which adds to the worth of its first blow
 _POOR_CHARGE = 0.25  # of a round in the melee, below which it is better to arrive and draw
@@ -84,20 +85,21 @@ def best_blow(
     arsenal = between(scene, own, enemy)
     usual, answer = _usual_blows(scene, own, enemy)
     taken = answer.share(0, life) if answer else 0
-    chance = duel.footing(usual.share(0, enemy_life) if usual else 0, taken)
+    chance = duel.footing(usual.share(0, enemy_life) if usual else 0, taken, *_FOOTING)
     idle = duel.gain(0, taken, chance, crowd, stops=1)
-    best = None
+    best, exposed = None, {0: taken}
     for way in arsenal.ways:
-        if way.kind != kind:
+        # A blow that could never land is not made better by being safe.
+        if way.kind != kind or not way.rate(edge):
             continue
-        exposed = answer.share(-way.maneuver.dv, life) if answer else 0
-        worth = duel.gain(way.share(edge, enemy_life), exposed, chance, crowd, stops=1) - idle
+        dv = way.maneuver.dv
+        if dv not in exposed:
+            exposed[dv] = answer.share(-dv, life) if answer else 0
+        worth = duel.gain(way.share(edge, enemy_life), exposed[dv], chance, crowd, stops=1) - idle
         if way.draws:
             worth *= _KEEPING if kind == "missile" or way.arm is arsenal.blade else 1 / _KEEPING
-        # A blow that could never land is not made better by being safe.
-        expected = odds.reaches(way.edge + edge, 0) * way.damage
-        if way.rate(edge) and (best is None or worth > best.worth):
-            best = Choice(way, worth, expected)
+        if best is None or worth > best.worth:
+            best = Choice(way, worth, odds.reaches(way.edge + edge, 0) * way.damage)
     if best is None or kind == "charge":
         return best if best and best.damage > _POOR_CHARGE * arsenal.melee else None
     now = odds.reaches(best.way.edge + edge, 0)
@@ -125,7 +127,7 @@ def between(scene: Scene, attacker: Look, target: Look) -> Arsenal:
     best_of_each.sort(key=lambda way: (-way.rate(), way.arm not in ready))
     blade = next((way for way in best_of_each if way.kind == "melee"), None)
     return Arsenal(
-        tuple(ways),
+        tuple(_unbeaten(ways)),
         blade.arm if blade else None,
         blade.rate() if blade else 0.0,
         tuple(way for way in best_of_each if way.kind == "missile"),
@@ -143,21 +145,27 @@ def _promising(fighter: Fighter) -> list[Arm]:
 
 
 def _ways(fight: Fight, fighter: Fighter, target: Fighter, arm: Arm) -> list[Way]:
-    """The attacks with that weapon, but for those that another beats in AV, DV and damage alike."""
     missile, setting = arm.weapon.range > 0, fight.setting("locations")
     edge = total(arm.av) + total(modifiers.to_hit(fight, fighter, target, missile))
     edge -= total(guards.dv(fight, target, missile, None))
     protection, bonus = damage.protection_of(fight, target), total(modifiers.terms(fight, fighter, "damage"))
-    kept: list[Way] = []
+    found = []
     for kind, maneuver in _repertoire(fighter, arm):
         dice, deadly = damage.force(arm, maneuver)
         for called in (None,) if maneuver.location or setting == "off" else (None, *_worth_calling(protection)):
             place = damage.struck(called or damage.fixed_location(maneuver, setting), setting)
             hit = (dice, deadly, maneuver.effect, place, protection)
             av = edge + maneuver.av + (LOCATIONS[called].av if called else 0)
-            way = Way(kind, arm, maneuver, called, av, odds.toll(*hit, 1, bonus)[0], hit, bonus)
-            if way.damage and not any(_beats(other, way) for other in kept):
-                kept = [*(other for other in kept if not _beats(way, other)), way]
+            found.append(Way(kind, arm, maneuver, called, av, odds.toll(*hit, 1, bonus)[0], hit, bonus))
+    return _unbeaten(found)
+
+
+def _unbeaten(ways: list[Way]) -> list[Way]:
+    """Those that no other beats in AV, DV and damage alike. Of equals, the first."""
+    kept: list[Way] = []
+    for way in ways:
+        if way.damage and not any(_beats(other, way) for other in kept):
+            kept = [*(other for other in kept if not _beats(way, other)), way]
     return kept
 
 

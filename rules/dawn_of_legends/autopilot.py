@@ -18,6 +18,7 @@ from rules.dawn_of_legends.tables import DODGE, MOST_AIM, RANGE_BANDS, REACH
 FAIR_CHANCE = 0.25  # below it, fighting on in a hold is better than struggling
 _WORTH_AN_ACTION = 1.5  # how much better a weapon on the ground must be to be picked up
 _DRAWN_LATE = 0.85  # what the melee is still worth to one who must draw for it
+_NEAR, _NEAR_PENALTY = RANGE_BANDS[1]  # where the last shot before a charge is made
 _FAIR_RANGE = RANGE_BANDS[-1][0]  # an archer with a target inside it looks no further
 
 
@@ -53,7 +54,7 @@ class DawnPilot(Pilot[Sheet, Stance, Round, Blow]):
         edge = aimed + self.opening(target)
         if kind == "missile":
             edge += attack.range_modifier(self.gap(target))
-        life, enemy_life = duel.rough(self.left(self.fighter)), duel.rough(self.life(target))
+        life, enemy_life = duel.rough(self.left(self.fighter), step=1.8), duel.rough(self.life(target))
         looks = self.scene, self.own, self.look(target)
         return arsenals.best_blow(*looks, kind, edge, MOST_AIM - aimed, life, enemy_life, crowd)
 
@@ -132,16 +133,18 @@ def _bow(pilot: DawnPilot, arsenal: Arsenal, target: Fighter) -> Arm | None:
     if target.stance.covered and all(enemy.stance.covered for enemy in pilot.enemies):
         return None
     enemy, life = _style_of(pilot, target, gap), duel.rough(pilot.left(fighter))
-    usable = hands.usable(fighter)
+    speed, melee = pilot.speed(fighter), arsenal.melee
+    if arsenal.blade and not _is_ready(fighter, arsenal.blade):
+        speed, melee = speed // 2, melee * _DRAWN_LATE  # one can draw after a Combat Run, but not in a charge
     best, most = None, 0.0
     for way in arsenal.bows:
-        reach, ready = min(gap, way.arm.weapon.range), way.arm in usable
-        speed, melee = pilot.speed(fighter), arsenal.melee
-        if arsenal.blade not in usable:
-            speed, melee = speed // 2, melee * _DRAWN_LATE  # one can draw after a Combat Run, but not in a charge
+        reach, ready = min(gap, way.arm.weapon.range), _is_ready(fighter, way.arm)
         shot = way.rate(attack.range_modifier(reach))
         point_blank = way.rate() if ready else way.rate() * _DRAWN_LATE
-        own = duel.Style(life, speed, melee, shot, 1 if ready else 2, ready=ready, point_blank=point_blank)
+        first, near_shot = 1 if ready else 2, max(shot, way.rate(_NEAR_PENALTY))
+        own = duel.Style(
+            life, speed, melee, shot, near_shot, _NEAR - REACH, first, ready=ready, point_blank=point_blank
+        )
         edge = duel.edge_of_shooting(own, enemy, reach - REACH)
         if shot and edge > most and (ready or gap == reach):
             best, most = way.arm, edge
@@ -152,11 +155,13 @@ def _style_of(pilot: DawnPilot, enemy: Fighter, gap: int) -> duel.Style:
     life = duel.rough(pilot.usual_life())
     if pilot.is_busy(enemy):
         return duel.Style(life, 0, 0)
-    arsenal, shot = arsenals.between(pilot.scene, pilot.look(enemy), pilot.own), 0.0
+    arsenal, speed = arsenals.between(pilot.scene, pilot.look(enemy), pilot.own), pilot.speed(enemy)
     for way in arsenal.bows:
         if gap <= way.arm.weapon.range:
-            shot = max(shot, way.rate(attack.range_modifier(gap)))
-    return duel.Style(life, pilot.speed(enemy), arsenal.melee, shot, point_blank=shot)
+            shot = way.rate(attack.range_modifier(gap))
+            near_shot = max(shot, way.rate(_NEAR_PENALTY))
+            return duel.Style(life, speed, arsenal.melee, shot, near_shot, _NEAR - REACH, point_blank=way.rate())
+    return duel.Style(life, speed, arsenal.melee)
 
 
 def _mark(pilot: DawnPilot, bow: Arm, nearest: Fighter) -> Fighter:
@@ -183,6 +188,10 @@ def _shot(pilot: DawnPilot, bow: Arm, target: Fighter) -> Choice | None:
     return pilot.best_blow(target, "missile", 0 if safe else pilot.crowd())
 
 
+def _is_ready(fighter: Fighter, arm: Arm) -> bool:
+    return arm.slot in fighter.stance.held or not arm.weapon.hands
+
+
 def _shoots(fighter: Fighter) -> bool:
     return hands.leading(fighter).weapon.range > 0
 
@@ -192,7 +201,7 @@ def _prepare(pilot: DawnPilot, arm: Arm | None, target: Fighter) -> Iterator[Int
     fighter, gap = pilot.fighter, pilot.gap(target)
     if gap > REACH and _winded(fighter):
         yield Intent("act", choice="recover")
-    stowed = arm if arm and arm not in hands.usable(fighter) else None
+    stowed = arm if arm and not _is_ready(fighter, arm) else None
     if stowed and gap <= (stowed.weapon.range or REACH):
         yield Intent("ready", weapon=stowed.weapon.name)
     if gap <= REACH:

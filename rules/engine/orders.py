@@ -114,18 +114,17 @@ def unusual(orders: Orders) -> list[str]:
 
 
 def follow_morale(fight: AnyFight) -> None:
-    """At the close of a round, those with such orders flee or surrender. Nobody gives up a fight that is won."""
-    for fighter in fight.fighters.values():
-        if fighter.orders.morale in _GIVES_UP and _has_had_enough(fight, fighter):
+    """At the close of a round, those with such orders flee or surrender, all at once. Nobody gives up a won fight."""
+    beaten = [each for each in fight.fighters.values() if each.orders.morale in _GIVES_UP and _is_beaten(fight, each)]
+    if beaten and len(fight.standing_sides()) > 1:
+        for fighter in beaten:
             condition = _GIVES_UP[fighter.orders.morale]
             fight.afflict(fighter, condition)
             fight.system.condition_changed(fight, fighter, condition, True)
 
 
-def _has_had_enough(fight: AnyFight, fighter: AnyFighter) -> bool:
+def _is_beaten(fight: AnyFight, fighter: AnyFighter) -> bool:
     pool = fighter.pools[fight.system.pools[0]]
     if 2 * pool.current > pool.max or not fight.standing(fighter):
         return False
-    if fight.helpless(fighter) or fight.encounter.round < fighter.orders.from_round:
-        return False
-    return len(fight.standing_sides()) > 1
+    return not fight.helpless(fighter) and fight.encounter.round >= fighter.orders.from_round

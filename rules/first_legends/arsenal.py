@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from rules.core.planning import sparring
 from rules.core.planning.sparring import CACHED, Look, Scene
@@ -26,6 +27,7 @@ class Way(Struct, frozen=True):
     damage: float = 0
     location: str | None = None
     maneuver: str | None = None
+    at_best: float = 0  # a missile's damage within its short range
 
     @property
     def thrown(self) -> bool:
@@ -34,7 +36,7 @@ class Way(Struct, frozen=True):
     @property
     def point_blank(self) -> float:
         """What a missile does in a base, with the enemy in reach."""
-        return 0 if self.thrown else UNGUARDED * self.damage / self.arm.weapon.bases
+        return 0 if self.thrown else UNGUARDED * self.at_best / self.arm.weapon.bases
 
 
 class Arsenal(Struct, frozen=True):
@@ -100,7 +102,8 @@ def _missiles(
         if arm.weapon.bases:
             short = _way(fight, fighter, target, arm, arm in held, arm.weapon.short)
             if short.damage:
-                found.append((short, _way(fight, fighter, target, arm, arm in held, arm.weapon.long)))
+                long = _way(fight, fighter, target, arm, arm in held, arm.weapon.long)
+                found.append((replace(short, at_best=short.damage), replace(long, at_best=short.damage)))
     return tuple(sorted(found, key=lambda ways: -ways[0].damage / ways[0].arm.weapon.bases))
 
 

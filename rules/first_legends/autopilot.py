@@ -51,7 +51,7 @@ class FirstLegendsPilot(Pilot[Sheet, Stance, Base, Blow]):
             return attack / 2 if actions_left(self.fighter) == ACTIONS else attack
         if self.fighter.stance.hurt:
             return float("inf")
-        threatened = any(self.gap(enemy) <= REACH + self.speed(enemy) for enemy in self.enemies)
+        threatened = any(_shoots(enemy) or self.gap(enemy) <= REACH + self.speed(enemy) for enemy in self.enemies)
         return attack / _UNDISTURBED ** self.crowd() if threatened else attack
 
     def is_on_its_way(self, ability: Ability) -> bool:
@@ -86,6 +86,11 @@ def choices(fight: Fight, fighter: Fighter) -> Iterator[Intent]:
     if pinned and not fighter.stance.moved:
         yield Intent("act", choice="disengage")
     yield from _close_in(fight, fighter, arsenal, target, gap)
+
+
+def _shoots(fighter: Fighter) -> bool:
+    held = fighter.stance.held
+    return bool(held) and fighter.sheet.arms[held[0]].weapon.missile_only
 
 
 def _at_hand(pilot: FirstLegendsPilot) -> list[Fighter]:
@@ -155,11 +160,7 @@ def _shot(pilot: FirstLegendsPilot, arsenal: Arsenal, target: Fighter, gap: int)
         if melee and not way.in_hand and (gap > weapon.long or (way.thrown and way.damage < melee)):
             continue
         enemy = enemy or _style_of(pilot, target, gap)
-        ready = way.in_hand and (fighter.stance.aimed > 0 or way.arm.hands == 2)
-        life, first = duel.rough(pilot.left(fighter)), _first_shot(fighter, way)
-        own = duel.Style(
-            life, pilot.speed(fighter), melee, way.damage, first, weapon.bases, way.thrown, ready, way.point_blank
-        )
+        own = _shooting(pilot, fighter, duel.rough(pilot.left(fighter)), arsenal, way, _first_shot(fighter, way))
         edge = duel.edge_of_shooting(own, enemy, min(gap, weapon.long) - REACH)
         if edge > most:
             best, most = way, edge
@@ -172,11 +173,28 @@ def _style_of(pilot: FirstLegendsPilot, enemy: Fighter, gap: int) -> duel.Style:
         return duel.Style(life, 0, 0)
     arsenal = arsenals.between(pilot.scene, pilot.look(enemy), pilot.own)
     for way in arsenal.at_range(gap):
-        weapon = way.arm.weapon
-        if gap <= weapon.long:
-            first = _first_shot_at_start(enemy, way)
-            return duel.Style(life, pilot.speed(enemy), arsenal.melee, way.damage, first, weapon.bases, way.thrown)
+        if gap <= way.arm.weapon.long:
+            return _shooting(pilot, enemy, life, arsenal, way, _first_shot_at_start(enemy, way))
     return duel.Style(life, pilot.speed(enemy), arsenal.melee)
+
+
+def _shooting(
+    pilot: FirstLegendsPilot, fighter: Fighter, life: int, arsenal: Arsenal, way: Way, first: int
+) -> duel.Style:
+    weapon = way.arm.weapon
+    return duel.Style(
+        life,
+        pilot.speed(fighter),
+        arsenal.melee,
+        shot=way.damage,
+        near_shot=way.at_best,
+        near=weapon.short - REACH,
+        first=first,
+        period=weapon.bases,
+        once=way.thrown,
+        ready=way.in_hand and (fighter.stance.aimed > 0 or way.arm.hands == 2),
+        point_blank=way.point_blank,
+    )
 
 
 def _first_shot(fighter: Fighter, way: Way) -> int:

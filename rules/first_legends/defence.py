@@ -87,8 +87,13 @@ def guards(fight: Fight, fighter: Fighter, missile: bool) -> list[Guard]:
         return []
     if fight.helpless(fighter):
         return []
-    parries = [_parry(fight, fighter, arm, missile) for arm in in_hand(fighter)]
-    found = sorted((parry for parry in parries if isinstance(parry, Guard)), key=_worth, reverse=True)
+    found = []
+    for arm in in_hand(fighter):
+        parry = None if arm.slot in fighter.stance.used else _parry(fight, fighter, arm, missile)
+        if isinstance(parry, Guard):
+            found.append(parry)
+    if len(found) > 1:
+        found.sort(key=_worth, reverse=True)
     found.append(_feint(fight, fighter))
     dodge = _dodge(fight, fighter, missile)
     if isinstance(dodge, Guard):
@@ -205,7 +210,7 @@ def ordered_guards(fight: Fight, fighter: Fighter, missile: bool, order: Order) 
     available = guards(fight, fighter, missile)
     if order not in ("auto", "ask"):
         return [next((guard for guard in available if guard.verb == order), TAKE)]
-    if available and _has_attack(fight, fighter):
+    if available and not fighter.stance.attacks and _has_attack(fight, fighter):
         available = [guard for guard in available if _leaves_attack(fight, fighter, guard)]
     return [TAKE, *available]
 

@@ -185,7 +185,7 @@ def actions_left(fighter: Fighter) -> int:
 
 def has_turn_left(fight: Fight, fighter: Fighter) -> bool:
     stance = fighter.stance
-    if stance.attacks or stance.passed or actions_left(fighter) <= 0:
+    if stance.attacks or stance.passed or (stance.spent and actions_left(fighter) <= 0):
         return False
     return "surprised" not in fighter.conditions and not fight.sits_out(fighter)
 

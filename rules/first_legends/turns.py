@@ -30,7 +30,8 @@ def step(fight: Fight) -> Step:
 
 
 def advance(fight: Fight) -> None:
-    _resolve_unanswerable(fight)
+    if fight.encounter.pending:
+        _resolve_unanswerable(fight)
     round_state = fight.round_state
     if by_rapidity(fight) and not round_state.resolving:
         due = {fighter.id: fighter for fighter in fight.all_standing() if has_turn_left(fight, fighter)}

@@ -96,9 +96,12 @@ def _with_outlooks(scene: Scene, attacker: Look, target: Look) -> Arsenal:
     arsenal = between(scene, attacker, target)
     if not any(way.to_ready for way in arsenal.ways):
         return arsenal
+    # A point of HP is worth what the fighter lives to deal for it.
+    worth_of_life = min(2.0, arsenal.harm / max(between(scene, target, attacker).harm, 0.1))
     ways = []
     for way in arsenal.ways:
         armed = sparring.posed(attacker, held=way.line.weapon) if way.to_ready else attacker
         dealt = max(each.harm_after(each.to_ready) for each in between(scene, armed, target).ways)
-        ways.append(replace(way, outlook=_LATER * dealt - between(scene, target, armed).harm))
+        taken = between(scene, target, armed).harm
+        ways.append(replace(way, outlook=_LATER * (dealt - worth_of_life * taken)))
     return replace(arsenal, ways=tuple(ways))

@@ -13,7 +13,7 @@ from rules.heroic_combat.tables import NEUTRAL, RANGES, REACH, SHORT_ACTION, SHO
 FASTEST = max(TACTICS.values(), key=lambda tactic: tactic.pace)
 GUARDED = max(TACTICS.values(), key=lambda tactic: tactic.defence)
 
-_MOST_SURE = 0.45  # just under evens, so that a blow dealt outweighs a like one taken and no two fighters both cower
+_FOOTING = (0.15, 0.45)  # under evens, so that a blow dealt outweighs a like one taken and two equals don't both cower
 _LEAST_HURRY = 0.02  # what a round of closing in costs when nobody shoots
 
 
@@ -79,7 +79,7 @@ def _share(edge: int, shots: int | None, contested: bool, injury: float, life: i
 @lru_cache(maxsize=4 * CACHED)
 def best_tactic(own: Side, enemy: Side, gap: int, first: bool, known: str | None, crowd: float) -> tuple[str, float]:
     """The tactic that does best against the enemy's, or against their best answer to it, and the damage it brings."""
-    chance = min(_MOST_SURE, duel.footing(own.arsenal.harm / enemy.life, enemy.arsenal.harm / own.life))
+    chance = duel.footing(own.arsenal.harm / enemy.life, enemy.arsenal.harm / own.life, *_FOOTING)
     stops, stopped = (enemy.arsenal.falls, 0.0) if first else (0.0, own.arsenal.falls)
     volley = plan(enemy.arsenal, own, gap, 0, NEUTRAL, FASTEST.name).share
     # Each round that closing in still takes is another under fire.

@@ -8,26 +8,27 @@ from msgspec.structs import replace
 
 from rules.core.planning.sparring import CACHED
 
-_MOST_SURE = 0.6  # a fighter who counted on more would dawdle, and one who counted on less would flail
-_STEP = 1.3  # between the figures that `rough` gives
 _LONGEST = 30  # rounds of shooting that are looked ahead
-_HASTE = 0.004  # the worth of a round saved, which settles a choice where nothing is at risk
-_HABIT = 0.25  # of a round's damage: the lead that it takes to change from shooting to closing, or back
+_LITTLE = 0.001
+_HASTE = 0.002  # the worth of a round saved, which settles a choice where nothing is at risk
+_HABIT = 0.1  # of a round's damage: the lead that it takes to change from shooting to closing, or back
 _SHELTERED = 0.6  # what the melee is worth to one who would leave a safe place for it
 _CAUGHT = 0.6  # what is left of the first blow of one who is caught with a missile weapon in hand
 
 
 @lru_cache(maxsize=1024)
-def rough(life: int) -> int:
+def rough(life: int, step: float = 1.3) -> int:
     """A near figure out of a few, so that a cached choice serves again. It is at least 1."""
-    return round(_STEP ** round(math.log(max(1, life), _STEP)))
+    return round(math.pow(step, round(math.log(max(1, life), step))))
 
 
-def footing(dealt: float, taken: float) -> float:
-    """The chance to win a duel, given the share of the other's life that each takes in a round."""
-    if not dealt + taken:
-        return 0.5
-    return min(_MOST_SURE, max(1 - _MOST_SURE, dealt / (dealt + taken)))
+def footing(dealt: float, taken: float, least: float, most: float) -> float:
+    """The chance to win a duel, given the share of the other's life that each takes in a round, within bounds.
+
+    A fighter who counted on a sure win would dawdle, and one who counted on none would flail.
+    """
+    chance = dealt / (dealt + taken) if dealt else 0.0
+    return min(most, max(least, chance))
 
 
 def gain(dealt: float, taken: float, chance: float, crowd: float, stops: float, stopped: float = 0) -> float:
@@ -47,18 +48,20 @@ class Style(Struct, frozen=True):
     life: int
     speed: int
     melee: float  # in a round
-    shot: float = 0  # for each
+    shot: float = 0  # for each, from here
+    near_shot: float = 0  # and once the ground left to close is no more than `near`
+    near: int = 0
     first: int = 1  # the round of the first shot, with this one as 1
     period: int = 1  # rounds from one shot to the next
     once: bool = False  # the missile is thrown, and then gone
     ready: bool = False  # it is the weapon that they are using
     point_blank: float = 0  # in a round of shooting on with the enemy at arm's length
 
-    def shoots(self, turn: int) -> float:
+    def shoots(self, turn: int, room: int) -> float:
         late = turn - self.first
         if late < 0 or late % self.period or (late and self.once):
             return 0.0
-        return self.shot
+        return self.near_shot if room <= self.near else self.shot
 
 
 @lru_cache(maxsize=CACHED)
@@ -79,28 +82,40 @@ def edge_of_shooting(own: Style, enemy: Style, room: int) -> float:
 
 
 def _lead(own: Style, own_closes: bool, enemy: Style, enemy_closes: bool, room: int) -> float:
-    """The share of their life that the winner has left: negative if that is the enemy."""
+    """From -1 for a sure loss to 1 for a sure win.
+
+    The dice can let the loser live on, so the race is run for twice as long as they should last, and the damage is
+    compared.
+    """
     speed = (own.speed if own_closes else 0) + (enemy.speed if enemy_closes else 0)
-    dealt = taken = 0.0
-    turn = 1
+    dealt = taken = 0.0  # as shares of the other's life
+    turn, end = 1, _LONGEST
     while room > speed * turn:
-        dealt += 0 if own_closes else own.shoots(turn) / enemy.life
-        taken += 0 if enemy_closes else enemy.shoots(turn) / own.life
-        if dealt >= 1 or taken >= 1:
-            return min(1.0, dealt) - min(1.0, taken) - _HASTE * turn
-        if turn == _LONGEST:
-            return (dealt - taken - _HASTE * turn) / max(dealt, taken, 0.01)  # as if it went on like this
+        left = room - speed * (turn - 1)
+        if not own_closes:
+            dealt += own.shoots(turn, left) / enemy.life
+        if not enemy_closes:
+            taken += enemy.shoots(turn, left) / own.life
+        if max(dealt, taken) >= 1:
+            end = min(end, 2 * turn)
+        if turn >= end:
+            return _compared(dealt, taken, turn / max(dealt, _LITTLE))
         turn += 1
     own_start, own_rate = _at_arms_length(own, own_closes, turn)
     enemy_start, enemy_rate = _at_arms_length(enemy, enemy_closes, turn)
     dealt, dealing = dealt + own_start / enemy.life, own_rate / enemy.life
     taken, taking = taken + enemy_start / own.life, enemy_rate / own.life
-    rounds = min((1 - dealt) / max(dealing, 1e-4), (1 - taken) / max(taking, 1e-4))
-    return dealt - taken + (dealing - taking) * rounds - _HASTE * (turn + rounds)
+    to_win, to_lose = (1 - dealt) / max(dealing, _LITTLE), (1 - taken) / max(taking, _LITTLE)
+    rounds = min(end - turn, turn + 2 * max(0.0, min(to_win, to_lose)))
+    return _compared(dealt + dealing * rounds, taken + taking * rounds, turn + to_win)
+
+
+def _compared(dealt: float, taken: float, rounds_to_win: float) -> float:
+    return (dealt - taken) / max(dealt + taken, _LITTLE) - _HASTE * min(rounds_to_win, 3 * _LONGEST)
 
 
 def _at_arms_length(style: Style, closed: bool, turn: int) -> tuple[float, float]:
     """The damage in the round in which the two meet, and in each one after."""
-    if closed:
+    if closed and style.melee:
         return style.melee, style.melee
-    return max(style.shoots(turn), _CAUGHT * style.melee), max(style.melee, style.point_blank)
+    return max(style.shoots(turn, 0), _CAUGHT * style.melee), max(style.melee, style.point_blank)

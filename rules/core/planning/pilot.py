@@ -13,7 +13,7 @@ from rules.core.state import AnyFighter, B, Fighter, Intent, R, S, T
 HOLD_BACK = Intent("pass", choice="baffled")
 """Ends the turn of a fighter who can hurt nobody, and says so."""
 
-_MOST_CROWD = 4.0
+_MOST_CROWD = 3
 
 
 class Pilot(ABC, Generic[S, T, R, B]):
@@ -94,12 +94,12 @@ class Pilot(ABC, Generic[S, T, R, B]):
         return False
 
     def crowd(self) -> float:
-        """The attacks to expect in a round, to the nearest half, from the fighter's share and from those of late."""
+        """Roughly how many attacks to expect in a round, from the fighter's share and from those of late."""
         fight, fighter = self.fight, self.fighter
         lately = fight.encounter.round - 1
         allies, on_them, on_anyone = 1, 0, False
-        for other in fight.fighters.values():
-            if other.side == fighter.side and other is not fighter and not other.hidden and fight.counts(other):
+        for other in fight.all_standing():
+            if other.side == fighter.side and other is not fighter and not other.hidden:
                 allies += 1
         for enemy in self.enemies:
             if enemy.marks and enemy.marked_in >= lately:
@@ -107,8 +107,8 @@ class Pilot(ABC, Generic[S, T, R, B]):
                 if fighter.id in enemy.marks:
                     on_them += 1
         share = len(self.enemies) / allies
-        halves = round(share + on_them if on_anyone else 2 * share)
-        return min(_MOST_CROWD, (halves or 1) / 2)
+        expected = (share + on_them) / 2 if on_anyone else share
+        return min(_MOST_CROWD, int(expected + 0.5)) if expected > 0.75 else 0.5
 
 
 AnyPilot = Pilot[Any, Any, Any, Any]

@@ -11,6 +11,7 @@ from functools import lru_cache
 from typing import TYPE_CHECKING
 
 import msgspec
+from msgspec import Struct
 from msgspec.structs import replace
 
 from rules.core.effects import Effect
@@ -29,8 +30,18 @@ Posture = tuple[tuple[str, Hashable], ...]
 Look = tuple[bytes, Posture, tuple[str, ...], Effects, tuple[str, ...]]
 """A fighter's sheet, posture, conditions, their figures, and the weapons that are out of ammunition."""
 
-Scene = tuple["AnySystem", tuple[tuple[str, str], ...], tuple[str, ...], Effects]
-"""A fight's game, settings, conditions and their figures."""
+
+class Scene(Struct, frozen=True, eq=False):
+    """What holds for everyone in a fight. Like scenes are one object, which makes a quick key."""
+
+    system: AnySystem
+    setting_names: tuple[str, ...]
+    setting_values: tuple[str, ...]
+    conditions: tuple[str, ...] = ()
+    effects: Effects = ()
+
+
+_scene = lru_cache(maxsize=256)(Scene)
 
 
 def look_of(fighter: AnyFighter, posture: Posture) -> Look:
@@ -48,26 +59,26 @@ def posed(look: Look, **fields: Hashable) -> Look:
 
 def scene_of(fight: AnyFight) -> Scene:
     encounter = fight.encounter
-    settings = tuple(encounter.settings.items())
+    names, values = tuple(encounter.settings), tuple(encounter.settings.values())
     if not encounter.conditions:
-        return fight.system, settings, (), ()
-    return fight.system, settings, tuple(encounter.conditions), tuple(encounter.effects.items())
+        return _scene(fight.system, names, values)
+    return _scene(fight.system, names, values, tuple(encounter.conditions), tuple(encounter.effects.items()))
 
 
 def stage(scene: Scene, one: Look, other: Look) -> tuple[AnyFight, AnyFighter, AnyFighter]:
     """A fight of just these two, unhurt and within reach of each other."""
-    system, settings, conditions, effects = scene
+    system = scene.system
     first, second = _fighter(system, 1, one), _fighter(system, 2, other)
     encounter: AnyEncounter = Encounter(
         system=system.key,
         name="",
         gms=(),
-        settings=dict(settings),
+        settings=dict(zip(scene.setting_names, scene.setting_values, strict=True)),
         round=1,
         in_round=True,
         sides=(first.side, second.side),
-        conditions=dict.fromkeys(conditions),
-        effects=dict(effects),
+        conditions=dict.fromkeys(scene.conditions),
+        effects=dict(scene.effects),
         table=system.table_type(),
         fighters={first.id: first, second.id: second},
     )

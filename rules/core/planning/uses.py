@@ -12,16 +12,19 @@ from rules.core.planning.sparring import CACHED, Look, Scene
 from rules.core.state import BYSTANDER, AnyFighter, Intent
 
 _CLOSING = 0.4  # the worth of a round spent on closing in or aiming, as a share of an attack
-_FINISHING = 1.5  # how much more an attack is worth that should fell its target
+_FINISHING = 0.5  # what an attack gains in worth as it comes near to felling its target
 _MOST_ROUNDS = 8  # that a condition is expected to matter
-_MOST_WEIGHED = 4  # bearers on each side for whom a condition is worked out; the others count as the last of them
+_MOST_WEIGHED = 24  # targets on a side, for all of a fighter's abilities together; any more count as the average
+_MOST_ATTACKERS = 4  # counted against one who might be healed
 
 
 def best(pilot: AnyPilot, enemy: AnyFighter, attack: float) -> Intent | None:
     """The use of an ability, if one is worth more than the damage that an `attack` on the enemy would do now."""
     choice, most = None, 0.0
     for place, ability in enumerate(pilot.fighter.sheet.abilities):
-        if not _at_hand(pilot.fighter, ability) or _is_too_soon(pilot, ability, enemy, attack):
+        if not _at_hand(pilot.fighter, ability):
+            continue
+        if _is_too_soon(pilot, ability, enemy, attack):
             continue
         worths = _best_targets(pilot, place, enemy)
         if not worths:
@@ -63,9 +66,12 @@ def _is_too_soon(pilot: AnyPilot, ability: Ability, enemy: AnyFighter, attack: f
 
 def _otherwise(pilot: AnyPilot, enemy: AnyFighter, attack: float) -> float:
     life = max(1, pilot.life(enemy))
-    if attack >= life:
-        return _FINISHING * life
-    return attack or _CLOSING * min(life, pilot.harm(pilot.fighter, enemy))
+    usual = min(life, targets.by_weapon(pilot, enemy))
+    if not attack:
+        return _CLOSING * usual
+    # A weak attack, such as a charge or one with a weapon just drawn, also prepares the next.
+    worth = (min(life, attack) + usual) / 2
+    return worth * (1 + _FINISHING * worth / life)
 
 
 def _net_of_cost(pilot: AnyPilot, ability: Ability, enemy: AnyFighter, worth: float) -> float:
@@ -96,43 +102,49 @@ def _best_targets(pilot: AnyPilot, place: int, enemy: AnyFighter) -> dict[int, f
 def _allies(pilot: AnyPilot, ability: Ability, reach: int) -> list[AnyFighter]:
     """Those in range whom the ability could help, the worst hurt first. Healing is kept for those at half or less."""
     fight, fighter = pilot.fight, pilot.fighter
-    first_pool, found = fight.system.pools[0], []
+    first_pool, side, found = fight.system.pools[0], fighter.side, []
     for ally in fight.fighters.values():
-        if ally.side != fighter.side:
+        if ally.side != side:
             continue
         pool = ally.pools[first_pool]
-        needs_it = ability.condition or 2 * pool.current <= pool.max
-        if not needs_it or pilot.gap(ally) > reach or fight.gone(ally) or BYSTANDER in ally.conditions:
+        if 2 * pool.current > pool.max and not ability.condition:
+            continue
+        if pilot.gap(ally) > reach or fight.gone(ally) or BYSTANDER in ally.conditions:
             continue
         # Singling out a hidden ally would give them away, or the one who does it.
         if ally is fighter or not (ally.hidden or fighter.hidden):
             found.append(ally)
-    if ability.heal:
+    if ability.heal and found:
         found.sort(key=pilot.left)
     return found
 
 
 def _worths(pilot: AnyPilot, place: int, group: list[AnyFighter], opponent: AnyFighter) -> dict[int, float]:
     """The first of the group on whom the ability is worth something, as many as it takes."""
-    ability = pilot.fighter.sheet.abilities[place]
+    abilities_owned = pilot.fighter.sheet.abilities
+    most, weighed = abilities_owned[place].targets, max(1, _MOST_WEIGHED // len(abilities_owned))
     worths: dict[int, float] = {}
-    change, weighed = 0.0, 0
-    for target in group[: ability.targets + targets.MOST_WEIGHED]:
-        preview = _preview(pilot, place, target)
-        allied = target.side == pilot.fighter.side
-        good = -min(preview.damage, max(1, pilot.life(target)))  # for the target
-        if ability.heal:
-            good += preview.chance * _healing(pilot, ability, target, opponent)
-        if ability.condition and ability.condition.name not in target.conditions and pilot.fight.standing(target):
-            if weighed < _MOST_WEIGHED:
-                change, weighed = _change(pilot, ability.condition, target, opponent), weighed + 1
-            good += preview.chance * change
-        worth = good if allied else -good
+    for target in group[:weighed]:
+        worth = _worth(pilot, place, target, opponent)
         if worth >= targets.REAL_HARM:
             worths[target.id] = worth
-            if len(worths) == ability.targets:
-                break
+            if len(worths) == most:
+                return worths
+    if worths:
+        usual = sum(worths.values()) / weighed
+        for target in group[weighed : weighed + most - len(worths)]:
+            worths[target.id] = usual
     return worths
+
+
+def _worth(pilot: AnyPilot, place: int, target: AnyFighter, opponent: AnyFighter) -> float:
+    ability, preview = pilot.fighter.sheet.abilities[place], _preview(pilot, place, target)
+    good = -min(preview.damage, max(1, pilot.life(target)))  # for the target
+    if ability.heal:
+        good += preview.chance * _healing(pilot, ability, target, opponent)
+    if ability.condition and ability.condition.name not in target.conditions and pilot.fight.standing(target):
+        good += preview.chance * _change(pilot, ability.condition, target, opponent)
+    return good if target.side == pilot.fighter.side else -good
 
 
 def _healing(pilot: AnyPilot, ability: Ability, patient: AnyFighter, opponent: AnyFighter) -> float:
@@ -154,8 +166,8 @@ def _worth_of_life(pilot: AnyPilot, fighter: AnyFighter, enemy: AnyFighter) -> f
     """The damage that the fighter lives to deal for each point that they have left."""
     lately = pilot.fight.encounter.round - 1
     attackers = [each for each in pilot.enemies if fighter.id in each.marks and each.marked_in >= lately]
-    taken = sum(pilot.harm(each, fighter) for each in attackers[:_MOST_WEIGHED] or (enemy,))
-    dealt = max(pilot.harm(fighter, enemy), targets.REAL_HARM)
+    taken = sum(pilot.harm(each, fighter) for each in attackers[:_MOST_ATTACKERS] or (enemy,))
+    dealt = max(min(pilot.harm(fighter, enemy), pilot.usual_life()), targets.REAL_HARM)
     return min(4.0, dealt / max(taken, targets.REAL_HARM))
 
 

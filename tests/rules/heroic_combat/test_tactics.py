@@ -72,3 +72,15 @@ def test_it_takes_up_the_weapon_that_gets_through(against, weapon):
 def test_it_gets_up():
     table = piloted("Knight", "Bandit").do("/fighter condition name:Hero condition:prone")
     assert "stand" in deeds(table.do(FIRST, "/tactic fighter:Foe tactic:neutral"))
+
+
+def test_it_shoots_from_afar_and_draws_steel_up_close():
+    bow = {"name": "Bow", "skill": 12, "damage": "1d impaling", "range": 150, "acc": 2}
+    hero = swordsman(weapons=[*swordsman()["weapons"], bow], hp=99)
+    table = piloted(hero, swordsman(hp=999), distance=100).do(FIRST, "/tactic fighter:Foe tactic:neutral")
+    assert table.told(Attacked)[0].weapon == "Bow"
+    table.do(
+        f"/fighter set name:Foe field:position value:{table['Hero'].position}", "/fighter heal name:Foe amount:999"
+    )
+    table.do('/next dice:"6 6 1"', "/tactic fighter:Foe tactic:neutral")
+    assert table["Hero"].stance.held == "Sword"
