@@ -37,7 +37,7 @@ class Score(NamedTuple):
 
 
 def line_ups(system: AnySystem, size: int) -> list[list[str]]:
-    """Alone, each ready-made character. As four, the party of all of them, and four of each."""
+    """Alone, each ready-made character. As four, a party of the first four, and four of each."""
     names = [document["name"] for document in system.ready_made.characters]
     if size == 1:
         return [[name] for name in names]

@@ -74,13 +74,12 @@ def test_it_gets_up():
     assert "stand" in deeds(table.do(FIRST, "/tactic fighter:Foe tactic:neutral"))
 
 
-def test_it_shoots_from_afar_and_draws_steel_up_close():
-    bow = {"name": "Bow", "skill": 12, "damage": "1d impaling", "range": 150, "acc": 2}
-    hero = swordsman(weapons=[*swordsman()["weapons"], bow], hp=99)
-    table = piloted(hero, swordsman(hp=999), distance=100).do(FIRST, "/tactic fighter:Foe tactic:neutral")
-    assert table.told(Attacked)[0].weapon == "Bow"
-    table.do(
-        f"/fighter set name:Foe field:position value:{table['Hero'].position}", "/fighter heal name:Foe amount:999"
-    )
-    table.do('/next dice:"6 6 1"', "/tactic fighter:Foe tactic:neutral")
-    assert table["Hero"].stance.held == "Sword"
+def test_an_archer_shoots_from_beyond_a_charge():
+    table = piloted("Archer", "Bandit", distance=90).do(FIRST, "/tactic fighter:Foe tactic:neutral")
+    assert (table.told(Attacked)[0].weapon, table["Hero"].position) == ("Longbow", 0)
+
+
+def test_it_puts_a_poor_bow_away_for_a_sword():
+    bow = {"name": "Bow", "skill": 10, "damage": "1d-1 impaling", "range": 150}
+    table = piloted(swordsman(weapons=[bow, *swordsman()["weapons"]]), swordsman())
+    assert table.do(FIRST, "/tactic fighter:Foe tactic:neutral")["Hero"].stance.held == "Sword"
