@@ -6,9 +6,10 @@ import platform
 import sys
 
 from bench import neighbours, size, speed
+from bench.autopilot import figures
 from rules.registry import SYSTEMS
 
-EACH_SYSTEM = {"latency": speed.latency, "load": speed.load, "foresight": speed.foresight}
+EACH_SYSTEM = {"latency": speed.latency, "load": speed.load, "odds": speed.odds, "autopilot": figures.autopilot}
 ALL_TOGETHER = {"neighbours": neighbours.neighbours, "memory": size.memory, "startup": size.startup}
 SECTIONS = [*EACH_SYSTEM, *ALL_TOGETHER]
 LONGEST = 400  # seconds for one section; the machine is then too slow or busy to say anything
@@ -22,9 +23,9 @@ async def measure(sections: list[str], systems: list[str], scale: float) -> bool
         else:
             parts = {section: ALL_TOGETHER[section](scale)}
         async with asyncio.timeout(LONGEST):
-            for title, figures in parts.items():
+            for title, measured in parts.items():
                 print(f"\n{title}", flush=True)
-                async for figure in figures:
+                async for figure in measured:
                     print(figure, flush=True)
                     held &= figure.holds
     return held
@@ -35,7 +36,7 @@ def main() -> int:
         prog="python -m bench", description="Measures the real process on SQLite. Exits with 1 if a limit is missed."
     )
     parser.add_argument("sections", nargs="*", metavar="SECTION", help=f"of {', '.join(SECTIONS)} (default: all)")
-    parser.add_argument("--system", action="append", choices=SYSTEMS, help="for the first three (default: all)")
+    parser.add_argument("--system", action="append", choices=SYSTEMS, help="for the first four (default: all)")
     parser.add_argument("--scale", type=float, default=1, help="a share of the full counts, as in 0.1 for a trial")
     args = parser.parse_args()
     if unknown := set(args.sections).difference(SECTIONS):

@@ -72,7 +72,7 @@ async def load(system: AnySystem, scale: float) -> AsyncIterator[Figure]:
     yield Figure("calls: requests to Discord for each action", calls, 1.75)
 
 
-async def foresight(system: AnySystem, scale: float) -> AsyncIterator[Figure]:
+async def odds(system: AnySystem, scale: float) -> AsyncIterator[Figure]:
     script, samples, runs = Script(system, 8), max(10, round(100 * scale)), max(10, round(1000 * scale))
     lines = _ahead(script, 2 * samples)
     async with running() as bot:

@@ -17,7 +17,8 @@ _ALIKE = str.maketrans(
 )
 _JOINERS = "\u200c\u200d"  # part of emoji and of some scripts
 # Letters and symbols by Unicode's account, which draw nothing: Hangul's fillers, empty braille and the null notehead.
-_BLANKS = str.maketrans(dict.fromkeys("\u115f\u1160\u3164\uffa0\u2800\U0001d159", " "))
+BLANKS = "\u115f\u1160\u3164\uffa0\u2800\U0001d159"
+_AS_SPACES = str.maketrans(dict.fromkeys(BLANKS, " "))
 
 
 @lru_cache(maxsize=4096)
@@ -38,7 +39,7 @@ def tidy(text: str) -> str:
         return " ".join(text.split())
     kept = (
         c
-        for c in text.translate(_BLANKS)
+        for c in text.translate(_AS_SPACES)
         if c.isspace() or c in _JOINERS or unicodedata.category(c) not in ("Cc", "Cf", "Cs")
     )
     return " ".join(unicodedata.normalize("NFC", "".join(kept)).split())

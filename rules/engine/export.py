@@ -10,7 +10,7 @@ from msgspec.structs import asdict
 from rules.core import limits
 from rules.core.events import Did, Entry
 from rules.core.fight import Fight
-from rules.core.names import nearest
+from rules.core.names import BLANKS, nearest
 from rules.core.refusal import Refusal, quoted
 from rules.core.state import AnyEncounter, AnyFighter, Applicant, Encounter, Fighter
 from rules.core.system import AnySystem
@@ -64,7 +64,8 @@ def _fighter_out(fighter: dict[str, Any]) -> dict[str, Any]:
 
 def read(data: bytes, gm: int) -> tuple[AnyEncounter, list[Entry]]:
     require_size(len(data), limits.EXPORT_BYTES, "An export")
-    text = decoded(data)
+    # Names could once hold characters that draw nothing. Such a file still opens, with a box for each.
+    text = re.sub(f"[{BLANKS}]", "□", decoded(data))
     if text.count("[") > _MOST_LISTS:
         raise Refusal(f"The export holds more than {_MOST_LISTS:,} lists, which no fight has.")
     document = parse_json(text)

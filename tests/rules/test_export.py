@@ -212,3 +212,10 @@ def test_no_text_in_an_imported_log_is_shown_as_markup(system):
                 if "[x](" in shown or "<@1>" in shown:
                     live.add(key)
     assert len(kinds) > 8 and not live
+
+
+def test_an_old_export_whose_names_draw_nothing_opens_with_boxes():
+    table = Table("first-legends").add("Bandit", name="Qq", side="Qq men").add("Bear", name="Zz")
+    file, _ = export.write(table.encounter, [table.events])
+    opened, _ = export.read(file.decode().replace("Qq", "Bo\u3164b").replace("Zz", "\u2800").encode(), GM.id)
+    assert [(each.name, each.side) for each in opened.fighters.values()] == [("Bo□b", "Bo□b men"), ("□", "enemies")]
