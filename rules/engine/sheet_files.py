@@ -58,7 +58,8 @@ def _read(content: str | Document, filename: str) -> Character:
             return from_document(system, *foreign)
     raise Refusal(
         "That is not a sheet that Passado knows. A TOML or JSON sheet has the keys name and system, "
-        f"which is {listed(SYSTEMS, 'or')}. /character export gives an example."
+        f"which is {listed(SYSTEMS, 'or')}. /character export gives an example. "
+        "A stat block needs each figure beside its heading, as in ST 12 DX 11."
     )
 
 

@@ -8,7 +8,7 @@ from rules.heroic_combat import gcs, stat_block
 
 _GCA = (
     "That is a file of GURPS Character Assistant (GCA), which Passado can't read. In GCA, export the character as "
-    "a text stat block (File, Export), then attach that file, or paste its text into /character create."
+    "a stat block in plain text, then attach that file, or paste its text into /character create."
 )
 _NO_CHARACTER = "That is one of GCS's templates or libraries. Apply it to a character in GCS, and attach the .gcs file."
 

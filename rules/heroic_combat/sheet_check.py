@@ -60,12 +60,13 @@ def _with_traits(sheet: Sheet, notes: list[str]) -> Sheet:
             raise SheetFault(f"{name} has at most {traits.MOST_LEVELS} levels, not {level}.", name, ("traits",))
     applied = sheet.played_traits.names + applied
     missed += filter(traits.is_missed, sheet.traits)
-    sentences = [f"Traits applied: {listed(applied) or 'none'}."]
+    sentences = [f"Traits applied: {listed(applied)}."] if applied else []
     if missed:
-        sentences.append(f"Left out, though they bear on a fight: {listed(missed)}.")
+        sentences.append(f"Traits left out, though they bear on a fight: {listed(missed)}.")
     if any(not traits.is_played(name) and name not in missed for name in sheet.traits):
-        sentences.append("The others have no effect in this game.")
-    notes.append(" ".join(sentences))
+        sentences.append(f"The {'others' if sentences else 'traits'} have no effect in this game.")
+    if sentences:
+        notes.append(" ".join(sentences))
     return sheet
 
 

@@ -11,7 +11,8 @@ from rules.heroic_combat.sheet import Sheet
 from rules.heroic_combat.tables import DAMAGE_TYPES, MOST_SCORE
 
 _RESISTANCE = re.compile(
-    r"(?:damage resistance(?: dr)?|tough skin|(?:[a-z ]{1,30}[(:] ?)?dr):? ?(\([^()]{0,80}\))? ?\+?(\d{1,4})(?!\d)(.*)"
+    r"(?:natural |innate )?(?:damage resistance(?: dr)?|tough skin|(?:[a-z ]{1,30}[(:] ?)?dr):? ?"
+    r"(\([^()\d][^()]{0,80}\))? ?[(+]?(\d{1,4})(?!\d)(.*)"
 )
 _ONLY = re.compile(r"\b(?:limited|only|vs|versus|against)\b")
 _EXCEPT = re.compile(r"\b(?:not|except|but)\b[^;,)]*")
@@ -33,7 +34,7 @@ class Resistance(Struct, frozen=True):
 
 
 def resistance(trait: str) -> Resistance | None:
-    found = _RESISTANCE.fullmatch(fold(trait))
+    found = _RESISTANCE.fullmatch(re.sub(r"^\+?(\d{1,4}) dr\b", r"dr \1", fold(trait)))
     if not found:
         return None
     remarks = f"{found[1] or ''} {found[3]}"

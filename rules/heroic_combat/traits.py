@@ -26,6 +26,7 @@ _NOT_PLAYED = re.compile(
     r"regenerat|vulnerab|weakness|unkillable|supernatural durability|fragile|brittle|combustible|unnatural"
     r"|damage reduction|no vitals|insubstantial|invisib|altered time rate|berserk|easy to kill|flight|affliction"
     r"|binding|constriction|leech|terror|spines|aura\b|fearlessness|cowardice|weapon master|trained by a master"
+    r"|dr\b|damage resistance"  # any that could be read has become the sheet's DR
     r"|immun\w+ (?:to|against) (?:heat|fire|burn|acid|corros|poison|tox|metabolic|normal|weapons)"
 )
 

@@ -1,15 +1,28 @@
-"""An ability on one line, as in "bless: cost=2 fp, condition=blessed (attack=2, rounds=3), spell"."""
+"""An ability on one line, as in "bless: cost=2 fp, condition=blessed (attack=2, rounds=3), spell", and ammunition."""
 
 import re
 
-from rules.core.effects import Ability
+from rules.core.effects import Ability, Bestowed
 from rules.core.refusal import Refusal, quoted
 from rules.core.system import Document
 from rules.sheets import pairs
-from rules.sheets.shape import shaped
+from rules.sheets.shape import key_of, known_word, shaped
 
 EXAMPLE = "potion: heal=1d6+1, uses=2"
-_FLAGS = ("spell", "renews", "ignores armour")
+AMMUNITION = "ammunition: bow=12"
+_FLAGS = ("spell", "renews", "ignores armour", "helpless")
+_OWN = [key_of(field) for field in Ability.__struct_fields__]
+_OF_CONDITION = [field for field in Bestowed.__struct_fields__ if field != "name"]
+_KEY = rf"(?:{'|'.join(_OWN + _OF_CONDITION)})"
+# What people type on a phone, each with what it stands for.
+_SHORTHAND = (
+    (r"\.$", ""),
+    (r"\b(heal|cost|drain)s(?=[ :=]{1,3}\d)", r"\1"),
+    (r"(?<=\d) ?([+-]) ?(?=\d)", r"\1"),  # 1d6 + 1
+    (rf"(?<=\d) (?={_KEY}[ :=]{{1,3}}[+-]?\d)", ", "),  # heal 2d6 uses 3
+    (rf"(^|[,;]) ?([+-]?\d[\dd+-]{{0,30}}) ({_KEY})(?= ?(?:[,;]|$))", r"\1\3=\2"),  # 2 uses
+)
+_STOCK = re.compile(r"(.{1,200}?) ?(?:[:=]| [x×]| ) ?(\d{1,9})\.?")
 _CONDITION = re.compile(r"(?i)(?:^|[,;]) ?condition ?[:= ] ?([^,;()]{1,200})\(([^()]{0,400})\)")
 _COST = re.compile(r"(\d{1,9}) ?(\D+)|(\D+?) ?[:=]? ?(\d{1,9})")
 
@@ -35,16 +48,42 @@ def written(ability: Document) -> str | None:
 def read(line: str) -> Document:
     name, _, figures = " ".join(line.split()).partition(":")
     where = quoted(name)
+    if figures.strip().isdecimal():
+        raise Refusal(f"{where}: say what the number is, as in {EXAMPLE}, or {AMMUNITION}.")
     bracketed = _CONDITION.search(figures)
-    ability = pairs.read(_CONDITION.sub(",", figures, count=1), where, _FLAGS)
+    ability = _figures(_CONDITION.sub(",", figures, count=1), where)
     if "condition" in ability:
         ability["condition"] = {"name": ability["condition"]}
     if bracketed:
-        pairs.put(ability, "condition", pairs.read(bracketed[2], where, ("helpless",)) | {"name": bracketed[1]})
+        pairs.put(ability, "condition", _figures(bracketed[2], where) | {"name": bracketed[1]})
+    for key in [key for key in ability if key not in _OWN]:
+        if "condition" not in ability:
+            raise Refusal(f"{where}: {key} is part of a condition, as in condition=blessed (attack=2, rounds=3).")
+        pairs.put(ability["condition"], key, ability.pop(key))
     if "cost" in ability:
         ability["cost"] = _cost(ability["cost"], where)
     pairs.put(ability, "name", name)
     return ability
+
+
+def read_ammunition(text: str) -> Document:
+    stock: Document = {}
+    for part in filter(str.strip, re.split(r"[,;]", text)):
+        found = _STOCK.fullmatch(" ".join(part.split()))
+        if not found:
+            raise Refusal(f"{quoted(part.strip())} needs a weapon's name and then a count, as in {AMMUNITION}.")
+        pairs.put(stock, key_of(found[1]), found[2])
+    return stock
+
+
+def _figures(text: str, where: str) -> Document:
+    text = text.strip()
+    for pattern, meaning in _SHORTHAND:
+        text = re.sub(pattern, meaning, text, flags=re.IGNORECASE)
+    figures: Document = {}
+    for key, value in pairs.read(text, where, _FLAGS, example="uses=2").items():
+        pairs.put(figures, known_word(key, _OWN + _OF_CONDITION, f"key for {where}"), value)
+    return figures
 
 
 def _cost(text: str, where: str) -> Document:

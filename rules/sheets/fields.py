@@ -5,7 +5,7 @@ from msgspec import inspect
 from rules.core.names import fold, match
 from rules.core.state import Sheet
 from rules.core.system import AnySystem
-from rules.sheets import ability_lines, pairs
+from rules.sheets import ability_lines
 from rules.sheets.character import from_document, to_document
 from rules.sheets.shape import key_of, type_info
 
@@ -75,5 +75,5 @@ def _typed(key: str, value: str) -> object:
     if key == "abilities":
         return [] if is_none else [ability_lines.read(line) for line in value.split(";") if line.strip()]
     if key == "ammunition":
-        return {} if is_none else pairs.read(value, "ammunition")
+        return {} if is_none else ability_lines.read_ammunition(value)
     return value

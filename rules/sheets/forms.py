@@ -17,7 +17,8 @@ from rules.sheets.text import parse_toml
 
 _MORE = "more"
 _MOST_BOXES = 5  # Discord's limit
-_MORE_HINT = f"{ability_lines.EXAMPLE}\nammunition: bow=12"
+_MORE_HINT = f"{ability_lines.EXAMPLE}\n{ability_lines.AMMUNITION}"
+_AMMUNITION = ("ammunition", "ammo")
 # In the last box, a line with a colon before any = is not TOML.
 _OWN_LINE = re.compile(r"""\s*([^\s=:#\[\]{}"'“”‘’][^=:]*):(.*)""")
 
@@ -94,7 +95,7 @@ def _more(system: AnySystem, document: Document) -> str:
 
 def _is_ability(system: AnySystem, line: str) -> bool:
     found = _OWN_LINE.fullmatch(line)
-    return found is not None and key_of(found[1]) not in map(key_of, sheet_keys(system))
+    return found is not None and key_of(found[1]) not in (*map(key_of, sheet_keys(system)), *_AMMUNITION)
 
 
 def _read_more(system: AnySystem, text: str) -> Document:
@@ -105,12 +106,18 @@ def _read_more(system: AnySystem, text: str) -> Document:
         toml.append("" if found else line)  # so that the others keep their numbers
         if _is_ability(system, line):
             abilities.append(ability_lines.read(line))
-        elif found and key_of(found[1]) == "ammunition":
-            for weapon, count in pairs.read(found[2], "Ammunition").items():
+        elif found and key_of(found[1]) in _AMMUNITION:
+            for weapon, count in ability_lines.read_ammunition(found[2]).items():
                 pairs.put(document.setdefault("ammunition", {}), weapon, count)
         elif found:
             raise Refusal(f"{quoted(found[1])} is a key of the sheet. Put it in its own box, or write key = value.")
-    for key, value in parse_toml("\n".join(toml)).items():
+    try:
+        keys = parse_toml("\n".join(toml))
+    except Refusal as refusal:
+        raise Refusal(
+            f"{refusal}\nAn ability or ammunition has a colon, and a line of its own:\n{_MORE_HINT}"
+        ) from None
+    for key, value in keys.items():
         if key_of(key) == "abilities" and isinstance(value, list):
             abilities += value
         else:

@@ -19,7 +19,7 @@ def written(entries: Mapping[str, Any], joint: str) -> list[str]:
     return pairs
 
 
-def read(text: str, where: str, flags: tuple[str, ...] = ()) -> dict[str, Any]:
+def read(text: str, where: str, flags: tuple[str, ...] = (), example: str = "dodge: 12") -> dict[str, Any]:
     """Reads pairs that are separated by lines, commas or semicolons. One of the `flags` alone means true."""
     entries: dict[str, Any] = {}
     for line in text.splitlines():
@@ -32,7 +32,7 @@ def read(text: str, where: str, flags: tuple[str, ...] = ()) -> dict[str, Any]:
                 key, value = filter(None, pair.groups())
                 put(entries, key_of(key), value.strip('"“”'))
             elif part:
-                raise Refusal(f"{where}: {quoted(part)} needs a name and a value, as in dodge: 12.")
+                raise Refusal(f"{where}: {quoted(part)} needs a name and a value, as in {example}.")
     return entries
 
 

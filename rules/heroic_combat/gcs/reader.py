@@ -88,7 +88,8 @@ def _size(file: Document) -> float:
 def _movement(file: Document, shield_bonus: int, report: Report) -> Document:
     calc = rows.calc(file)
     carried = sum(rows.pounds(rows.calc(item).get("extended_weight")) for item in rows.rows(file.get("equipment")))
-    load = sum(round(carried, 4) > round(rows.pounds(calc.get("basic_lift")) * times, 4) for times in _LIFTS)
+    lift = _basic_lift(file)
+    load = sum(round(carried, 4) > round(lift * times, 4) for times in _LIFTS)
     move, dodge = _under_load(calc.get("move"), load), _under_load(calc.get("dodge"), load)
     # Halving rounds, so it can't be run backwards: work the full figures out again where the file allows.
     pools = [(_value(file, key, "current"), _value(file, key)) for key in ("hp", "fp")]
@@ -111,6 +112,20 @@ def _movement(file: Document, shield_bonus: int, report: Report) -> Document:
     if dodge is not None:
         movement["dodge"] = rows.bounded("Dodge", dodge - shield_bonus, 0, MOST_SKILL, report)
     return movement
+
+
+def _basic_lift(file: Document) -> float:
+    """GCS works it out from half ST for a fighter who is tired, and so for one who has no FP at all."""
+    calc = rows.calc(file)
+    lift = rows.pounds(calc.get("basic_lift"))
+    left, most = _value(file, "fp", "current"), _value(file, "fp")
+    if left is None or most is None or left * 3 >= most + 3:
+        return lift
+    st = (_value(file, "st") or 0) + (rows.figure(calc.get("lifting_st_bonus")) or 0)
+    rested = st * st / 5
+    if lift * 2 > rested:
+        return lift  # this file's settings halve nothing
+    return round(rested) if rested >= 10 else rested
 
 
 def _under_load(figures: object, load: int) -> float | None:
@@ -157,6 +172,13 @@ def _described(trait: Document) -> str:
     return f"{name} ({', '.join(filter(None, kinds))})" if any(kinds) else name
 
 
+def _is_named(described: str, trait: Document) -> bool:
+    """Damage Resistance with features is already in the torso's DR."""
+    if trait_armour.resistance(described) or fold(described).startswith(("dr ", "damage resistance")):
+        return not rows.features(trait)
+    return traits.is_missed(described)
+
+
 def _traits(file: Document) -> list[str]:
     """Returns the traits that bear on a fight. A template and its character may each buy levels of one."""
     names: list[str] = []
@@ -170,7 +192,7 @@ def _traits(file: Document) -> list[str]:
                     levels[name] = min(traits.MOST_LEVELS, levels.get(name, 0) + level)
         elif effect.names:
             names += effect.names
-        elif traits.is_missed(described) or (trait_armour.resistance(described) and not rows.features(trait)):
+        elif _is_named(described, trait):
             names.append(shortened(described, MOST_TRAIT))
     names = [*(f"{name} {level}" for name, level in levels.items()), *names]
     return list(dict.fromkeys(names))[:MOST_ITEMS]

@@ -74,8 +74,11 @@ def _worn(passages: list[Passage]) -> list[Figure]:
             continue
         for item in split(passage.raw, passage.flat, rf"[;,\n]|{STOP.pattern}"):
             found = _WORN.search(item)
-            is_bracketed = found and blanked(item)[found.start()] == "~"
-            if found and (is_bracketed or passage.kind is Kind.GEAR) and not re.search(r"(?i)shield|buckler", item):
+            if not found:
+                continue
+            is_bracketed = blanked(item)[found.start()] == "~"
+            piece = re.split(r"\band\b", item[: found.start()])[-1] + re.split(r"\band\b", item[found.start() :])[0]
+            if (is_bracketed or passage.kind is Kind.GEAR) and not re.search(r"(?i)shield|buckler", piece):
                 amount = _AMOUNT.match(item, found.end())
                 tail = amount[0] if amount else ""
                 words = re.sub(r"[^A-Za-z]+", " ", item[:100])
@@ -130,7 +133,7 @@ def _note_choice(chosen: _Entry, on_torso: list[_Entry], entries: list[_Entry], 
     elif others and not TORSO.search(chosen.words):
         amounts = ", ".join(str(entry.amount) for entry in on_torso[:6])
         report.assumed.append(f"DR {chosen.amount} on the torso, the first of {amounts}")
-    elif len(entries) > 1:
+    elif any(entry.amount != chosen.amount for entry in entries):
         report.left_out["every blow is to the torso"].append("other DR")
 
 

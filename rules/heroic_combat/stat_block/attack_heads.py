@@ -13,7 +13,9 @@ _BASIS = r"(?:(?:damage|dmg|for|swing|thrust|sw|thr)\b\.?:? ){0,2}"
 _DICE = rf"{_BASIS}(?:\d{{1,3}} ?d(?![a-wyz])|(?:sw|thr)\w{{0,3}} ?[+-] ?\d|(?:sw|thr) {TYPE})"
 # A skill in brackets needs a colon or a damage after it, and one without brackets a damage.
 _AFTER_LEVEL = re.compile(rf"(?i) ?(?::|[,;=|-]?\s?(?={_DICE}))\s?")
-_BARE_LEVEL = re.compile(rf"(?i)(?<=[^\W\d]|\))(?:[:,]| [|-])?[ -](?:skill:? )?(\d\d?)(?:[:;,]| [|-])?\s(?=\(?{_DICE})")
+_BARE_LEVEL = re.compile(
+    rf"(?i)(?<=[^\W\d]|\))(?:[:,]| [|-])?[ -](?:skill:? |@ ?)?(\d\d?)(?:[:;,]| [|-])?\s(?=\(?{_DICE})"
+)
 _OWNS_THE_NUMBER = re.compile(rf"(?i)\b(?:{HEADING}|reach|range|acc|rof|rcl|bulk|shots|max|\d?d|c)$")
 _WITHOUT_SKILL = re.compile(rf"([A-Z][^:;,()\n]{{0,40}}?)(?: ?[:,|-] ?| )(?=\(?(?i:{_DICE}))")
 _NO_WEAPON = re.compile(r"(?i)(?:basic )?(?:damage|dmg|swing|thrust|sw|thr|thrown|follow.?up)")
@@ -47,7 +49,7 @@ def named(text: Text, attack: Passage, earliest: int, current: Passage) -> Passa
     """Returns the attack with the name that stands before its skill, or None if it is no attack of the fighter's."""
     window = max(earliest, attack.start - _LONGEST_NAME)
     start = window
-    for found in _BEFORE_NAME.finditer(text.flat[window : attack.start]):
+    for found in _BEFORE_NAME.finditer(text.flat[window : attack.start].rstrip(" !?")):
         start = window + found.end()
     opens_line = text.flat[start - 1 : start] in ("\n", "")
     if current.kind is Kind.NOTES and (text.runs_on(start) or not opens_line):

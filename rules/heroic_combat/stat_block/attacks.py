@@ -19,6 +19,7 @@ _USAGE_IN_NAME = re.compile(r"(?i)\b(?:swing|swung|thrust|thrown)\b")
 _CALIBRE = re.compile(r"(?i)\d ?mm\b|(?<!\w)\.\d\d|\b\d\d ?(?:ga|g|gauge)\b")
 _BEAST = re.compile(r"(?i)\b(?:damage|dmg):? (\d{1,2}d[^\n;]{0,30})")
 _RANGED = ("range", "max", "times", "cone", "half", "acc", "shots", "fired")
+_FROM_ST = ("swing", "sw", "thrust", "thr")  # before a missile's dice, these only say where they come from
 _INNATE = ("burning", "corrosion", "toxic", "fatigue")
 _ANY_RANGE = "100"
 _BEAST_IQ = 5
@@ -101,7 +102,11 @@ class Attacks:
         missile = self._missile(f"{name} {usage}".strip(), mode, natural)
         if not missile:
             return [melee]
+        if passage.skill is None:
+            missile["skill"] = vocabulary.throwing_skill(name, self.sheet["skills"]) or skill
         if "reach" not in mode.stats:
+            if not exact and usage in _FROM_ST:
+                missile["usage"] = ""
             return [line | missile]
         thrown = {"name": _USAGE_IN_NAME.sub("", name).strip(" ,") or name, "usage": "thrown"}
         return [melee, line | missile | thrown]

@@ -25,14 +25,14 @@ class Figure(Struct, frozen=True):
 
 def own_figures(text: Text, passages: list[Passage], report: Report) -> list[Figure]:
     """Returns the figures of the block itself. Those in a note, a sentence or an attack only ever fill a gap."""
-    own: list[Figure] = []
+    groups: list[list[Figure]] = []
     asides: list[list[Figure]] = []
     told: list[list[Figure]] = []
-    after_note = False
+    has_fighter = after_note = False
     for passage in passages:
         stated, in_prose = _groups(text, passage)
         if passage.kind is Kind.FIGURES and not after_note:
-            own += [figure for group in stated for figure in group]
+            groups += stated
         elif passage.kind is Kind.FIGURES:
             asides.append([figure for group in stated for figure in group])
         elif passage.kind is Kind.OTHER:
@@ -42,11 +42,29 @@ def own_figures(text: Text, passages: list[Passage], report: Report) -> list[Fig
             asides += [_beside_attack(group) for group in stated if not group[0].lead]
         if passage.kind in (Kind.FIGURES, Kind.OTHER, Kind.NOTES):
             told += [*in_prose, *stated]
-        after_note = after_note or (passage.kind is Kind.NOTES and _is_fighter(own))
+        has_fighter = has_fighter or (passage.kind is Kind.FIGURES and any(map(_is_fighter, stated)))
+        after_note = after_note or (passage.kind is Kind.NOTES and has_fighter)
+    own, variants = _without_variants(groups)
     if not _is_fighter(own):
         own += next((group for group in (*asides, *told) if len(group) > 2 and _is_fighter(group)), [])
-    _fill_gaps(own, asides, passages, text, report)
+    _fill_gaps(own, variants + asides, passages, text, report)
     return own
+
+
+def _without_variants(groups: list[list[Figure]]) -> tuple[list[Figure], list[list[Figure]]]:
+    """Sets a short run such as "Leaders ST 14, HP 16" apart from a longer one that has no label."""
+    plain = {figure.key: figure.value for group in groups if not group[0].lead for figure in group}
+    own, variants = [], []
+    for group in groups:
+        if group[0].lead and len(group) < len(plain) and _clashes(group, plain):
+            variants.append(group)
+        else:
+            own += group
+    return own, variants
+
+
+def _clashes(group: list[Figure], known: dict[str, str]) -> list[Figure]:
+    return [figure for figure in group if figure.key in _MAIN and known.get(figure.key, figure.value) != figure.value]
 
 
 def _beside_attack(group: list[Figure]) -> list[Figure]:
@@ -66,7 +84,7 @@ def _fill_gaps(
     known = {figure.key: figure.value for figure in own}
     last_attack = max((passage.start for passage in passages if passage.skill is not None), default=0)
     for group in asides:
-        clashes = [each for each in group if each.key in _MAIN and known.get(each.key, each.value) != each.value]
+        clashes = _clashes(group, known)
         if len(clashes) > 1 and len(group) > 4 and last_attack > clashes[0].start:
             own += clashes  # a second fighter, whose attacks can't be told from the first one's
         elif clashes:
@@ -86,7 +104,7 @@ def _groups(text: Text, passage: Passage) -> tuple[list[list[Figure]], list[list
     for index, found in enumerate(matches):
         gap = flat[max(done, found.start() - _LOOK) : found.start()]
         lead = re.split(rf"\n|{STOP.pattern}", gap, flags=re.IGNORECASE)[-1]
-        is_wrapped = gap.rstrip().endswith(",") and not STOP.search(gap)
+        is_wrapped = not lead and gap.rstrip().endswith(",") and not STOP.search(gap)
         end = matches[index + 1].start() if index + 1 < len(matches) else len(flat)
         if group is None or (lead != gap and not is_wrapped) or ends_in_prose(lead.replace(" and ", ", ")):
             group = []
@@ -116,7 +134,7 @@ def _is_told(flat: str, found: re.Match[str], lead: str) -> bool:
 
 def _figures(passage: Passage, found: re.Match[str], lead: str, end: int) -> list[Figure]:
     """Returns one figure for each heading, as in Speed/Dodge: 7/6."""
-    keys = [key_for(heading) for heading in found["headings"].split("/")]
+    keys = [key_for(heading) for heading in re.split("[/&]", found["headings"])]
     value = (found["value"] or found["load"]).lower().replace("n/a", "na").replace(" of ", "/").replace(" ", "")
     line_end = passage.flat.find("\n", found.end(), min(end, found.end() + _LOOK))
     while line_end > 0 and passage.flat[line_end - 1] == ",":

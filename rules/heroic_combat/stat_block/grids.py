@@ -9,6 +9,7 @@ Lines = list[tuple[int, str]]  # each with its number in the user's text
 _HEADING = re.compile(rf"(?<![a-z])({HEADING}(?:/{HEADING})?):?", re.IGNORECASE)
 _VALUE = re.compile(rf"{VALUE}[uf]?(?: ?(?:\([^()]{{0,60}}\)|\[[^\[\]]{{0,9}}\]))?", re.IGNORECASE)
 _BACKWARDS = re.compile(rf"([+-]?\d[\d.]{{0,6}}) ({HEADING})", re.IGNORECASE)
+_LOAD_ROW = re.compile(r"(?i)(?:none|no encumbrance|light|med(?:ium)?|(?:extra|x)?[ .-]?heavy|x-?hvy|hvy) ?\([0-4]\)")
 _BETWEEN_CELLS = " |,;.\t"
 _COLUMNS = {
     "skill": "skill",
@@ -22,6 +23,12 @@ _COLUMNS = {
     "usage": "usage",
     "mode": "usage",
 }
+
+
+def without_load_table(lines: Lines) -> Lines:
+    """Drops a character sheet's table of Move and Dodge under each load, which doesn't say what is carried."""
+    others = [(number, line) for number, line in lines if not _LOAD_ROW.match(line)]
+    return others if len(lines) - len(others) > 1 else lines
 
 
 def with_weapon_rows(lines: Lines) -> Lines:
@@ -73,6 +80,8 @@ def with_figures_paired(lines: Lines) -> Lines:
                 paired.append((number, " ".join(waiting)))
             waiting = []
         elif waiting:
+            if not paired and len(waiting) == 1:
+                paired.append((number, waiting[0]))  # a fighter who is called Will
             waiting = []  # they had empty cells
         elif _is_backwards(line, paired[-1][1] if paired else ""):
             line = _BACKWARDS.sub(r"\2 \1", line)

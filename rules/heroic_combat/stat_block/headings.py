@@ -38,7 +38,7 @@ _PLACE = r"(?:torso|body|head|skull|ground|land|air|water)[: ]{1,2}|(?-i:[GAW])(
 _LOAD = r"light|medium|heavy|(?:extra|x)[ -]?heavy|auto"
 # It is tried on text whose brackets are blanked with ~.
 FIGURE = re.compile(
-    rf"(?<![\w'’/-])(?P<headings>{HEADING}(?: ?/ ?{HEADING}){{0,7}})(?: ?\(~{{1,30}}\))?{_JOINT}"
+    rf"(?<![\w'’/-])(?P<headings>{HEADING}(?: ?[/&] ?{HEADING}){{0,7}})(?: ?\(~{{1,30}}\))?{_JOINT}"
     rf"(?:(?:{_PLACE})?(?P<value>{VALUE})|(?:(?<=ance:\s)|(?<=ance\s)|(?<=enc:\s)|(?<=enc\s)|(?<=level:\s))"
     rf"(?P<load>{_LOAD})\b)",
     re.IGNORECASE,

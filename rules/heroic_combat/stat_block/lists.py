@@ -18,7 +18,7 @@ _ATTRIBUTE = r"(?i:ST|DX|IQ|HT|Will|Per)"
 # A skill's tech level, difficulty, cost and relative level, as in Guns/TL8 (E) DX+2 [4]-14.
 _WORKING = re.compile(
     rf"/(?i:TL) ?\d{{0,2}}\^?|\((?:{_ATTRIBUTE}/|[MP]/)?(?i:E|A|H|VH)\)|\[[^\[\]]{{0,20}}\]"
-    rf"|\({_ATTRIBUTE}(?:[+-]\d{{1,2}})?\)"
+    rf"|\({_ATTRIBUTE}(?:[+-]\d{{1,2}})?\)|(?<=\s){_ATTRIBUTE}/(?:E|A|H|VH)(?= -)"
     rf"|(?<=\s){_ATTRIBUTE}(?:/(?:E|A|H|VH))?(?:[+-]\d(?!\d)|\+\d\d|(?=\s?[\[\d]))"
 )
 _SKILL = re.compile(r"(?P<name>[^\d;,:.=|\n]{1,90}?)[\s:=.|@-]{0,4}(?<!\+)(?P<level>\d{1,9})(?![\d+%]|d\b)")

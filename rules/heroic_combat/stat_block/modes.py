@@ -28,6 +28,9 @@ _LATE_TYPE = re.compile(
 _EARLY_TYPE = re.compile(rf"(?i)(?<![a-z])({TYPE})(?: damage)?[:,]? $")
 _OTHER_TYPE = re.compile(rf"(?i)(?: or |/)({TYPE})(?! ?\d)")
 _USAGE_AFTER = re.compile(r"(?i) ?\(?(?:when |if )?(swing|swung|thrust|thrown|sw|thr)\b(?! ?\d|:)")
+# A sentence with one of these tells how far the attack itself carries.
+_CARRIES = re.compile(r"(?i)\b(?:ranged|thrown?|hurl(?:ed)?|shoots?|shot|fire[ds]|spits?|used)\b|\bha(?:s|ve) an? $")
+_DISTANCES = ("range", "max", "half", "pair", "times")
 _MOST_NUMBERS = 1000  # far more than any list of weapons holds
 _LOOK = 160  # characters
 
@@ -73,12 +76,24 @@ def modes(words: str, is_list: bool) -> tuple[list[Mode], list[str]]:
         done = max(harm.end(), found[-1].end)
     if found and not riders:
         riders = [effect[0].strip() for effect in _EFFECT.finditer(flat[found[0].end :].partition(". ")[0])]
-    has_remark = re.search(r"[a-z]{4}", _FILLER.sub("", bare[done:]).replace("with", ""))
-    if found and has_remark and not riders and not is_list:
-        riders = [" ".join(STAT.sub("", raw[done:]).split()).strip(" .,;")]
+    if found and not riders and not is_list:
+        riders = _remark(raw[done:], bare[done:])
     _share_stats(found, raw, flat)
     _tell_apart(found)
     return found, riders
+
+
+def _remark(raw: str, bare: str) -> list[str]:
+    """Returns what follows the last damage, from the first clause that is not just figures."""
+    word = re.search(r"\b(?!with\b)[A-Za-z][a-z]{3}", _without_filler(bare))
+    if not word:
+        return []
+    start = max(bare.rfind(mark, 0, word.start()) for mark in ".,;") + 1
+    return [" ".join(raw[start:].split()).strip(" .,;-")]
+
+
+def _without_filler(words: str) -> str:
+    return _FILLER.sub(lambda filler: " " * len(filler[0]), words)
 
 
 def _opened(words: str, is_list: bool) -> str:
@@ -103,9 +118,9 @@ def _mode(raw: str, harm: re.Match[str], gap: str, gap_start: int) -> Mode:
     usage = _USAGE.findall(re.split(r"[;,]| or ", gap.rstrip(" ,:"))[-1]) or _USAGE.findall(raw[harm.end() : mode.end])
     after = _USAGE_AFTER.match(raw, mode.end)
     if after:
-        usage, mode.end = [after[1]], mode.end + after.end()
+        usage, mode.end = [after[1]], after.end()
     mode.usage = usage[-1].rstrip(".").lower() if usage else ""
-    spoken = _FILLER.sub(lambda filler: " " * len(filler[0]), _EARLY_TYPE.sub("", gap))
+    spoken = _without_filler(_EARLY_TYPE.sub("", gap))
     spoken = re.sub(r"([;,] [A-Z][a-z]+)\n", r"\1 ", spoken)  # a name that was wrapped
     for chunk in re.finditer(r"[^;,\n|]+", re.sub(r"\bor\b|\. ", ", ", spoken)):
         lead = " ".join(re.sub(r"^\s*(?:and|an?)\b", "", chunk[0]).split()).strip(" .:/-=")
@@ -172,8 +187,7 @@ def _share_stats(found: list[Mode], raw: str, flat: str) -> None:
             end = mode.start if stats_lead else found[index + 1].start
         while stats and stats[0].start() < end:
             stat = stats.popleft()
-            is_remark = flat[stat.start()] == BLANK and "reach" in mode.stats
-            if stat.lastgroup and not is_remark:
+            if stat.lastgroup and not _is_aside(stat, mode, flat):
                 mode.stats.setdefault(stat.lastgroup, stat[stat.lastgroup])
     closing = {"reach": found[-1].stats["reach"]} if found and "reach" in found[-1].stats else {}
     shared: dict[str, str] = {}
@@ -186,6 +200,17 @@ def _share_stats(found: list[Mode], raw: str, flat: str) -> None:
             shared = {"reach": mode.stats["reach"]}
         else:
             shared = mode.stats
+
+
+def _is_aside(stat: re.Match[str], mode: Mode, flat: str) -> bool:
+    """Whether a figure after a melee attack is about something else, as in "It smells prey at a range of 30"."""
+    if flat[stat.start()] == BLANK:
+        return "reach" in mode.stats
+    is_melee = "reach" in mode.stats or mode.damage.type in ("cutting", "crushing")
+    if not is_melee or stat.lastgroup not in _DISTANCES:
+        return False
+    _, *later = STOP.split(flat[max(mode.end, stat.start() - _LOOK) : stat.start()])
+    return bool(later and PROSE.search(later[-1]) and not _CARRIES.search(later[-1]))
 
 
 def _tell_apart(found: list[Mode]) -> None:

@@ -2,6 +2,7 @@
 
 import re
 
+from rules.core import limits
 from rules.core.names import shortened
 from rules.heroic_combat.notation import name_of_file
 from rules.heroic_combat.report import Report
@@ -16,9 +17,16 @@ _POINTS = re.compile(
     r"|-?\d[\d,]{0,5}[ -](?:character )?(?:points?|pts|cp)\b.{0,80})"
 )
 _NO_NAME = re.compile(
-    r"(?i)(?:mon|tues|wednes|thurs|fri|satur|sun)day\b|posted |by |page \d|chapter |gurps |https?:|www\.|copyright|©"
-    r"|skip to |home$|\d{1,3} \w|.*\b(?:19|20)\d\d$|.*\d(?:['’]| ?lbs?\b| ?kg\b)|.*\bdb ?\d"
+    r"(?i)(?:mon|tues|wednes|thurs|fri|satur|sun)day,? \w{1,9} \w|posted |by |page \d|chapter |gurps "
+    r"|https?:|www\.|copyright|©|monsters\b|.*\b(?:bestiary|conversions?|notes|introduction)$"
+    r"|skip to |home$|\d{1,3} \w|.*(?:[,/.-]|[,\d] \w{0,9}) ?(?:19|20)\d\d$|.*\d(?:['’]| ?lbs?\b| ?kg\b)|.*\bdb ?\d"
 )
+# A monster's class, which books print on a line of its own.
+_CLASS = re.compile(
+    r"(?i)(?:(?:dire|giant|wild) )?(?:animal|construct|demon|elder thing|elemental|faerie|humanoid|hybrid|mundane"
+    r"|plant|slime|spirit|undead|vermin)"
+)
+_PARTICLES = re.compile(r"\b(?:an?|at|in|of|the|with)\b")
 _NEXT_LABEL = re.compile(r"[;|]| (?:Player|Race|Points?|Point Total|Title|Age):")
 _MOST_WORDS = 8
 
@@ -30,9 +38,7 @@ def name(text: Text, passages: list[Passage], first_figure: int, filename: str, 
     found = _tidied(labelled[1]) if labelled else ""
     listed = [passage for passage in passages if passage.kind in (Kind.ATTACK, Kind.WEAPONS, Kind.TRAITS, Kind.SKILLS)]
     found = found or _title(text, min(first_figure, listed[0].start if listed else first_figure), passages)
-    last_line = text.raw.rstrip().rpartition("\n")[2]
-    if not (found or filename) and last_line.istitle() and not re.search(r"[\d:;.]", last_line):
-        found = last_line  # in a form there is nothing else to go by
+    found = found or _last_line(text, passages, report)
     if found:
         return shortened(text.restored(found))
     found = name_of_file(filename)
@@ -55,13 +61,26 @@ def _title(text: Text, end: int, passages: list[Passage]) -> str:
     return ""
 
 
+def _last_line(text: Text, passages: list[Passage], report: Report) -> str:
+    """Returns a title under a block of mere figures and attacks. After a list or a note, it would be part of that."""
+    before, _, line = text.raw.rstrip().rpartition("\n")
+    is_bare = all(passage.kind in (Kind.FIGURES, Kind.ATTACK) for passage in passages)
+    is_capitalised = not any(word.islower() for word in _PARTICLES.sub("", line).split())
+    is_title = is_capitalised and not re.search(r"[\d:;]|\.$", line) and _is_title(line, "", is_first=False)
+    if not is_bare or not is_title or text.runs_on(len(before) + 1) or _CLASS.fullmatch(line):
+        return ""
+    report.assumed.append("that the last line is the name")
+    return line
+
+
 def _tidied(line: str) -> str:
-    """Takes off a points total, a page number, and any figures that follow."""
+    """Takes off a points total, a page number, any figures that follow, and a subtitle that doesn't fit."""
     line = _NEXT_LABEL.split(line[:200])[0]
     figure = FIGURE.search(blanked(line))
     if figure and re.search(r"\d", figure[0]):
         line = line[: figure.start()]
-    return _POINTS.sub("", line).strip(" ,:-*(")
+    line = _POINTS.sub("", line).strip(" ,:-*(")
+    return line.partition(" - ")[0] if len(line) > limits.NAME else line
 
 
 def _is_title(title: str, following: str, is_first: bool) -> bool:
@@ -75,6 +94,7 @@ def _is_title(title: str, following: str, is_first: bool) -> bool:
         return not ends_in_prose(title)
     is_sentence = title[-1] in ".!?" or following[:1].islower() or ends_in_prose(title) or ":" in title
     is_long = len(words) > 5 or bool(PROSE.search(" ".join(plain_words).replace("with", "")))
-    if is_first and len(plain_words) * 2 < len(words):
+    is_phrase = not following and not PROSE.search(_PARTICLES.sub("", title))  # as in "the thing in the well"
+    if is_first and (is_phrase or len(plain_words) * 2 < len(words)):
         is_long = False
     return not is_sentence and not is_long and (is_first or title[0].isupper())

@@ -80,4 +80,5 @@ def _add_size_and_load(sheet: Document, parts: list[Passage]) -> None:
 def _note_sections(parts: list[Passage], report: Report) -> None:
     for passage in parts:
         if passage.kind in (Kind.NOTES, Kind.OTHER, Kind.GEAR) and passage.heading and passage.raw.strip():
-            report.left_out["no figures to play"].append(shortened(passage.heading))
+            why = "but for what was read" if passage.kind is Kind.GEAR else "not played"
+            report.left_out[why].append(shortened(passage.heading))

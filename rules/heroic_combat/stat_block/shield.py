@@ -13,10 +13,14 @@ _DB = re.compile(r"(?i)\b(?:db|defen[cs]e bonus):?\s?\+?(\d{1,2})(?!\d)|\+(\d) d
 _LEVEL = r" ?[(:=-]? ?(\d{1,9})(?![\d'd]| lbs?)"
 _STATED = re.compile(
     rf"(?i)\b(?:shield|buckler)(?: skill| ?\((?:shield|buckler)\))?{_LEVEL}"
+    rf"|\b(?:shield|buckler):? \(?(?:small|medium|large)\)?[ ,;-]{{1,3}}(?:skill)?{_LEVEL}"
     rf"|\bdb:? ?\+?\d{{1,2}} ?\)?[ ,;:-]{{1,4}}(?:(?:cloak|skill) ?){{0,2}}{_LEVEL}"
 )
 _NONE = re.compile(r"(?i)\bshield: none\b|\bno shield\b")
-_SIZED = re.compile(r"(?i)\b(light(?!\s(?:medium|large))|small|medium|large)\s(?:[a-z]{1,10}\s)?(?:shield|buckler)\b")
+_SIZED = re.compile(
+    r"(?i)\b(light(?!\s(?:medium|large))|small|medium|large)\s(?:[a-z]{1,10}\s)?(?:shield|buckler)\b"
+    r"|\b(?:shield|buckler)(?::| \() ?(small|medium|large)\b"
+)
 _SIZES = {"light": 1, "small": 1, "medium": 2, "large": 3}
 _BASH = re.compile(r"(?i)\b(?:shield|buckler)\b")
 
@@ -26,16 +30,24 @@ def shield(figures: list[Figure], passages: list[Passage], sheet: Document, text
     if any(_NONE.search(passage.raw) for passage in own):
         return {}
     db = _db(own) or _db([passage for passage in passages if passage.kind is not Kind.TRAITS])
-    for passage in own:
+    level = _stated(own, text, report)
+    if level is None:
+        level = _implied(figures, sheet, db, report)
+    if level and db and not _db([*own, *(passage for passage in passages if passage.kind is Kind.ATTACK)]):
+        report.assumed.append(f"DB {db}, from a note")
+    return {"shield": level, "db": db} if level else {}
+
+
+def _stated(passages: list[Passage], text: Text, report: Report) -> int | None:
+    for passage in passages:
         stated = _STATED.search(passage.raw)
         if stated:
-            level = int(stated[1] or stated[2])
+            level = int(stated[1] or stated[2] or stated[3])
             if level > MOST_SKILL:
                 line = text.line_at(passage.body + stated.start())
                 report.problems.append((line, f"A shield's skill is at most {MOST_SKILL}, not {level}."))
-            return {"shield": level, "db": db}
-    level = _implied(figures, sheet, db, report)
-    return {"shield": level, "db": db} if level else {}
+            return level
+    return None
 
 
 def _db(passages: list[Passage]) -> int:
@@ -46,7 +58,7 @@ def _db(passages: list[Passage]) -> int:
     for passage in passages:
         found = _SIZED.search(f"{passage.heading} {passage.raw}")
         if found:
-            return _SIZES[found[1].lower()]
+            return _SIZES[(found[1] or found[2]).lower()]
     return 0
 
 
@@ -63,8 +75,8 @@ def _implied(figures: list[Figure], sheet: Document, db: int, report: Report) ->
         report.assumed.append("a shield, to go with the Shield skill")
     if skills or bashes:
         return int(max(skills or bashes))
-    if not block or int(block[0]) - db <= 3:
+    if not block or int(block[0]) <= 3:
         return 0
-    level = min(MOST_SKILL, 2 * (int(block[0]) - 3 - db))
+    level = min(MOST_SKILL, 2 * (int(block[0]) - 3))  # the books print Block without DB
     report.assumed.append(f"Shield {level}, from Block {block[0]}")
     return level

@@ -5,13 +5,15 @@ import re
 from rules.heroic_combat.notation import DAMAGE, NUMBER
 
 # A skill in brackets, as in (14), (12 or 13) and (Brawling-14).
-LEVEL = re.compile(r"(?i)[(\[] ?(?:[a-z][a-z/ -]{1,24}?[ :-]{1,2})?(\d{1,9})(?:[*/,; ][^()]{0,40})?[)\]]")
+LEVEL = re.compile(r"(?i)[(\[] ?(?:[a-z][a-z/ -]{1,24}?[ :-]{1,2})?(\d{1,9})(?:-|[*/,; ][^()]{0,40})?[)\]]")
 # A damage. It leaves 1/2D, 1d8 and "3 days" alone.
 HARM = re.compile(rf"(?<![\w.$])(?<!\b1/)(?!\d{{1,9}} ?d(?:[a-wyz]|[0-57-9]|6\d)){DAMAGE.pattern}", re.IGNORECASE)
 
 _IS = r"(?: of| is)?\.? ?[:=]?\s?"
 _YARDS = rf"(?:x ?)?(?:{NUMBER}|\.\d{{1,2}})"
 _UNIT = r"(?: ?(?:yards?|yds?|miles?|mi)\b)?"
+# Max 200 is a range, and Max 2 attacks is not.
+_COUNTS_NOTHING = r"(?! (?!(?:m|meters|metres|hexes|acc|rof|shots|bulk|rcl|st|reach|and|with)\b)[a-z]{1,12}\b(?! \())"
 _FARTHER = r"(?: ?[,/-]|\.(?= 1-))\s?\d{1,2}\*?(?![\dd]| ?vs| (?:cr|cut|imp|pi)\b)"
 _REACH = rf"(?:c\b|\d{{1,4}}(?![\dd]))\*?(?:{_FARTHER}){{0,9}}"
 _RANGE = rf"(?!1/2d)(?P<range>(?:- ?/ ?)?{_YARDS}(?: ?/\s?{_YARDS})?{_UNIT})"
@@ -20,7 +22,7 @@ STAT = re.compile(
     rf"(?<![\w-])(?:reach{_IS}(?P<reach>{_REACH})"
     rf"|(?:max(?:imum|\.)? range|range|rng|1/2d ?/ ?max){_IS}{_RANGE}"
     rf"|(?<=, )(?P<pair>\d{{2,4}}/{NUMBER})"
-    rf"|max{_IS}(?P<max>{_YARDS}{_UNIT})(?! (?:uses?|times|per|damage|targets?|points?|hp|fp)\b)"
+    rf"|max{_IS}(?P<max>{_YARDS}{_UNIT}){_COUNTS_NOTHING}"
     rf"|(?:1/2 ?d|half[ -]damage(?: range)?){_IS}(?P<half>{_YARDS})"
     rf"|(?P<times>x{_YARDS}/x{_YARDS})"
     rf"|(?P<cone>\d{{1,4}})[ -]yards?[ -]?(?:long\s)?(?:cone|jet|line|range)"

@@ -10,6 +10,8 @@ from rules.heroic_combat.stat_block import vocabulary
 from rules.heroic_combat.tables import MOST_DICE, MOST_SKILL
 
 _RELATIVE = re.compile(rf"(?i)\b(sw|thr)(?:ing|ust)?(?: ?([+-]) ?(\d{{1,2}}))?(?=(?: ?\([\d.]{{1,4}}\))? {TYPE})")
+# The same with its dice worked out, as in sw+1 = 1d+3 and sw+1 (1d+3).
+_WORKED_OUT = re.compile(r"(?i)\b(sw|thr)(?:ing|ust)?(?: ?[+-] ?\d{1,2})? ?(?:= ?|\((\d{1,2}d(?:[+-]\d{1,2})?)\))")
 # From ST 45 to 65 the table goes in fives, and follows no formula. Each is thrust, then swing.
 _GREAT = {
     45: ((5, 0), (7, 1)),
@@ -59,7 +61,7 @@ def with_dice(words: str, st: int) -> str:
         has_dice = re.search(r"\dd[\d+ -]{0,6}$", words[max(0, found.start() - 9) : found.start()])
         return found[0] if has_dice else rolled(found)
 
-    return _RELATIVE.sub(unless_rolled, words)
+    return _RELATIVE.sub(unless_rolled, _WORKED_OUT.sub(r"\1 \2", words))
 
 
 def unarmed(sheet: Document, report: Report) -> list[Document]:

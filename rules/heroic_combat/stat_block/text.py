@@ -41,7 +41,7 @@ class Text:
         if is_too_long(typed):
             raise Refusal(f"A stat block has at most {MOST_CHARACTERS:,} characters. Keep only the fighter's figures.")
         self.exact: dict[str, tuple[str, str]] = {}  # a name and a usage, by the character that stands in for them
-        lines = wrapping.single_spaced(self._cleaned(typed))
+        lines = grids.without_load_table(wrapping.single_spaced(self._cleaned(typed)))
         lines = wrapping.unwrapped(grids.with_figures_paired(grids.with_weapon_rows(lines)))
         self.raw = "\n".join(line for _, line in lines)
         self.flat = blanked(self.raw)

@@ -16,8 +16,10 @@ class WeaponKind(Struct, frozen=True, forbid_unknown_fields=True):
 
 class _Vocabulary(Struct, frozen=True, forbid_unknown_fields=True):
     natural: str
+    either: str
     handless: str
     struck: str
+    projected: dict[str, str]
     weapons: tuple[WeaponKind, ...]
 
 
@@ -30,6 +32,10 @@ def _words(name: str) -> set[str]:
     return {*words, *(word.removesuffix("s") for word in words), *(word.removesuffix("es") for word in words)}
 
 
+def _has(name: str, words: str) -> bool:
+    return not _words(name).isdisjoint(words.split())
+
+
 def kinds_of(name: str) -> list[WeaponKind]:
     words = _words(name)
     return [kind for kind in _WORDS.weapons if not words.isdisjoint(kind.words.split())]
@@ -38,13 +44,13 @@ def kinds_of(name: str) -> list[WeaponKind]:
 def is_carried(name: str) -> bool:
     """Whether the name is that of a weapon. In Claw Hammer and Sabre Teeth, the last word decides."""
     words = re.findall(r"[a-z]+", fold(re.split(r" of | with |[,(]", name)[0]))
-    if words and words[-1] not in ("butt", "blow", "charge", "ram", "slam", "swipe") and is_body_part(words[-1]):
+    if words and _has(words[-1], _WORDS.natural):
         return False
     return any("throwing" not in kind.skills for kind in kinds_of(name))
 
 
 def is_body_part(name: str) -> bool:
-    return not _words(name).isdisjoint(_WORDS.natural.split())
+    return _has(name, f"{_WORDS.natural} {_WORDS.either}")
 
 
 def is_handless(traits: list[str]) -> bool:
@@ -53,9 +59,19 @@ def is_handless(traits: list[str]) -> bool:
 
 def usual_range(name: str) -> str:
     """Returns the range to assume for a missile weapon of this name, or nothing for any other."""
-    if not _words(name).isdisjoint(_WORDS.struck.split()):
+    if _has(name, _WORDS.struck):
         return ""
-    return next((kind.range for kind in kinds_of(name) if kind.range), "")
+    projected = _WORDS.projected.get(fold(name).rpartition(" ")[2], "")
+    return next((kind.range for kind in kinds_of(name) if kind.range), projected)
+
+
+def throwing_skill(name: str, skills: dict[str, int]) -> int | None:
+    """Returns the level of the listed skill that throws a weapon, as Thrown Weapon (Knife) does a dagger."""
+    for skill in (skill for kind in kinds_of(name) for skill in kind.skills):
+        level = skills.get(f"thrown weapon ({skill})") or skills.get(f"{skill} throwing")
+        if level:
+            return level
+    return None
 
 
 def skill_for(name: str, skills: dict[str, int], natural: bool) -> tuple[str, int] | None:

@@ -78,6 +78,21 @@ def test_encumbrance(weight, load):
     assert (sheet.load, sheet.move, sheet.dodge) == (load, 5 - load, 8 - load)
 
 
+@pytest.mark.parametrize(
+    ("fp", "calc", "load"),
+    [
+        ((0, 0), {"basic_lift": "5 lb"}, 1),
+        ((3, 10), {"basic_lift": "5 lb"}, 1),
+        ((0, 10), {"basic_lift": "9.8 lb", "lifting_st_bonus": 3}, 0),
+        ((0, 0), {"basic_lift": "14 lb"}, 2),
+        ((10, 10), {"basic_lift": "5 lb"}, 3),
+    ],
+)
+def test_the_halved_lift_of_the_tired_and_the_tireless_is_undone(fp, calc, load):
+    sheet, _ = read(fp=fp, calc=calc, equipment=[item("Sack", weight="30 lb")])
+    assert (sheet.load, sheet.move, sheet.dodge) == (load, 5 - load, 8 - load)
+
+
 @pytest.mark.parametrize("pools", [{"hp": (2, 12)}, {"hp": (4, 12)}, {"hp": (-14, 12), "fp": (0, 10)}])
 def test_halving_is_undone(pools):
     sheet, _ = read(**pools, equipment=[SHIELD], calc={"move": [3] * 5, "dodge": [6] * 5, "dodge_bonus": 2})

@@ -107,6 +107,9 @@ def test_the_notes_are_a_few_lines(block):
         "Maul (12): 2d cr, Reach 1,\nST 13",
         "Ht 5'10\", Wt 170 lbs",
         "Ht: 180 cm",
+        "Elders ST 14, HP 16.",
+        "Cubs, ST 7, run away.",
+        "None (0) up to 29 lbs Move 5, Dodge 8\nLight (1) up to 58 lbs Move 4, Dodge 7",
     ],
 )
 def test_figures_that_are_not_the_fighters(aside):
@@ -137,6 +140,15 @@ def test_figures_that_are_not_the_fighters(aside):
         ("ST 12 DX 10 Dodge/Parry/Block: 9/10/11\nSkills: Shield-15", "dodge shield", [9, 15]),
         ("ST 12 DX 10 Block: N/A\nSkills: Shield-15", "shield", [0]),
         ("ST 12 DX 10\nMedium Shield (13): DB 2", "shield db", [13, 2]),
+        ("ST 12 DX 10 Will & Per 13", "will per", [13, 13]),
+        ("Females: ST 9, HP 8.\nST 12 DX 13 HT 11", "st hp", [12, 12]),
+        ("ST 12 DX 10\nShield: Large, skill 13", "shield db", [13, 3]),
+        ("ST 12 DX 10 Block 10\nGear: large shield", "shield db", [14, 3]),
+        ("ST 12 DX 10\nWears scale (DR 4) and a small shield (DR 6).", "dr", [4]),
+        ("ST 12 DX 10\nTraits: Natural DR 3", "dr", [3]),
+        ("ST 12 DX 10\nTraits: Fur, 3 DR", "dr", [3]),
+        ("ST 12 DX 10\nTraits: Damage Resistance (3)", "dr", [3]),
+        ("ST 12 DX 10\nSkills [8]\nSpear DX/A - DX+2 12 [8]", "skills", [{"spear": 12}]),
         ("He has ST 12, DX 13 and HT 11.", "st dx ht", [12, 13, 11]),
     ],
 )
@@ -165,6 +177,23 @@ def test_figures_as_they_are_written(text, keys, values):
         ("Rifle Butt (10): 1d cr", ["Rifle Butt 10 1d crushing r1"]),
         ("Claw Hammer (10): 1d cr", ["Claw Hammer 10 1d crushing r1"]),
         ("Sabre Teeth (10): 1d pi+", ["Sabre Teeth 10 1d large piercing r1n"]),
+        ("Bill (9): 2d cut (swing) or 1d imp (thrust)", ["Bill swing 9 2d cutting r1", "Bill thrust 9 1d impaling r1"]),
+        ("Axe (9): sw+1 = 2d cut; thr+2 = 1d imp", ["Axe swing 9 2d cutting r1", "Axe thrust 9 1d impaling r1"]),
+        ("Axe (9): sw+1 (2d) cut", ["Axe swing 9 2d cutting r1"]),
+        ("Bite (9): 1d imp. Reach C. It hears a mouse at a range of 30 yards.", ["Bite 9 1d impaling r1n"]),
+        ("Bite (9): 1d cut.\nIts lair is in the range 20 miles off.", ["Bite 9 1d cutting r1n"]),
+        ("Quills (9): 1d cut. It shoots them at a range of 8 yards.", ["Quills 9 1d cutting R8n"]),
+        ("Pike (9): 1d imp, Reach 3. Max 2 attacks a turn.", ["Pike 9 1d impaling r3"]),
+        ("Bow (9): thrust 1d imp, Range 100/150", ["Bow 9 1d impaling R150"]),
+        ("Look Out! (9): 1d cr", ["Look Out! 9 1d crushing r1"]),
+        ("Maw (9-): 1d cut", ["Maw 9 1d cutting r1n"]),
+        ("Maw @9 for 1d cut", ["Maw 9 1d cutting r1n"]),
+        ("Smash (9): 1d cr\nHammer Smash (9): 2d cr", ["Hammer Smash 9 2d crushing r1", "Smash 9 1d crushing r1n"]),
+        ("Frost Breath (9): 1d fatigue", ["Frost Breath 9 1d fatigue R10n"]),
+        (
+            "Skills: Knife 14; Thrown Weapon (Knife) 12.\nGear: Dirk (Reach 1, 1d imp / Acc 0, Range 8/16, 1d imp)",
+            ["Dirk 14 1d impaling r1", "Dirk thrown 12 1d impaling R16"],
+        ),
         ("Chill Touch (14): 2 points of fatigue", ["Chill Touch 14 2 fatigue r1n"]),
     ],
 )
@@ -178,6 +207,19 @@ def test_attacks_as_they_are_written(line, wanted):
         ("", "\nUndead", "old hermit"),
         ("A hermit who lives in\nthe woods\n", "", "old hermit"),
         ("He keeps to himself.\n", "", "old hermit"),
+        ("", "\nTraits: Chummy;\nNight Vision", "old hermit"),
+        ("", "\nNotes: He lives under\nGallows Hill", "old hermit"),
+        ("", "\nBrother Osk", "Brother Osk"),
+        ("Monsters of the Fens\n\nBrother Osk\n", "", "Brother Osk"),
+        ("Brother Osk - Defrocked Friar, Beekeeper And Bore\n", "", "Brother Osk"),
+        ("", "\nMr. Osk of the Fens", "Mr. Osk of the Fens"),
+        ("the thing in the well\n", "", "the thing in the well"),
+        ("Will\n", "", "Will"),
+        ("Friday\n", "", "Friday"),
+        ("Unit 2049\n", "", "Unit 2049"),
+        ("Friday, 3 May 2019\n", "", "old hermit"),
+        ("May 3, 2019\n", "", "old hermit"),
+        ("Here are the stats\n", "", "old hermit"),
         ("120 points\n", "", "old hermit"),
         ("[b]Brother Osk[/b]\nHermit\n", "", "Brother Osk"),
         ("Brother Osk [Hermits, page 9]\n", "", "Brother Osk"),
@@ -195,3 +237,17 @@ def test_the_name_is_the_title_or_else_the_files(before, after, name):
 )
 def test_the_damage_table(st, thrust, swing):
     assert (basic_damage(st, swing=False), basic_damage(st, swing=True)) == (thrust, swing)
+
+
+@pytest.mark.parametrize(
+    ("text", "saying"),
+    [
+        ("Axe (9): 1d cut, Reach 1. It takes ST 13 to lift.", "Axe's “It takes ST 13 to lift”"),
+        ("Skills: Shield-12\nNotes: His page holds a large shield.", "DB 3, from a note"),
+        ("Elders ST 14, HP 16.", "line 3 (someone else's figures)"),
+        ("Traits: Chummy", "The traits have no effect"),
+        ("Traits: DR as stone", "bear on a fight: DR as stone"),
+    ],
+)
+def test_the_reply_owns_up(text, saying):
+    assert saying in " ".join(read_text(BODY + text).notes)

@@ -38,6 +38,7 @@ RETYPED = {
     "short types": lambda text: text.replace("cutting", "cut").replace("impaling", "IMP").replace("crushing", "cr"),
     "bold": lambda text: "\n".join(f"**{line}**" for line in text.splitlines()),
     "bullets": lambda text: "# " + text.replace("\n", "\n- ").replace("HP", "**HP:**"),
+    "name last": lambda text: "{2}{0}".format(*text.partition("\n")),
     "windows": lambda text: "\ufeff" + text.replace("\n", "\r\n\r\n"),
     "wrapped": lambda text: text.replace(", ", ",\n"),
     "d6": lambda text: text.replace("1d", "1D6").replace("+2", " + 2"),
@@ -188,7 +189,10 @@ def test_a_text_with_no_fighter(text):
         ("DR 5, 1, 2", "DR 5 on the torso, the first of 5, 1, 2"),
         ("Block 10", "Shield 14, from Block 10"),
         ("Habitat: caves", "Habitat"),
-        ("Traits: Unliving; Regeneration (Fast)", "applied: Unliving. Left out, though they bear on a fight: Regen"),
+        (
+            "Traits: Unliving; Regeneration (Fast)",
+            "applied: Unliving. Traits left out, though they bear on a fight: Regen",
+        ),
         ("Point Pools: FP 9 / 9 [0];", ".gcs file holds more"),
     ],
 )

@@ -101,3 +101,40 @@ def test_an_ability_with_an_odd_name_comes_back_unchanged(system, name):
     hero = to_document(system, next(iter(ready_made(system).values())).sheet)
     sheet = from_document(system, hero | {"abilities": [{"name": name, "condition": {"name": "a (b), c"}}]}).sheet
     assert through_the_form(system, sheet) == sheet
+
+
+def an_archer_with(text):
+    system = SYSTEMS["heroic-combat"]
+    archer = next(each.sheet for each in ready_made(system).values() if list(system.missile_names(each.sheet)))
+    return through_the_form(system, archer, text.replace("BOW", next(iter(system.missile_names(archer)))))
+
+
+@pytest.mark.parametrize(
+    ("typed", "meant"),
+    [
+        ("Tonic: Heals 1d6 + 1, 2 uses.", "Tonic: heal=1d6+1, uses=2"),
+        ("Tonic: heal 2d6 uses 3", "Tonic: heal=2d6, uses=3"),
+        ("Dart: 2d6 damage, costs 1 fp", "Dart: damage=2d6, cost=1 fp"),
+        ("Hymn: condition bold, attack +2, 3 rounds", "Hymn: condition=bold (attack=2, rounds=3)"),
+        ("Ammo: BOW x12", "ammunition: BOW=12"),
+    ],
+)
+def test_abilities_as_they_are_typed_on_a_phone(typed, meant):
+    sheet = an_archer_with(typed)
+    assert sheet == an_archer_with(meant)
+    assert sheet.abilities or sheet.ammunition
+
+
+@pytest.mark.parametrize(
+    ("typed", "saying"),
+    [
+        ("Tonic: haal 1d6", "“Tonic” called “haal”. Did you mean heal"),
+        ("Hymn: attack +2", "part of a condition"),
+        ("Arrows: 12", "ammunition: bow=12"),
+        ("Ammunition: 12 arrows", "ammunition: bow=12"),
+        ("Tonic heals 1d6", "has a colon"),
+    ],
+)
+def test_a_mistyped_ability_is_shown_how(typed, saying):
+    with pytest.raises(Refusal, match=saying):
+        an_archer_with(typed)
