@@ -61,7 +61,7 @@ def armour(fight: AnyFight, fighter: AnyFighter, label: str, worn: int) -> Terms
 
 def added(parts: Terms) -> Working:
     """Terms as steps that add to damage."""
-    return tuple([("+", label, value) for label, value in parts]) if parts else ()
+    return tuple([("+", label, value) for label, value in parts])
 
 
 def taken_off(parts: Terms) -> Working:

@@ -86,7 +86,7 @@ def _act(fight: AnyFight, fighter: AnyFighter, choices: Iterable[Intent]) -> Non
             continue
         action()
         if intent.verb in ATTACKS:
-            fighter.marks = (intent.target or 0, intent.also) if intent.also else (intent.target or 0,)
+            fighter.marks = tuple(filter(None, (intent.target, intent.also)))
             fighter.marked_in = fight.encounter.round
         return
     fight.system.end_turn(fight, fighter)

@@ -80,6 +80,6 @@ def test_an_archer_shoots_from_beyond_a_charge():
 
 
 def test_it_puts_a_poor_bow_away_for_a_sword():
-    bow = {"name": "Bow", "skill": 10, "damage": "1d-1 impaling", "range": 150}
+    bow = {"name": "Bow", "skill": 7, "damage": "1d-1 impaling", "range": 150}
     table = piloted(swordsman(weapons=[bow, *swordsman()["weapons"]]), swordsman())
     assert table.do(FIRST, "/tactic fighter:Foe tactic:neutral")["Hero"].stance.held == "Sword"
