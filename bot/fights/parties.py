@@ -87,7 +87,7 @@ class Parties:
             return after, entry, ()
         found = await self.rows.load(after.party)
         if found is None or before.channel not in found.party.fights:
-            return after, entry, ()  # its owner has been forgotten
+            return replace(after, party=None), entry, ()  # its owner has been forgotten
         stored = await self.read(after.party)
         if after.ended:
             party = await off_loop(rules.written_back, stored.party, before.channel, after)

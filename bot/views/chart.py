@@ -6,7 +6,7 @@ from PIL import Image, ImageDraw
 
 from bot.views.drawing import BACKGROUND, FAINT, INK, SIDES, TRACK, WIDTH, font, narrowed, png
 from bot.views.odds import falls, outcomes
-from rules.analysis.series import SAFE, Series, chance, most_beaten
+from rules.analysis.series import SAFE, Series, chance
 from rules.analysis.simulation import Tally, interval
 from rules.core.fight import AnyFight
 
@@ -87,15 +87,16 @@ def chart(fight: AnyFight, tally: Tally) -> bytes:
 
 def series_chart(series: Series, tallies: Mapping[int, Tally]) -> bytes:
     """A column for each number of NPCs. Those that the party beats four times in five stand out."""
-    canvas, safe = _Canvas(), most_beaten(series, tallies)
+    canvas = _Canvas()
     canvas.heading("Chance to win", "95% intervals")
     floor = canvas.scale()
     width = (WIDTH - MARGIN - PLOT_LEFT) / max(len(tallies), 5)
     labelled = (len(tallies) - 1) // MOST_COLUMNS + 1
     for number, tally in tallies.items():
         middle, half = PLOT_LEFT + (number - 0.5) * width, 0.38 * width
-        top = floor - PLOT_HEIGHT * chance(series, tally)
-        canvas.draw.rectangle((middle - half, top, middle + half, floor), SIDES[0] if number <= safe else SIDES[1])
+        share = chance(series, tally)
+        top = floor - PLOT_HEIGHT * share
+        canvas.draw.rectangle((middle - half, top, middle + half, floor), SIDES[0] if share >= SAFE else SIDES[1])
         low, high = interval(tally.wins.get(series.side, 0), tally.runs)
         canvas.draw.line((middle, floor - PLOT_HEIGHT * low, middle, floor - PLOT_HEIGHT * high), INK, 3)
         if number % labelled == 0:

@@ -6,7 +6,7 @@ from bot.views.labels import wording
 from bot.views.message import Embed, Message, abridged, cut
 from bot.views.text import bar, bold, counted, percent, plain, unmarked
 from rules.analysis.odds import Outlook
-from rules.analysis.series import Series, most_beaten
+from rules.analysis.series import Series, most_beaten, most_tried
 from rules.analysis.simulation import MOST_ROUNDS, Tally, interval
 from rules.core.fight import AnyFight
 from rules.core.state import DRAW
@@ -102,7 +102,7 @@ def verdict(varied: Series, tallies: Mapping[int, Tally]) -> str:
     most = most_beaten(varied, tallies)
     if not most:
         return f"Even 1 {varied.kind} is too many to beat 4 times in 5."
-    if most == len(tallies):
+    if most == most_tried(tallies):
         return f"{varied.kind} × {most} is beaten 4 times in 5, and no more were tried."
     return f"The most that is beaten 4 times in 5: {varied.kind} × {most}."
 

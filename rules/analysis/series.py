@@ -103,9 +103,13 @@ def chance(series: Series, tally: Tally) -> float:
     return tally.wins.get(series.side, 0) / tally.runs
 
 
+def most_tried(tallies: Mapping[int, Tally]) -> int:
+    """The greatest number of which enough is known. The time limit may have cut its survey short."""
+    enough = min(_SURVEY, tallies[1].runs)
+    return max(count for count, tally in tallies.items() if tally.runs >= enough)
+
+
 def most_beaten(series: Series, tallies: Mapping[int, Tally]) -> int:
-    """The greatest number up to which the party wins four times in five. 0 if one is too many."""
-    count = 0
-    while count + 1 in tallies and chance(series, tallies[count + 1]) >= SAFE:
-        count += 1
-    return count
+    """The greatest number that the party beats four times in five, or 0. With a third side, fewer may be harder."""
+    beaten = [count for count in range(1, most_tried(tallies) + 1) if chance(series, tallies[count]) >= SAFE]
+    return max(beaten, default=0)

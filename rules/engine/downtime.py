@@ -52,7 +52,7 @@ def _change(
         raise Refusal(f"{party.name} has no members yet. They come from the first of its fights to end.")
     fight = editable_copy(party.roster, dice)
     enter_dice(fight, caller, entered)
-    named, away = access.find_group(fight, caller, name), party.away()
+    named, away = _named(fight, caller, name), party.away()
     left_out = tuple(member.name for member in named if member.id in away)
     present = {member.id: member for member in named if member.id not in away}
     if not present:
@@ -65,6 +65,13 @@ def _change(
     members = dict(sorted({**fight.fighters, **others}.items()))
     roster = replace(fight.encounter, fighters=members)
     return Change(replace(party, roster=roster), title, tuple(fight.events), left_out)
+
+
+def _named(fight: AnyFight, caller: Caller, typed: str) -> list[AnyFighter]:
+    try:
+        return access.find_group(fight, caller, typed)
+    except Refusal as refusal:
+        raise Refusal(str(refusal).replace("/encounter status", "/party show")) from None
 
 
 def _of_someone(change: Change) -> Change:
@@ -174,7 +181,7 @@ def use(
     fight = editable_copy(party.roster, dice)
     enter_dice(fight, caller, entered)
     (user,) = access.find_commanded(fight, caller, member)
-    targets = access.find_group(fight, caller, target) if target else [user]
+    targets = _named(fight, caller, target) if target else [user]
     away = tuple(dict.fromkeys(each.name for each in (user, *targets) if each.id in party.away()))
     if away:
         raise Refusal(_in_a_fight(away))

@@ -233,6 +233,7 @@ async def test_heal_damage_clear_and_restock(server):
     assert "9/15" in await server.do("/party heal name:Kay amount:1d6+1 dice:3")
     assert "coma" in await server.do('/party damage name:"Gawain, Kay" amount:6')
     await server.refuses("/party heal name:Kay amount:1d6 dice:7", "can't be rolled")
+    await server.refuses("/party heal name:Z* amount:1", "party show")
     await server.do("/party clear name:Gawain condition:coma", "/party restock name:Kay")
     shown = await server.do("/party show")
     assert shown.private and "shortbow 3/3" in shown and "3/15" in shown and "coma" not in shown

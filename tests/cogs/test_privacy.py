@@ -64,3 +64,12 @@ async def test_a_fight_plays_on_when_the_one_whose_turn_it_is_has_gone(server, s
     while (await state(server)).encounter.round == 1:
         await server.do("/next")
     assert str(server.ann.id) not in await stored(server)
+
+
+async def test_a_fight_whose_party_went_with_its_founder_ends_with_no_word_of_it(server):
+    await server.do(f"{FIRST} party:Knights")
+    await server.do("/encounter gm", user=server.ann.user)
+    await server.do("/join character:Archer", by=server.bob)
+    await tap(server, "forget", await server.do("/forget"))
+    assert "party keeps" not in await server.do("/encounter end", by=server.ann)
+    assert not (await contents(server.bot.database))["parties"]

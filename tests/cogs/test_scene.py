@@ -211,7 +211,7 @@ async def test_vary_charts_each_number_and_names_the_most(server):
     answer = await server.do("/simulate party:Knights vary:Bandit runs:20")
     chances = [float(each) for each in re.findall(r"Bandit × \d+: ([\d.]+)%", answer.text)]
     most = int(re.search(r"4 times in 5: Bandit × (\d+)", answer.text)[1])
-    assert min(chances[:most]) >= 80 > chances[most] and chances[-1] <= 10
+    assert chances[most - 1] >= 80 > max(chances[most:]) and chances[-1] <= 10
     assert answer.private and (await answer.file()).startswith(b"\x89PNG")
 
 
