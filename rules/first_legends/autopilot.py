@@ -3,6 +3,7 @@
 All act at once, so it goes by the distances with which the base began.
 """
 
+import math
 from collections.abc import Iterator
 from contextlib import suppress
 
@@ -22,7 +23,8 @@ from rules.first_legends.tables import ACTIONS, REACH, STRIDE
 
 _WORTH_A_DEFENCE = 1.15  # how much better a weapon must be to be taken up in the melee
 _WORTH_AN_ATTACK = 3  # and when that takes the last action
-_UNDISTURBED = 0.25  # the chance that one enemy's attack leaves a spell to go off
+_USUAL_WOUND = 6  # an enemy's expected damage over this is about their chance to spoil a spell
+_MOST_SPOILS = 0.75
 
 
 class FirstLegendsPilot(Pilot[Sheet, Stance, Base, Blow]):
@@ -51,8 +53,12 @@ class FirstLegendsPilot(Pilot[Sheet, Stance, Base, Blow]):
             return attack / 2 if actions_left(self.fighter) == ACTIONS else attack
         if self.fighter.stance.hurt:
             return float("inf")
-        threatened = any(_shoots(enemy) or self.gap(enemy) <= REACH + self.speed(enemy) for enemy in self.enemies)
-        return attack / _UNDISTURBED ** self.crowd() if threatened else attack
+        for enemy in self.enemies:
+            near = self.gap(enemy) <= REACH + self.speed(enemy)
+            if (near or _shoots(enemy)) and not self.fight.sits_out(enemy):
+                spoils = min(_MOST_SPOILS, self.harm(enemy, self.fighter) / _USUAL_WOUND)
+                return attack / math.pow(1 - spoils, self.crowd())
+        return attack
 
     def is_on_its_way(self, ability: Ability) -> bool:
         spells = (each.stance.spell for each in self.fight.fighters.values() if each.side == self.fighter.side)

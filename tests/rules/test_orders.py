@@ -250,3 +250,11 @@ def test_ready_made_fighters_settle_their_fights(game):
             for _ in range(3):
                 simulation.play_out(start, dice, tally)
     assert tally.undecided == 0
+
+
+@pytest.mark.parametrize("distance", [4, 8, 14, 40])
+def test_attackers_who_come_from_afar_spread_too(game, distance):
+    table, counts = lined_up(game, ("Ann", "Bob", "Cy"), count=7, distance=distance), None
+    while not counts:
+        counts = victims(play(table))
+    assert len(counts) == 3 and max(counts.values()) - min(counts.values()) <= 1

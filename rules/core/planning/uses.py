@@ -22,9 +22,7 @@ def best(pilot: AnyPilot, enemy: AnyFighter, attack: float) -> Intent | None:
     """The use of an ability, if one is worth more than the damage that an `attack` on the enemy would do now."""
     choice, most = None, 0.0
     for place, ability in enumerate(pilot.fighter.sheet.abilities):
-        if not _at_hand(pilot.fighter, ability):
-            continue
-        if _is_too_soon(pilot, ability, enemy, attack):
+        if not _at_hand(pilot.fighter, ability) or _is_too_soon(pilot, ability, enemy, attack):
             continue
         worths = _best_targets(pilot, place, enemy)
         if not worths:
@@ -39,7 +37,7 @@ def best(pilot: AnyPilot, enemy: AnyFighter, attack: float) -> Intent | None:
 
 def harm(pilot: AnyPilot, enemy: AnyFighter) -> float:
     """The damage that the fighter can expect to do to that enemy in a round, by weapon or by ability."""
-    most = pilot.harm_between(pilot.scene, pilot.own, pilot.look(enemy))
+    most = targets.by_weapon(pilot, enemy)
     if most < targets.REAL_HARM:
         for place, ability in enumerate(pilot.fighter.sheet.abilities):
             if ability.damage and _at_hand(pilot.fighter, ability):

@@ -100,3 +100,10 @@ def test_it_never_dithers_between_weapons(distance):
             struck = bool(blows(table.do("/next")))
             readied += [event.thing for event in table.told(Did) if event.deed == "ready"]
             assert table.encounter.round < 12 and len(readied) == len(set(readied)), weapons
+
+
+@pytest.mark.parametrize(("skill", "casts"), [(6, True), (18, False)])
+def test_it_casts_in_the_melee_only_if_the_enemy_is_unlikely_to_spoil_it(skill, casts):
+    wizard = armed("dagger", armour=0, abilities=[{"name": "bolt", "damage": "2d6", "spell": True}])
+    table = piloted(wizard, POST | {"skills": {"axe": skill}}).do("/next")
+    assert bool(table["Gawain"].stance.spell) == casts
