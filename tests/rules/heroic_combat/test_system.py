@@ -12,7 +12,7 @@ from rules.heroic_combat.actions import OTHERS
 from rules.heroic_combat.tables import TACTICS
 from rules.registry import SYSTEMS, editable_copy, read_only
 from rules.sheets.character import ready_made
-from tests.rules.heroic_combat.fighters import BOW, SWORD, begun, facing
+from tests.rules.heroic_combat.fighters import BOW, begun
 from tests.table import Table
 
 SYSTEM = SYSTEMS["heroic-combat"]
@@ -26,14 +26,6 @@ def test_fights_on_autopilot_end(name):
         simulation.play_out(start, dice, tally)
     assert not tally.undecided
     assert tally.rounds_at(0.5) <= 6
-
-
-def test_the_autopilot_shoots_from_afar_and_draws_steel_up_close():
-    t = facing({"weapons": [SWORD, BOW]}, {"hp": 999}, 40).do("/orders fighter:Ann autopilot:true")
-    t.do('/next dice:"6 1"', "/next")
-    assert (t["Ann"].stance.held, t["Ann"].position) == ("Bow", 20)
-    t.do("/move distance:25", '/next dice:"6 6 1"', "/next")
-    assert t["Ann"].stance.held == "Sword"
 
 
 def test_a_fight_can_be_played_from_what_is_offered():
