@@ -1,8 +1,9 @@
 """Tables that were copied as text, rewritten as the lines that a stat block would have."""
 
 import re
+from itertools import groupby
 
-from rules.heroic_combat.stat_block.headings import HEADING, VALUE
+from rules.heroic_combat.stat_block.headings import FIGURE, HEADING, VALUE
 
 Lines = list[tuple[int, str]]  # each with its number in the user's text
 
@@ -10,6 +11,7 @@ _HEADING = re.compile(rf"(?<![a-z])({HEADING}(?:/{HEADING})?):?", re.IGNORECASE)
 _VALUE = re.compile(rf"{VALUE}[uf]?(?: ?(?:\([^()]{{0,60}}\)|\[[^\[\]]{{0,9}}\]))?", re.IGNORECASE)
 _BACKWARDS = re.compile(rf"([+-]?\d[\d.]{{0,6}}) ({HEADING})", re.IGNORECASE)
 _LOAD_ROW = re.compile(r"(?i)(?:none|no encumbrance|light|med(?:ium)?|(?:extra|x)?[ .-]?heavy|x-?hvy|hvy) ?\([0-4]\)")
+_FIELD = re.compile(r"(?i)(?:skill|level|damage|dmg|reach|parry|range|acc|rof|shots|bulk|rcl):")
 _BETWEEN_CELLS = " |,;.\t"
 _COLUMNS = {
     "skill": "skill",
@@ -56,6 +58,21 @@ def _weapon_row(name: str, cells: dict[str, str]) -> str:
     damage = cells.pop("damage")
     figures = [f"{column} {cell}" for column, cell in cells.items() if cell.strip("-")]
     return f"{head}: {', '.join([damage, *figures])}."
+
+
+def with_weapon_cards(lines: Lines) -> Lines:
+    """Joins a weapon's name to the lines under it, where they read Skill: 12, Damage: 1d cut and so on."""
+    joined: Lines = []
+    for is_field, group in groupby(lines, key=lambda line: bool(_FIELD.match(line[1]))):
+        run = list(group)
+        fields = [text.partition(":") for _, text in run] if is_field else []
+        cells = {_COLUMNS.get(label.lower(), label): cell.strip() for label, _, cell in fields}
+        has_name = joined and re.fullmatch(r"[^:;]{1,60}:?", joined[-1][1]) and not FIGURE.search(joined[-1][1])
+        if has_name and {"skill", "damage"} <= cells.keys() and len(cells) == len(run):
+            number, name = joined.pop()
+            run = [(number, _weapon_row(name.rstrip(":"), cells))]
+        joined += run
+    return joined
 
 
 def with_figures_paired(lines: Lines) -> Lines:

@@ -123,7 +123,8 @@ def _mode(raw: str, harm: re.Match[str], gap: str, gap_start: int) -> Mode:
     spoken = _without_filler(_EARLY_TYPE.sub("", gap))
     spoken = re.sub(r"([;,] [A-Z][a-z]+)\n", r"\1 ", spoken)  # a name that was wrapped
     for chunk in re.finditer(r"[^;,\n|]+", re.sub(r"\bor\b|\. ", ", ", spoken)):
-        lead = " ".join(re.sub(r"^\s*(?:and|an?)\b", "", chunk[0]).split()).strip(" .:/-=")
+        lead = " ".join(re.sub(r"^\s*(?:and|an?)\b", "", chunk[0]).split())
+        lead = re.sub(r"^(?:[ :/=-]|\.(?!\d))+", "", lead).rstrip(" .:/-=")  # the point of .38 stays
         if re.search(r"[^\W\d]{2}", lead):
             mode.lead, mode.lead_start = lead, gap_start + chunk.start()
     return mode

@@ -130,6 +130,9 @@ class _Line:
         figure = FIGURE.search(self.flat)
         if _NO_SECTION.fullmatch(heading) or (figure and figure.start() < label.end()):
             return None
+        are_levels = all(re.search(r": \d\d?$", line) for line in (self.before, self.flat))  # as in "Stealth: 12"
+        if self.current.kind is Kind.SKILLS and are_levels and not self.opens_paragraph:
+            return None
         is_weapon = self.current.kind is Kind.WEAPONS and HARM.search(self.text.raw, body, body + 40)
         is_name = not self.after_figures and FIGURE.match(self.text.flat, body)
         return None if is_weapon or is_name else Passage(Kind.OTHER, self.start, body, heading)

@@ -12,7 +12,7 @@ LABEL = re.compile(r"([^\W\d][^:;.,\n]{0,45}?) ?:(?!\d\d\b) ?")
 # The first kind that fits counts, so that a racial template's Attribute Modifiers are no figures.
 _WORDS = {
     Kind.NOTES: r"notes?|description|modifiers|spells|tactics|languages|techniques|lens(?:es)?|variants?|background",
-    Kind.TRAITS: r"traits?|(?:dis)?advantages?|(?:dis)?ad[vs]s?|disad|perks?|quirks?|features?",
+    Kind.TRAITS: r"traits?|(?:dis)?advantages?|(?:dis)?ad[vs]s?|disad|perks?|quirks?|features?|powers",
     Kind.SKILLS: r"skills?",
     Kind.WEAPONS: r"weapons?|attacks?|melee|ranged|offen[cs]e",
     Kind.GEAR: r"gear|equipment|possessions|inventory|loadout",

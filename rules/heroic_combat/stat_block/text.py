@@ -42,7 +42,8 @@ class Text:
             raise Refusal(f"A stat block has at most {MOST_CHARACTERS:,} characters. Keep only the fighter's figures.")
         self.exact: dict[str, tuple[str, str]] = {}  # a name and a usage, by the character that stands in for them
         lines = grids.without_load_table(wrapping.single_spaced(self._cleaned(typed)))
-        lines = wrapping.unwrapped(grids.with_figures_paired(grids.with_weapon_rows(lines)))
+        lines = grids.with_weapon_cards(grids.with_weapon_rows(lines))
+        lines = wrapping.unwrapped(grids.with_figures_paired(lines))
         self.raw = "\n".join(line for _, line in lines)
         self.flat = blanked(self.raw)
         self._numbers = [number for number, _ in lines]

@@ -149,6 +149,8 @@ def test_figures_that_are_not_the_fighters(aside):
         ("ST 12 DX 10\nTraits: Fur, 3 DR", "dr", [3]),
         ("ST 12 DX 10\nTraits: Damage Resistance (3)", "dr", [3]),
         ("ST 12 DX 10\nSkills [8]\nSpear DX/A - DX+2 12 [8]", "skills", [{"spear": 12}]),
+        ("ST 12 DX 10\nSkills:\n- Bow: 12\n- Spear: 13\n\nPoints: 40", "skills", [{"bow": 12, "spear": 13}]),
+        ("ST 12 DX 10\nPowers: Unliving", "traits", [("Unliving",)]),
         ("He has ST 12, DX 13 and HT 11.", "st dx ht", [12, 13, 11]),
     ],
 )
@@ -185,6 +187,11 @@ def test_figures_as_they_are_written(text, keys, values):
         ("Quills (9): 1d cut. It shoots them at a range of 8 yards.", ["Quills 9 1d cutting R8n"]),
         ("Pike (9): 1d imp, Reach 3. Max 2 attacks a turn.", ["Pike 9 1d impaling r3"]),
         ("Bow (9): thrust 1d imp, Range 100/150", ["Bow 9 1d impaling R150"]),
+        (
+            "Axe\nSkill: 12\nDamage: 2d cut\nReach: 2\n\nBow:\nDamage: 1d imp\nSkill: 13\nRange: 90/120",
+            ["Axe 12 2d cutting r2", "Bow 13 1d impaling R120"],
+        ),
+        ("Weapons: .38 revolver (2d pi)", [".38 revolver 11 2d piercing R1000"]),
         ("Look Out! (9): 1d cr", ["Look Out! 9 1d crushing r1"]),
         ("Maw (9-): 1d cut", ["Maw 9 1d cutting r1n"]),
         ("Maw @9 for 1d cut", ["Maw 9 1d cutting r1n"]),
