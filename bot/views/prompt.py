@@ -139,7 +139,10 @@ def _turn_rows(fight: AnyFight, record: Record) -> list[Row]:
     step = legality.step(fight)
     seen = [fighter for fighter in step.waiting if not fighter.hidden]
     by_hand = _by_hand(seen)
-    own = _picks(fight, record, step, seen) if step.choices else offers(fight, record, by_hand)
+    if step.choices and (by_hand or not seen):
+        own = _picks(fight, record, step, by_hand)
+    else:
+        own = offers(fight, record, by_hand)
     shown = {button.id for button in own}
     own += [button for button in _out_of_turn(fight, record, step) if button.id not in shown]
 
@@ -160,10 +163,10 @@ def _out_of_turn(fight: AnyFight, record: Record, step: Step) -> list[Button]:
     return buttons
 
 
-def _picks(fight: AnyFight, record: Record, step: Step, seen: Sequence[AnyFighter]) -> list[Button]:
+def _picks(fight: AnyFight, record: Record, step: Step, asked: Sequence[AnyFighter]) -> list[Button]:
     buttons = []
     for choice in step.choices:
-        text = priced(fight, seen[0], choice) if seen else wording(fight, choice)
+        text = priced(fight, asked[0], choice) if asked else wording(fight, choice)
         buttons.append(Button(text, str(ids.Pick(*ids.moment(record), ids.token(choice))), "primary"))
     return buttons
 

@@ -27,7 +27,8 @@ def buttons(fight: AnyFight, record: Record, step: Step, seen: Sequence[AnyFight
         found.append(Button(label(f"Skip {players[0].name}"), str(ids.Pass(*now, players[0].id))))
     text, named = _label(fight, onward)
     skip = ids.Skip(*now, token(onward) if named else 0)
-    return [*found, Button(text, str(skip), "primary" if onward.unopposed else "secondary")]
+    obvious = onward.unopposed or (bool(seen) and all(fighter.autopilot for fighter in seen))
+    return [*found, Button(text, str(skip), "primary" if obvious else "secondary")]
 
 
 def token(onward: tapping.Onward) -> int:

@@ -392,3 +392,11 @@ def test_figures_are_read_as_they_are_shown():
 def test_a_bad_figure_is_named(typed, cause):
     with pytest.raises(Refusal, match=cause):
         read_figures(typed)
+
+
+async def test_no_tactics_are_offered_while_only_the_autopilot_is_asked_for_one(server):
+    await duel(server, "heroic-combat", begin=False)
+    await server.do('/next dice:"1 6"')
+    asked = await server.do("/orders fighter:Bandit autopilot:true")
+    assert asked.labels == ["Play autopilot", "More…", "Status"]
+    assert "Neutral" in (await server.press("Play autopilot")).labels
