@@ -69,7 +69,9 @@ def _damage(event: Damaged) -> tuple[str, str]:
     """An equals sign is written only where the sum comes out so."""
     text, exact = _expression(event)
     head = f"**Damage {event.total}**"
-    if exact == event.total:
+    if text == str(event.total):
+        line = head
+    elif exact == event.total:
         line = f"{head} = {text}"
     elif exact is None:
         line = f"{head}: {text}"

@@ -237,3 +237,7 @@ def test_two_falls_that_come_together_are_one_line():
     table = Table("dawn-of-legends").add("Swordmaster", side="party").add("Bandit").do('/next dice:"18 3"')
     table.do('/attack fighter:Swordmaster target:Bandit dice:"10 26"')
     assert [line for line in read(told(table)).splitlines() if "❌" in line] == ["❌ Bandit: dying, unconscious"]
+
+
+def test_damage_that_nothing_changes_is_not_written_twice():
+    assert working.of(Damaged(None, working=(("=", "", 9),), total=9))[0] == "**Damage 9**"
