@@ -16,6 +16,7 @@ _RESISTANCE = re.compile(
 )
 _ONLY = re.compile(r"\b(?:limited|only|vs|versus|against)\b")
 _EXCEPT = re.compile(r"\b(?:not|except|but)\b[^;,)]*")
+_NOT_AGAINST = re.compile(r"\b(?:not|except) (?:vs\.?|versus|against) ([a-z /]*)(?![^;,)]*\d)")
 _PHYSICAL = ("crushing", "cutting", "impaling", "piercing")
 _FAMILIES = {
     "heat": ("burning",),
@@ -31,6 +32,7 @@ class Resistance(Struct, frozen=True):
     amount: int
     flexible: bool
     against: tuple[str, ...] | None  # None for all damage; empty for none that the game has
+    useless_against: tuple[str, ...] = ()
 
 
 def resistance(trait: str) -> Resistance | None:
@@ -39,7 +41,7 @@ def resistance(trait: str) -> Resistance | None:
         return None
     remarks = f"{found[1] or ''} {found[3]}"
     flexible = bool(re.search(r"tough skin|flexible|\*", found[0]))
-    return Resistance(int(found[2]), flexible, limited_to(remarks))
+    return Resistance(int(found[2]), flexible, limited_to(remarks), excepted(remarks))
 
 
 def applied(sheet: Sheet, traits: list[str]) -> tuple[Sheet, list[str], list[str]]:
@@ -59,6 +61,8 @@ def applied(sheet: Sheet, traits: list[str]) -> tuple[Sheet, list[str], list[str
         elif not sheet.dr:
             flexible = found.flexible and (flexible or not dr)
             dr = min(MOST_SCORE, dr + found.amount)
+            for kind in found.useless_against:
+                exceptions[kind] = max(-MOST_SCORE, exceptions.get(kind, 0) - found.amount)
             used.append(trait)
         elif found.amount == sheet.dr:
             flexible = flexible or found.flexible
@@ -71,10 +75,20 @@ def limited_to(remarks: str) -> tuple[str, ...] | None:
     remarks = _EXCEPT.sub("", remarks.lower())
     if ELSEWHERE.search(remarks) and not TORSO.search(remarks):
         return ()
-    types = [type_called(word) or word for word in re.findall(rf"(?<![a-z]){TYPE}", remarks) if word != "other"]
-    for word in re.findall("[a-z]+", remarks):
-        types += _FAMILIES.get(word, ())
+    types = _types_in(remarks)
     limits = _ONLY.search(remarks) and not TORSO.search(remarks)
     if types or limits or _NO_TYPE.search(remarks):
-        return tuple(dict.fromkeys(types))
+        return types
     return None
+
+
+def excepted(remarks: str) -> tuple[str, ...]:
+    """Returns the damage types that a DR does nothing against, as in "not vs. fire"."""
+    return _types_in(" ".join(_NOT_AGAINST.findall(remarks.lower())))
+
+
+def _types_in(words: str) -> tuple[str, ...]:
+    types = [type_called(word) or word for word in re.findall(rf"(?<![a-z]){TYPE}", words) if word != "other"]
+    for word in re.findall("[a-z]+", words):
+        types += _FAMILIES.get(word, ())
+    return tuple(dict.fromkeys(types))

@@ -50,7 +50,8 @@ async def test_a_hundred_hostile_names_fit_every_answer(server, system):
         "/log",
     ):
         answers.append(answer := await server.ask(line))
-        for kind in {"attack", "page", "log", "working"}.intersection(kinds(answer)):
+        # Attack goes last: it takes the place of a private message's buttons.
+        for kind in [kind for kind in ("page", "log", "working", "attack") if kind in kinds(answer)]:
             answers.append(await tap(server, kind, answer, number=-1 if line != "/log" else 0))
     await server.do("/encounter export", "/encounter end")
     assert not [answer for answer in answers if "Reference" in answer]

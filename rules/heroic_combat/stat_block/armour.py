@@ -12,6 +12,7 @@ from rules.heroic_combat.stat_block.figures import Figure
 from rules.heroic_combat.stat_block.passage import Kind, Passage
 from rules.heroic_combat.stat_block.text import STOP, Text, blanked, split, without_brackets
 from rules.heroic_combat.tables import MOST_SCORE
+from rules.heroic_combat.trait_armour import excepted
 
 _AMOUNT = re.compile(r"(?<![\w.])(\d{1,9})(?!\d|d\b)( ?\*)?(?:/(\d{1,9})(\*)?)?")
 _EXCEPTION = re.compile(
@@ -52,7 +53,7 @@ def armour(figures: list[Figure], passages: list[Passage], text: Text, report: R
         report.left_out["not on the torso"].append(quoted(f"DR {entries[0].words}"))
     for figure in given:
         if not _is_elsewhere(figure.lead):
-            _add_exceptions(document, figure.tail)
+            _add_exceptions(document, figure.written if worn else figure.tail)
     return document
 
 
@@ -144,3 +145,6 @@ def _add_exceptions(document: Document, tail: str) -> None:
         change = int(sign + found[2]) if sign else int(found[2]) - document.get("dr", 0)
         for word in re.findall(rf"(?<![a-z]){TYPE}", found[3].casefold()):
             document.setdefault("dr_vs", {})[type_called(word)] = change
+    if document.get("dr"):
+        for kind in excepted(tail.partition(")")[0][:100]):
+            document.setdefault("dr_vs", {})[kind] = -document["dr"]

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from rules.core.names import nearest
 from rules.heroic_combat.notation import TYPE, Damage, damage_in, type_called
 from rules.heroic_combat.stat_block.headings import PROSE
-from rules.heroic_combat.stat_block.shorthand import HARM, STAT
+from rules.heroic_combat.stat_block.shorthand import BARE_REACH, HARM, STAT
 from rules.heroic_combat.stat_block.text import BLANK, STOP, blanked
 from rules.heroic_combat.tables import DAMAGE_TYPES
 
@@ -190,6 +190,9 @@ def _share_stats(found: list[Mode], raw: str, flat: str) -> None:
             stat = stats.popleft()
             if stat.lastgroup and not _is_aside(stat, mode, flat):
                 mode.stats.setdefault(stat.lastgroup, stat[stat.lastgroup])
+        reach = BARE_REACH.match(raw, mode.end)
+        if reach and not mode.stats:
+            mode.stats = {"reach": reach[1]}
     closing = {"reach": found[-1].stats["reach"]} if found and "reach" in found[-1].stats else {}
     shared: dict[str, str] = {}
     for mode in reversed(found):

@@ -17,6 +17,8 @@ _COUNTS_NOTHING = r"(?! (?!(?:m|meters|metres|hexes|acc|rof|shots|bulk|rcl|st|re
 _FARTHER = r"(?: ?[,/-]|\.(?= 1-))\s?\d{1,2}\*?(?![\dd]| ?vs| (?:cr|cut|imp|pi)\b)"
 _REACH = rf"(?:c\b|\d{{1,4}}(?![\dd]))\*?(?:{_FARTHER}){{0,9}}"
 _RANGE = rf"(?!1/2d)(?P<range>(?:- ?/ ?)?{_YARDS}(?: ?/\s?{_YARDS})?{_UNIT})"
+# A reach with no heading, right after the damage and with nothing after it: "1d imp 1,2*".
+BARE_REACH = re.compile(rf"(?i),? ((?=c|[1-9]\b){_REACH})(?= ?(?:[.;](?!\d)|$))")
 # Each group names a figure of the weapon. The last line has none, and only keeps a weapon's Parry and ST apart.
 STAT = re.compile(
     rf"(?<![\w-])(?:reach{_IS}(?P<reach>{_REACH})"

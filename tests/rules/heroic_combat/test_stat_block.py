@@ -213,3 +213,25 @@ def test_what_is_assumed_or_left_out_is_said(line, note):
 def test_the_form_keeps_figures_that_the_reader_would_have_guessed_otherwise(keys):
     sheet = from_document(SYSTEM, fighter("Tam", **keys)).sheet
     assert through_the_form(sheet) == sheet
+
+
+@pytest.mark.parametrize(
+    ("words", "reach"), [("imp 1,2*", 2), ("imp, 1-3.", 3), ("cut C,1", 1), ("cut, 2 hands", 1), ("cut 2 times", 1)]
+)
+def test_a_reach_with_no_heading(words, reach):
+    assert read_text(f"Ogre\nST 12 HP 12\nSpear (12): 1d {words}").sheet.lines[0].reach == reach
+
+
+@pytest.mark.parametrize(
+    ("line", "exceptions"),
+    [
+        ("Traits: DR 4 (Not vs. Fire)", {"burning": -4}),
+        ("Traits: DR 4 (not against cutting or impaling, -20%)", {"cutting": -4, "impaling": -4}),
+        ("DR 4 (not vs. fire)", {"burning": -4}),
+        ("DR 4, but 2 vs. crushing", {"crushing": -2}),
+        ("Gear: Mail (DR 4, 2 vs. impaling; torso)", {"impaling": -2}),
+    ],
+)
+def test_what_a_dr_does_not_stop(line, exceptions):
+    sheet = read_text(f"Ogre\nST 12 HP 12\n{line}\nAxe (12): 1d cut").sheet
+    assert (sheet.dr, sheet.dr_vs, through_the_form(sheet)) == (4, exceptions, sheet)

@@ -102,7 +102,7 @@ def test_a_trait_as_it_is_written(written, names):
         ({"traits": ["DR 2 (Tough Skin)", "DR 3"]}, (5, False, {})),
         ({"traits": ["DR 4"], "dr": 2}, (2, False, {})),
         ({"traits": ["DR 4 vs. fire only"], "dr": 2}, (2, False, {"burning": 4})),
-        ({"traits": ["DR 4 (not vs. fire)"]}, (4, False, {})),
+        ({"traits": ["DR 4 (not vs. fire)"]}, (4, False, {"burning": -4})),
         ({"traits": ["DR 4 (Skull only)", "DR 9 (Limited, Cold)"]}, (0, False, {})),
     ],
 )
