@@ -72,9 +72,13 @@ class Page:
         self.page.wait_for_function(ANSWERED, arg=[before, known])
         new = [key for key in self.status("projectedMessageIds") if int(key) > int(known[-1])]
         changed = [outcome["messageId"] for outcome in self.status("lastAction")["outcomes"] if "messageId" in outcome]
-        answer = (new or changed)[0]
-        self.answer = self.messages.and_(self.page.locator(f'[data-message-id="{answer}"]'))
+        # A tracker that has moved down comes just before the answer.
+        answers = [key for key in new if "📜" not in self.message(key).inner_text()]
+        self.answer = self.message((answers or new or changed)[0])
         self.assert_in_view(self.answer)
+
+    def message(self, key):
+        return self.messages.and_(self.page.locator(f'[data-message-id="{key}"]'))
 
     def assert_in_view(self, message):
         self.page.wait_for_function(IN_VIEW, arg=message.get_attribute("data-message-id"), timeout=5000)

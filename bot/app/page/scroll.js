@@ -13,9 +13,16 @@ function idsOnPage() {
   return [...list.querySelectorAll(":scope > article")].map((message) => BigInt(message.dataset.messageId));
 }
 
+function isTracker(id) {
+  const message = list.querySelector(`:scope > article[data-message-id="${id}"]`);
+  return message.textContent.includes("📜");
+}
+
 // The message that answers the last action: the first new one, or else one that the action changed in place.
+// A tracker that has moved down comes just before the answer.
 function answerAmong(ids, action) {
-  const fresh = ids.find((id) => id > newest);
+  const added = ids.filter((id) => id > newest);
+  const fresh = added.find((id) => !isTracker(id)) ?? added[0];
   if (fresh !== undefined || !action || action.requestId === answered) return fresh;
   const changed = action.outcomes?.find((outcome) => outcome.messageId);
   return changed && BigInt(changed.messageId);
