@@ -12,6 +12,7 @@ from yarl import URL
 
 _ADDED = b"""<link rel="stylesheet" href="/passado/page.css">
 <script type="module" src="/passado/mentions.js"></script>
+<script type="module" src="/passado/menus.js"></script>
 <script type="module" src="/passado/scroll.js"></script>
 <script type="module" src="/passado/typing.js"></script>
 """

@@ -133,6 +133,18 @@ def test_a_newcomer_plays_a_fight_to_its_end_and_starts_another_with_each_answer
 
 
 @needs_browser
+def test_a_menu_opens_below_mentions_and_pictures(tmp_path):
+    with on_a_phone(tmp_path) as table:
+        for line in ("/help", *["/encounter status"] * 3, "/encounter end", "/encounter start"):
+            table.after(partial(table.type, line))
+        table.tap("First Legends")
+        table.answer = table.messages.filter(has_text="Add enemies")
+        table.tap("Add enemies")
+        table.tap_something()
+        expect(table.answer).to_contain_text("how many?")
+
+
+@needs_browser
 def test_a_line_typed_as_the_manual_prints_it_is_a_command(tmp_path):
     with on_a_phone(tmp_path) as table:
         for line, said in [
