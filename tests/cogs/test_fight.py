@@ -1,3 +1,6 @@
+import re
+
+
 async def test_an_attack_waits_for_its_parry_through_a_restart(server):
     await server.do("/encounter start system:first-legends", "/npc add template:Highwayman defence:ask")
     await server.do("/join character:Knight", by=server.ann)
@@ -12,7 +15,7 @@ async def test_an_attack_waits_for_its_parry_through_a_restart(server):
         "Always",
         "Resolve",
     ]
-    assert [label[-3:] for label in attack.labels[:4]] == ["40%", "35%", "25%", "50%"]
+    assert [re.search(r"\d+%", label)[0] for label in attack.labels[:4]] == ["40%", "35%", "25%", "50%"]
     await server.restart()
     parry = await server.press("Parry")
     assert all(words in parry for words in ("17", "sword 14", "broadsword 3", "entered", "armour 1", "13/15"))
