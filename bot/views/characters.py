@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from typing import Literal
 
 from bot.views import ids
+from bot.views.audience import pool_name
 from bot.views.message import OPTIONS, Button, Choice, Embed, Menu, Message, Row, abridged, cut, in_rows, paged
 from bot.views.roster import ability_lines
 from bot.views.text import bold, dotted, escaped, plain
@@ -50,8 +51,9 @@ class Companion(ids.Seat, frozen=True, tag="companion"):
 def summary(character: Character) -> list[str]:
     system = character.system
     pools = system.pools_of(character.sheet).items()
+    health = [f"**{pool.current}/{pool.max}** {pool_name(name)}" for name, pool in pools if pool.max]
     return [
-        dotted((plain(system.title), *(f"**{pool.current}/{pool.max}** {key}" for key, pool in pools if pool.max))),
+        dotted((plain(system.title), *health)),
         *(f"{bold(label)}: {plain(cut(text, 900))}" for label, text in system.figures(character.sheet)),
         *ability_lines(character.sheet),
         *(f"{bold('Ammunition')}: {plain(weapon)} {count}" for weapon, count in character.sheet.ammunition.items()),

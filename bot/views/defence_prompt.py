@@ -79,7 +79,8 @@ def _own_rows(fight: AnyFight, record: Record, blows: Blows, shared: bool) -> tu
     ]
     shortcuts = [Button(label("Always do this…", name=whose), str(ids.Always(*ticket)))]
     if len(blows) > 1:
-        text = label(f"Let the bot answer all {len(blows)}", name=whose)
+        how_many = "both" if len(blows) == 2 else f"all {len(blows)}"
+        text = label(f"Let the bot answer {how_many}", name=whose)
         shortcuts.insert(0, Button(text, str(ids.AnswerAll(*ticket, "auto", False))))
     return answers, shortcuts
 

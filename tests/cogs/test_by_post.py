@@ -23,7 +23,7 @@ async def test_blows_on_one_defender_share_a_prompt_and_a_ping(server):
     second = await server.do(BLOW.format(2, "Knight"))
     assert pinged(second) == [] and "answer Bear 1, then Bear 2" in second
     assert kinds(second).count("defend") <= 5 and len(kinds(second)) <= 9
-    answered = await server.press("Let the bot answer all 2", server.ann)
+    answered = await server.press("Let the bot answer both", server.ann)
     assert not (await state(server)).encounter.pending and not answered.private
 
 

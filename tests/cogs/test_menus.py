@@ -83,7 +83,7 @@ async def test_a_gm_who_also_plays_never_acts_for_another_unawares(server):
         assert asked.private and asked.labels == ["Knight"]
     assert await exported(server) == before
     repeated = await tap(server, "repeat", await tap(server, "repeat", prompt))
-    assert "acts for Knight" in repeated
+    assert "acted for Knight" in repeated
 
 
 async def test_an_enemy_on_autopilot_is_only_ever_chosen_by_name(server):
