@@ -7,6 +7,7 @@ from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING, Generic
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from rules.core import limits, modifiers
 from rules.core.book import Topic
@@ -100,7 +101,9 @@ def prepare(
     fight: AnyFight, fighter: AnyFighter, skill: str, difficulty: str | None = None, modifier: int = 0
 ) -> Check:
     rules = fight.system.checks
-    found = rules.skill(fighter.sheet, skill)
+    # A refusal names the sheet's owner, who may be a Vampire that the players know as the Innkeeper.
+    sheet = fighter.sheet if fighter.sheet.name == fighter.name else replace(fighter.sheet, name=fighter.name)
+    found = rules.skill(sheet, skill)
     terms = found.terms + modifiers.terms(fight, fighter, "checks")
     if modifier:
         terms += (("modifier", modifier),)

@@ -252,3 +252,12 @@ def test_asked_checks_are_bounded_and_outlive_an_export():
     table.do(*[AskCheck("dance", "Kay")] * 10).refuses(oldest, "no longer asked", by=ANN)
     table.encounter, _ = export.read(export.write(table.encounter, [])[0], GM.id)
     assert rolls(table.do(press(table), by=ANN))[0].label == "Dance"
+
+
+@pytest.mark.parametrize(("system", "skill"), [(FIRST, "mental"), (HEROIC, "stealth")])
+def test_a_missing_skill_is_told_of_the_fighter_and_not_of_their_template(system, skill):
+    vampire = {"strain": 20} if system == FIRST else SHEETS[HEROIC] | {"skills": {}}
+    table = seated(system).add(vampire | {"name": "Vampire"}, name="Innkeeper")
+    table.refuses(MakeCheck(skill, against="Innkeeper"), "Innkeeper (gives|has) no", by=ANN)
+    (unable,) = table.do(MakeCheck(skill, "enemies")).told(Unable)
+    assert "Vampire" not in str(unable)
