@@ -112,3 +112,13 @@ def test_a_new_maximum_and_healing_the_dead_are_remarked_on(key):
     assert [event.deed for event in table.told(Did)] == ["new-maximum"]
     table.do("/fighter damage name:Foe amount:500", "/fighter heal name:Foe amount:900")
     assert [(event.deed, event.thing) for event in table.told(Did)] == [("still-out", "dead")]
+
+
+@every_game
+def test_a_group_that_attacks_in_several_goes_still_spreads_evenly(key):
+    table = begin(arrayed(key, foes=2).add(HEROES[key], name="Ally", side="party"))
+    while "Foe 1" not in table.waiting:
+        table.do("/next")
+    table.do('/attack fighter:"Foe 1" target:Hero dice:' + ("3" if key == "dawn-of-legends" else "18"))
+    (attack,) = table.do("/attack fighter:Foe* target:party").told(Attacked)
+    assert attack.whom.name == "Ally"
