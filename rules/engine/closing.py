@@ -15,6 +15,7 @@ def close_round(fight: AnyFight) -> None:
             _drain(fight, fighter)
     fight.system.close_round(fight)
     orders.follow_morale(fight)
+    fight.system.after_morale(fight)
     # What a spell has only just given keeps all of its time.
     fresh = {
         (event.who.name, event.condition)

@@ -14,6 +14,10 @@ def close_round(fight: Fight) -> None:
         for fighter in fight.all_standing():
             if _rolls_morale(fight, fighter):
                 _morale(fight, fighter)
+
+
+def after_morale(fight: Fight) -> None:
+    """Those who give up by their orders have gone too, so they neither tire nor keep the others fighting."""
     if _is_contested(fight):
         _fatigue(fight)
     turns.clear_round(fight)

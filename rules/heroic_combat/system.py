@@ -128,6 +128,9 @@ class HeroicCombat(System[Sheet, Stance, Round, Blow]):
     def close_round(self, fight: Fight) -> None:
         closing.close_round(fight)
 
+    def after_morale(self, fight: Fight) -> None:
+        closing.after_morale(fight)
+
     def step(self, fight: Fight) -> Step:
         return turns.step(fight)
 

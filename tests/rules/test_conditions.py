@@ -204,3 +204,12 @@ def test_the_scene_has_a_limit_and_is_the_gms():
     table = duel("first-legends").do(*(c.SceneCondition(f"fog {n}") for n in range(10)))
     table.refuses(c.SceneCondition("rain"), "10 conditions")
     table.refuses(c.ClearScene("fog 1"), "Only a GM", by=ANN)
+
+
+@pytest.mark.parametrize("order", ["flee", "surrender"])
+@pytest.mark.parametrize(("foes", "tired"), [(1, []), (2, ["Hero", "Foe 2"])])
+def test_heroic_fatigue_comes_after_those_who_give_up_by_order(order, foes, tired):
+    table, foe = duel("heroic-combat", foes=foes), "Foe 1" if foes > 1 else "Foe"
+    table.do(f'/orders fighter:"{foe}" morale:{order}', f'/fighter damage name:"{foe}" amount:10')
+    fighters = close_round(table, dice="1").fight.fighters.values()
+    assert [each.name for each in fighters if each.pools["fp"].current < each.pools["fp"].max] == tired

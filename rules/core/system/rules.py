@@ -167,7 +167,10 @@ class Rules(ABC, Generic[S, T, R, B]):
     def open_round(self, fight: Fight[S, T, R, B]) -> None: ...
 
     def close_round(self, fight: Fight[S, T, R, B]) -> None:
-        """Called before timed conditions run down and the winner is looked for."""
+        """Called after the drains, and before anyone flees or surrenders by their orders."""
+
+    def after_morale(self, fight: Fight[S, T, R, B]) -> None:
+        """The rest of a round's close, before timed conditions run down and the winner is looked for."""
 
     @abstractmethod
     def step(self, fight: Fight[S, T, R, B]) -> Step:
