@@ -10,9 +10,7 @@ from rules.engine.conditions import lift_from_scene
 
 def close_round(fight: AnyFight) -> None:
     start = len(fight.events)
-    for fighter in fight.fighters.values():
-        if fighter.effects or fight.encounter.effects:
-            _drain(fight, fighter)
+    _drain_all(fight)
     fight.system.close_round(fight)
     orders.follow_morale(fight)
     fight.system.after_morale(fight)
@@ -29,20 +27,25 @@ def close_round(fight: AnyFight) -> None:
     _run_down_scene(fight)
 
 
-def _drain(fight: AnyFight, fighter: AnyFighter) -> None:
-    """All of a fighter's drains count before they can fall, so that poison and regeneration offset each other."""
-    if fight.gone(fighter):
-        return
+def _drain_all(fight: AnyFight) -> None:
+    """All drains count before anyone falls: poison and regeneration offset each other, and their dice come first."""
     pool = fight.system.pools[0]
-    before = fighter.pools[pool].current
+    bearers = [each for each in fight.fighters.values() if each.effects or fight.encounter.effects]
+    drained = [(each, each.pools[pool].current) for each in bearers if not fight.gone(each)]
+    for fighter, _ in drained:
+        _drain(fight, fighter, pool)
+    for fighter, before in drained:
+        if fighter.pools[pool].current != before:
+            fight.system.settle(fight, fighter, pool, fighter.pools[pool].current - before)
+
+
+def _drain(fight: AnyFight, fighter: AnyFighter, pool: str) -> None:
     for name, effect in fight.effects_on(fighter):
         heals = effect.drain.startswith("-")
         unhurt = fighter.pools[pool].current == fighter.pools[pool].max
         if effect.drain and not (heals and unhurt and effect.drain[1:].isdecimal()):
             fight.did(fighter, "restores" if heals else "drains", thing=name)
             fight.change_pool(fighter, pool, -amounts.roll(fight, effect.drain, name.capitalize(), fight.ref(fighter)))
-    if fighter.pools[pool].current != before:
-        fight.system.settle(fight, fighter, pool, fighter.pools[pool].current - before)
 
 
 def _run_down(fight: AnyFight, fighter: AnyFighter, condition: str, left: int) -> None:

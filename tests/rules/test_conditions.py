@@ -213,3 +213,12 @@ def test_heroic_fatigue_comes_after_those_who_give_up_by_order(order, foes, tire
     table.do(f'/orders fighter:"{foe}" morale:{order}', f'/fighter damage name:"{foe}" amount:10')
     fighters = close_round(table, dice="1").fight.fighters.values()
     assert [each.name for each in fighters if each.pools["fp"].current < each.pools["fp"].max] == tired
+
+
+def test_every_drain_is_rolled_before_the_sequel_of_a_fall():
+    table = duel("first-legends").do("/encounter set option:wounds value:on", on("Hero", "wounded"))
+    table.do(f"/fighter damage name:Hero amount:{table.pool('Hero') - 1}", on("*", "burning", "drain:1d6"))
+    before = table.pool("Foe")
+    close_round(table, dice="3 5 2")
+    assert before - table.pool("Foe") == 5
+    assert {"coma", "sequel"} <= set(table["Hero"].conditions)
