@@ -11,7 +11,7 @@ def attack(fight: Fight, fighter: Fighter, extra_dice: int = 0) -> None:
     roll = fight.dice.roll(max(1, fighter.sheet.stats.pre + extra_dice), 6, "the Presence Attack")
     fight.emit(Rolled(fight.ref(fighter), "Presence Attack", roll))
     for enemy in fight.all_standing():
-        if enemy.side != fighter.side:
+        if enemy.side != fighter.side and not fight.sits_out(enemy):
             _daunt(fight, enemy, roll.total)
 
 

@@ -2,6 +2,7 @@
 
 import pytest
 
+from rules.core.events import Did
 from tests.rules.dawn_of_legends.cast import BRENNA, SOLDIER, duel, like, lined_up, next_round, rolled
 from tests.table import Table
 
@@ -65,3 +66,17 @@ def test_as_an_action_it_rolls_pre_and_ends_hiding():
 def test_a_presence_attack_with_a_target_still_meets_every_enemy():
     table = lined_up(BRENNA, SOLDIER, GUARD).do("/act action:presence target:Soldier dice:12")
     assert all("shaken" in table[name].conditions for name in ("Soldier", "Guard"))
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "/fighter condition name:Guard condition:asleep",
+        "/fighter condition name:Guard condition:bystander",
+        "/orders fighter:Guard from-round:3",
+    ],
+)
+def test_one_who_sits_the_round_out_does_not_run(line):
+    table = lined_up(BRENNA, SOLDIER, GUARD, CAPTAIN).do(line, '/gut target:Soldier dice:"9 27 30"')
+    assert not {"fled", "shaken"} & set(table["Guard"].conditions)
+    assert [event.who.name for event in table.told(Did) if event.deed in ("routed", "unmoved")] == ["Captain"]
