@@ -33,11 +33,13 @@ def let_go(fight: Fight, holder: Fighter) -> None:
 
 
 def tend(fight: Fight) -> None:
-    """End the holds that a fall, a removal or the GM has made impossible."""
+    """End the holds that a fall, helplessness, a removal or the GM has made impossible."""
 
     def broken(by: int, held: int) -> bool:
         holder, target = fight.fighters.get(by), fight.fighters.get(held)
         if holder is None or target is None or "grabbed" not in target.conditions:
+            return True
+        if fight.helpless(holder):
             return True
         return not (fight.standing(holder) and fight.standing(target)) or fight.gap(holder, target) > REACH
 

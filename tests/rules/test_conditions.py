@@ -222,3 +222,10 @@ def test_every_drain_is_rolled_before_the_sequel_of_a_fall():
     close_round(table, dice="3 5 2")
     assert before - table.pool("Foe") == 5
     assert {"coma", "sequel"} <= set(table["Hero"].conditions)
+
+
+@pytest.mark.parametrize(("sleeper", "held"), [("Hero", False), ("Foe", True)])
+def test_a_helpless_holder_lets_go(sleeper, held):
+    table = duel("dawn-of-legends").do("/attack fighter:Hero target:Foe maneuver:grab dice:18")
+    assert "grabbed" in table["Foe"].conditions
+    assert ("grabbed" in table.do(on(sleeper, "asleep"))["Foe"].conditions) == held
