@@ -102,7 +102,7 @@ def _wait(fight: Fight, fighter: Fighter, intent: Intent) -> Plan:
     if not grip(fighter).lines:
         raise Refusal(f"{fighter.name} has no weapon in hand, and so no attack to keep. /next ends the turn.")
     reach = turns.wait_reach(fighter)
-    coming = (enemy for enemy in fight.enemies(fighter) if has_turn_left(enemy))
+    coming = (enemy for enemy in fight.enemies(fighter) if has_turn_left(enemy) and not fight.sits_out(enemy))
     if not any(fight.gap(fighter, enemy) - yards_left(enemy) <= reach for enemy in coming):
         raise Refusal(
             f"No enemy can still move into {fighter.name}'s reach in this round, so a Wait would come to nothing. "

@@ -229,3 +229,8 @@ def test_a_helpless_holder_lets_go(sleeper, held):
     table = duel("dawn-of-legends").do("/attack fighter:Hero target:Foe maneuver:grab dice:18")
     assert "grabbed" in table["Foe"].conditions
     assert ("grabbed" in table.do(on(sleeper, "asleep"))["Foe"].conditions) == held
+
+
+@pytest.mark.parametrize("line", [on("Foe", "stunned"), "/orders fighter:Foe from-round:2"])
+def test_nobody_waits_for_an_enemy_who_will_not_come(line):
+    duel("heroic-combat", distance=5).do(line).refuses("/act fighter:Hero action:wait", "No enemy can still move")
