@@ -88,7 +88,7 @@ class FirstLegends(System[Sheet, Stance, Base, Blow]):
 
     def injure(self, fight: Fight, fighter: Fighter, amount: int) -> None:
         fight.change_pool(fighter, "strain", -amount)
-        fighter.stance.hurt = fight.encounter.in_round
+        fighter.stance.hurt = fighter.stance.struck = fight.encounter.in_round
         # As with a blow, the fall waits for the close of the base.
         if by_rapidity(fight) or not fight.encounter.in_round:
             damage.fall(fight, fighter)

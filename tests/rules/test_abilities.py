@@ -184,3 +184,10 @@ def test_a_sheaf_of_javelins_is_thrown_one_by_one():
         if counters.shots_left(table["Hero"], "javelin"):
             heros_turn(table.do("/ready fighter:Hero weapon:javelin"))
     table.refuses("/ready fighter:Hero weapon:javelin", "out of reach")
+
+
+@pytest.mark.parametrize("spell", [False, True])
+def test_one_whom_an_ability_hurts_does_not_disengage(spell):
+    table = caster("first-legends", BLAST | {"spell": spell}).do("/act fighter:Foe action:disengage")
+    close_round(table.do("/use fighter:Hero ability:blast target:Foe dice:4"))
+    assert "held" in deeds(table) and not table["Foe"].stance.free
