@@ -15,6 +15,7 @@ from rules.core.events import GROUP_MARK, Entry
 from rules.core.fight import AnyFight
 
 MOST_PINGS = 80  # as many mentions as a message's 2,000 characters hold
+_FOR_THE_GM = ("for-the-gm", "spell")  # deeds whose effect the GM has to apply
 
 
 def refusal(cause: str) -> Message:
@@ -77,9 +78,10 @@ def _with_button(rows: list[Row], button: Button) -> list[Row]:
 
 
 def _to_the_gm(outcome: Outcome, fight: AnyFight) -> Message | None:
-    """What a command for a group did to its hidden members, which the public answer can't say."""
+    """What the public answer can't say: what a group's hidden members did, or why a hidden one calls for the GM."""
     hidden = [event for event in outcome.entry if event.secret]
-    if not hidden or outcome.kind == "opening" or not _is_for_group(outcome.entry):
+    calls = any(isinstance(event, e.Did) and event.deed in _FOR_THE_GM for event in hidden)
+    if not hidden or outcome.kind == "opening" or not (calls or _is_for_group(outcome.entry)):
         return None
     audience, found = Audience.of(fight, gm=True), parts(hidden)
     text = reversal.text(fight, audience, found) if outcome.kind == "undo" else scenes.text(audience, found)

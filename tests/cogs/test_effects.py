@@ -2,7 +2,9 @@
 
 import json
 
-from tests.cogs.kit import FIRST, every_system, hero, pinged, state
+import pytest
+
+from tests.cogs.kit import FIRST, every_system, hero, pinged, seen_by, state
 
 MAGE = {
     "system": "first-legends",
@@ -71,3 +73,13 @@ async def test_use_completes_abilities_and_lists_and_keeps_its_narration(server)
     assert "\\*\\*Burn" in used.message.embeds[0].description and "Burn" in await server.do("/log")
     assert await server.offers("use", "ability", by=server.ann) == ["omen"]
     assert server.gm.id in pinged(await server.do("/use ability:omen", by=server.ann))
+
+
+@pytest.mark.parametrize("line", ["/act action:cast", "/use ability:omen"])
+async def test_the_gm_learns_in_private_that_a_hidden_casters_spell_goes_off(server, line):
+    seer = json.dumps(MAGE | {"abilities": [{"name": "omen", "spell": True}]}).encode()
+    await server.do(FIRST, "/npc add template:Bandit", "/join character:Knight")
+    await server.do("/npc add hidden:true", file=("mage.json", seer))
+    closed = await server.do("/next", f"{line} fighter:Mage", "/next")
+    assert closed.private and "Mage" in closed and "GM" in closed
+    assert "Mage" not in seen_by(server, server.ann)
