@@ -83,6 +83,8 @@ def first_blow(fight: Fight, fighter: Fighter, intent: Intent, now: bool) -> Blo
         missile = maneuver == "throw" or weapon.missile_only
         try:
             require_wieldable(fight, fighter, arm)
+            if missile:
+                counters.require_shots(fighter, weapon.name)
             if now:
                 _require_ready(fight, fighter, arm, missile)
             distance = _shot(fight, fighter, target, arm) if missile else _melee(fight, fighter, target, maneuver)
@@ -124,7 +126,6 @@ def _require_ready(fight: Fight, fighter: Fighter, arm: Arm, missile: bool) -> N
 
 def _shot(fight: Fight, fighter: Fighter, target: Fighter, arm: Arm) -> Terms:
     weapon, gap = arm.weapon, fight.gap(fighter, target)
-    counters.require_shots(fighter, weapon.name)
     if gap > weapon.long:
         raise Refusal(f"{target.name} is {gap} m away, and the {weapon.name} carries {weapon.long} m. /move closer.")
     return (("long range", LONG_RANGE),) if gap > weapon.short else ()

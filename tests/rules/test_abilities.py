@@ -191,3 +191,9 @@ def test_one_whom_an_ability_hurts_does_not_disengage(spell):
     table = caster("first-legends", BLAST | {"spell": spell}).do("/act fighter:Foe action:disengage")
     close_round(table.do("/use fighter:Hero ability:blast target:Foe dice:4"))
     assert "held" in deeds(table) and not table["Foe"].stance.free
+
+
+@every_game
+def test_an_archer_without_arrows_is_told_that_and_not_to_aim(key):
+    table = duel(key, ARCHERY[key] | {"ammunition": {BOWS[key]: 0}}, distance=10)
+    table.refuses("/attack fighter:Hero target:Foe", "no ammunition left")
