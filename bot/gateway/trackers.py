@@ -30,6 +30,8 @@ NEARLY_FAR = 8  # from here on it moves down ahead of an answer, if the channel 
 HEAD_START = 0.5  # seconds for which that may hold up the answer
 # Discord limits the edits of a message over an hour old, and discord.py sleeps on that limit without a word.
 STALLED, STALLED_IF_OLD = 1.5, 0.5  # seconds for which an edit is waited for
+# About a second's requests. The rest wait unwritten, so that each shows the fight as it is when its turn comes.
+AT_ONCE = 50  # trackers
 _OLD = timedelta(hours=1)
 _TRIES = 3
 _REMEMBERED = 5000
@@ -48,6 +50,7 @@ class Trackers:
         self._tasks: dict[int, asyncio.Task[None]] = {}
         self._edits: set[asyncio.Task[discord.Message]] = set()
         self._posted: LRUCache[int, _Posted] = LRUCache(_REMEMBERED)
+        self._places = asyncio.Semaphore(AT_ONCE)
         self._stopping = asyncio.Event()
 
     def touch(self, record: Record, may_pin: bool = False, answered: bool = False) -> None:
@@ -102,8 +105,9 @@ class Trackers:
             while channel in self._due:
                 await self._pause(0 if at_once else self._delay)
                 at_once = False
-                for record, may_pin in self._due.pop(channel, {}).values():
-                    await self._persist(record, may_pin)
+                async with self._places:
+                    for record, may_pin in self._due.pop(channel, {}).values():
+                        await self._persist(record, may_pin)
         except Exception:
             log.exception("The tracker of channel %d could not be drawn", channel)
             self._due.pop(channel, None)

@@ -1,3 +1,4 @@
+import asyncio
 import time
 
 import pytest
@@ -80,6 +81,24 @@ async def test_every_request_outside_an_interaction_takes_its_turn(discord, conn
     await discord.do(channel, "encounter end")
     await until(lambda: not bot.dispatcher._open and not bot.dispatcher.trackers._tasks)
     assert len(turns) == sum("/channels/" in path for path in discord.paths) > 3
+
+
+async def test_a_tracker_that_waits_behind_others_skips_what_is_outdated(discord, connect, sqlite_url, monkeypatch):
+    monkeypatch.setattr("bot.gateway.trackers.AT_ONCE", 1)
+    bot = await connect(sqlite_url)
+    ahead, behind = await start(discord), await start(discord)
+    await until(lambda: not bot.dispatcher._open and not bot.dispatcher.trackers._tasks)
+    room, waiting = asyncio.Event(), []
+    monkeypatch.setattr(bot, "take_turn", lambda: waiting.append(1) or room.wait())
+    await discord.send(damage(discord, ahead))
+    await until(lambda: waiting)
+    for _ in range(3):
+        await discord.send(damage(discord, behind))
+        await until(lambda: not bot.dispatcher._open)
+    before = len(discord.paths)
+    room.set()
+    await shown(discord, behind, "1997/2000")
+    assert len([path for path in discord.paths[before:] if f"/channels/{behind}/" in path]) == 1
 
 
 @pytest.mark.parametrize(("status", "code"), [(429, 0), (503, 0), (403, 50001), (403, 50013), (400, 50083)])
