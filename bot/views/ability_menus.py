@@ -47,7 +47,7 @@ def abilities(actor: Actor) -> Message:
         return targets(actor, usable[0])
 
     def describe(ability: Ability) -> Choice:
-        about = dotted((_terms(actor, ability), rules.describe(ability)))
+        about = dotted((_terms(actor, ability), rules.describe(ability, actor.fight.system.round_name)))
         return Choice(capitalised(ability.name), str(ids.token(ability.name)), about)
 
     return Message(
@@ -74,7 +74,8 @@ def targets(actor: Actor, ability: Ability, chosen: Sequence[int] = (), page: in
             kin = "the user" if target is fighter else "ally"
         return Choice(target.name, str(target.id), dotted((kin, _worth(actor, ability, target), actor.about(target))))
 
-    lines = [plain(capitalised(rules.describe(ability))), plain(capitalised(_terms(actor, ability)))]
+    effect = rules.describe(ability, actor.fight.system.round_name)
+    lines = [plain(capitalised(effect)), plain(capitalised(_terms(actor, ability)))]
     rows: list[Row] = []
     now = ids.UseNow(*actor.start, token, packed(fight, chosen))
     if chosen:

@@ -43,14 +43,14 @@ def _pools(fight: AnyFight, fighter: AnyFighter, with_bar: bool) -> list[str]:
     return [audience.pool(name, pool.current, pool.max, False, with_bar) for name, pool in pools if pool.max]
 
 
-def _extras(fighter: AnyFighter, usual_defence: str) -> str:
+def _extras(fight: AnyFight, fighter: AnyFighter, usual_defence: str) -> str:
     """Counters, and the orders that are not the usual ones."""
     extras = [f"{counter.name} {counter.left}/{counter.most}" for counter in counters.left(fighter)]
     if fighter.defence != usual_defence:
         extras.append(f"defence {fighter.defence}")
     if fighter.autopilot:
         extras.append("autopilot")
-    return aside(dotted(map(plain, [*extras, *orders.unusual(fighter.orders)])))
+    return aside(dotted(map(plain, [*extras, *orders.unusual(fighter.orders, fight.system.round_name)])))
 
 
 def _members(shown: Party) -> Iterator[str]:
@@ -59,7 +59,8 @@ def _members(shown: Party) -> Iterator[str]:
     for member in shown.members.values():
         where = f"in an open fight in <#{channels[member.id]}>, and shown as before it" if member.id in channels else ""
         head = dotted((bold(member.name), f"<@{member.owner}>", *_conditions(member), where))
-        yield head + indented("\n".join(filter(None, (*_pools(fight, member, True), _extras(member, "ask")))))
+        lines = (*_pools(fight, member, True), _extras(fight, member, "ask"))
+        yield head + indented("\n".join(filter(None, lines)))
     if not shown.members:
         yield "It has no members. The player characters of its fights become members at /encounter end."
 
@@ -128,4 +129,4 @@ def scene(shown: Scene, heading: str = "") -> Message:
 
 def _state(fight: AnyFight, npc: AnyFighter) -> str:
     hidden = "*hidden*" if npc.hidden else ""
-    return dotted((*_pools(fight, npc, False), *_conditions(npc), hidden, _extras(npc, "auto")))
+    return dotted((*_pools(fight, npc, False), *_conditions(npc), hidden, _extras(fight, npc, "auto")))

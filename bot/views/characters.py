@@ -55,7 +55,7 @@ def summary(character: Character) -> list[str]:
     return [
         dotted((plain(system.title), *health)),
         *(f"{bold(label)}: {plain(cut(text, 900))}" for label, text in system.figures(character.sheet)),
-        *ability_lines(character.sheet),
+        *ability_lines(character.sheet, system.round_name),
         *(f"{bold('Ammunition')}: {plain(weapon)} {count}" for weapon, count in character.sheet.ammunition.items()),
     ]
 

@@ -87,7 +87,7 @@ def report(fight: AnyFight, tally: Tally, asked: int, limit: float | None) -> li
     if tally.rounds:
         mean = sum(length * count for length, count in tally.rounds.items()) / sum(tally.rounds.values())
         usual = f"{tally.rounds_at(0.05)} to {tally.rounds_at(0.95)}"
-        lines.append(f"\n**Rounds**: {mean:.1f} on average, and nearly always {usual}")
+        lines.append(f"\n**{unit.title()}s**: {mean:.1f} on average, and nearly always {usual}")
     lines.append("\n**Chance to fall**")
     return lines + [f"{plain(name)}: **{100 * chance:.1f}%**" for name, _, chance in falls(fight, tally)]
 

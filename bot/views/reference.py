@@ -84,7 +84,7 @@ and /party rest heals them.
 /character create or /character import makes your hero, and /check rolls their skills. /roll takes any dice, \
 /rules looks anything up, and /forget erases your data."""
 _FOR_GMS = """**As a GM**
-/next skips whoever is waited for, or closes the round. /undo takes back anything.
+/next skips whoever is waited for, or closes the {round_name}. /undo takes back anything.
 `/orders autopilot:true` lets NPCs fight by themselves, and `fighter:Bandit*` commands a group.
 /fighter damage, /fighter heal and /fighter condition change anyone. /encounter set has the options."""
 _MOST_ASKED, _MOST_LISTED = 12, 3  # fighters, so that help stays quick and short in a battle
@@ -100,7 +100,7 @@ def help_(fight: AnyFight | None, record: Record, caller: Caller) -> Message:
     lines = [escaped(prompt.waiting_line(fight, gm)), *_what_can_be_done(fight, caller)]
     lines.append("/encounter status and /log show where things stand, and /odds what an attack is worth.")
     if gm:
-        lines.append(f"\n{_FOR_GMS}")
+        lines.append("\n" + _FOR_GMS.format(round_name=fight.system.round_name))
     return Message([Embed("Right now", "\n".join(lines)), about], prompt.rows(fight, record))
 
 

@@ -187,8 +187,8 @@ def _counters(fighter: AnyFighter) -> list[str]:
     return [f"{plain(name)} {left}/{most}" for name, left, most in counters.left(fighter)]
 
 
-def ability_lines(sheet: Sheet) -> list[str]:
-    return [f"✨ {bold(ability.name)}: {plain(abilities.describe(ability))}" for ability in sheet.abilities]
+def ability_lines(sheet: Sheet, round_name: str) -> list[str]:
+    return [f"✨ {bold(each.name)}: {plain(abilities.describe(each, round_name))}" for each in sheet.abilities]
 
 
 def fighter_card(fight: AnyFight, fighter: AnyFighter, gm: bool) -> Embed:
@@ -202,12 +202,12 @@ def fighter_card(fight: AnyFight, fighter: AnyFighter, gm: bool) -> Embed:
         *_conditions(fight, fighter),
         *_scene(fight),
         dotted(map(plain, system.notes(fight, fighter))),
-        f"**Orders**: {plain(orders_of(fighter))}",
+        f"**Orders**: {plain(orders_of(fighter, system.round_name))}",
     ]
     if left := _counters(fighter):
         lines.append(f"**Left**: {', '.join(left)}")
     lines += [f"{bold(heading)}: {plain(cut(text, 1500))}" for heading, text in system.figures(fighter.sheet)]
-    lines += ability_lines(fighter.sheet)
+    lines += ability_lines(fighter.sheet, system.round_name)
     return Embed(plain(fighter.name), abridged([line for line in lines if line], where="/encounter export"))
 
 

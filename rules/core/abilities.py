@@ -185,7 +185,7 @@ def preview(fight: AnyFight, fighter: AnyFighter, ability: Ability, target: AnyF
     return Preview(chance, chance * damage, chance * healing)
 
 
-def describe(ability: Ability) -> str:
+def describe(ability: Ability, round_name: str) -> str:
     """What it does and costs, as in "2d6 damage, up to 3 targets, costs 2 FP"."""
     parts = []
     if ability.damage:
@@ -193,8 +193,9 @@ def describe(ability: Ability) -> str:
     if ability.heal:
         parts.append(f"heals {ability.heal}")
     if ability.condition:
-        rounds = f"rounds {ability.condition.rounds}" if ability.condition.rounds else ""
-        details = ", ".join(filter(None, (str(ability.condition.effect), rounds)))
+        rounds = ability.condition.rounds
+        lasts = f"for {rounds} {round_name}{'' if rounds == 1 else 's'}" if rounds else ""
+        details = ", ".join(filter(None, (str(ability.condition.effect), lasts)))
         parts.append(f"{ability.condition.name} ({details})" if details else ability.condition.name)
     if not ability.has_effect:
         parts.append("the GM applies it")

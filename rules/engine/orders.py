@@ -43,7 +43,7 @@ def give_orders(fight: AnyFight, caller: Caller, command: GiveOrders) -> None:
             fighter.defence = command.defence
         if command.autopilot is not None:
             fighter.autopilot = command.autopilot
-        fight.did(fighter, "orders", thing=orders_of(fighter))
+        fight.did(fighter, "orders", thing=orders_of(fighter, fight.system.round_name))
 
     groups.each(fight, group, give)
 
@@ -93,13 +93,13 @@ def follow_new_name(fight: AnyFight, renamed: AnyFighter, old_name: str) -> None
             fighter.orders = replace(fighter.orders, targets=renamed.name)
 
 
-def orders_of(fighter: AnyFighter) -> str:
+def orders_of(fighter: AnyFighter, round_name: str) -> str:
     """A fighter's orders in words. Those beyond defence and autopilot are left out while they are the default."""
     parts = [f"defence {fighter.defence}", f"autopilot {'on' if fighter.autopilot else 'off'}"]
-    return ", ".join([*parts, *unusual(fighter.orders)])
+    return ", ".join([*parts, *unusual(fighter.orders, round_name)])
 
 
-def unusual(orders: Orders) -> list[str]:
+def unusual(orders: Orders, round_name: str) -> list[str]:
     """The orders that are not the default, in a few words each."""
     default, parts = Orders(), []
     if orders.targets != default.targets:
@@ -107,7 +107,7 @@ def unusual(orders: Orders) -> list[str]:
     if orders.morale != default.morale:
         parts.append(f"morale {orders.morale}")
     if orders.from_round != default.from_round:
-        parts.append(f"from round {orders.from_round}")
+        parts.append(f"from {round_name} {orders.from_round}")
     if orders.when_late != default.when_late:
         parts.append(f"when late {orders.when_late}")
     return parts

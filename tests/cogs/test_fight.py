@@ -33,3 +33,18 @@ async def test_a_groups_attack_is_one_embed_and_one_undo(server):
     assert all(words in answer for words in ("Bandit 1", "Bandit 2", "dead", "Bandit 3", "15/30"))
     await server.do("/undo")
     assert await server.export() == before
+
+
+async def test_first_legends_calls_a_round_a_base_throughout(server):
+    await server.do("/encounter start system:first-legends", "/join character:Friar", "/npc add template:Bandit")
+    await server.do("/next")
+    for line, words in [
+        ("/orders fighter:Bandit from-round:3", "from base 3"),
+        ("/fighter show name:Bandit", "from base 3"),
+        ("/scene save name:Ford", "from base 3"),
+        ("/fighter show name:Friar", "for 5 bases"),
+        ("/help", "closes the base"),
+        ("/simulate runs:10", "Bases: "),
+    ]:
+        answer = await server.do(line)
+        assert words in answer and not re.search(r"\brounds?\b", answer.text, re.IGNORECASE), answer

@@ -46,7 +46,8 @@ async def prepare(server, system="first-legends", **how):
 @every_system
 async def test_a_scene_prepared_in_private_opens_on_a_server_as_it_was_left(server, system):
     saved = await prepare(server, system, by=Alone(server.gm.user))
-    assert saved.private and all(word in saved for word in ("Bear", "hidden", "drunk", "fog", "from round 3"))
+    waits = "from base 3" if system == "first-legends" else "from round 3"
+    assert saved.private and all(word in saved for word in ("Bear", "hidden", "drunk", "fog", waits))
     await server.restart()
     opened = await server.do("/encounter start scene:bear")
     assert not opened.private and not re.search("(?i)bear|beasts", await everything_in(opened))
