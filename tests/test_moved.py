@@ -29,6 +29,8 @@ def test_each_released_name_takes_the_parameters_that_it_took(module):
             in_order = [key for key, each in now.items() if each.kind is each.POSITIONAL_OR_KEYWORD]
             kept = [key for key in parameters.split() if key in in_order]
             assert set(parameters.split()) <= set(now) and in_order[: len(kept)] == kept, name
+            required = {key for key in in_order if now[key].default is inspect.Parameter.empty}
+            assert required <= set(parameters.split()), f"{name} has a new parameter with no default"
 
 
 def test_each_row_of_the_table_leads_to_the_same_thing():

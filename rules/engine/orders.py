@@ -93,7 +93,7 @@ def follow_new_name(fight: AnyFight, renamed: AnyFighter, old_name: str) -> None
             fighter.orders = replace(fighter.orders, targets=renamed.name)
 
 
-def orders_of(fighter: AnyFighter, round_name: str) -> str:
+def orders_of(fighter: AnyFighter, round_name: str = "round") -> str:
     """A fighter's orders in words. Those beyond defence and autopilot are left out while they are the default."""
     parts = [f"defence {fighter.defence}", f"autopilot {'on' if fighter.autopilot else 'off'}"]
     return ", ".join([*parts, *unusual(fighter.orders, round_name)])
