@@ -7,7 +7,6 @@ from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING, Generic
 
 from msgspec import Struct
-from msgspec.structs import replace
 
 from rules.core import limits, modifiers
 from rules.core.book import Topic
@@ -51,8 +50,8 @@ class Checks(Generic[S]):
         """What can be rolled, the sheet's own skills first."""
         return []
 
-    def skill(self, sheet: S, typed: str) -> Skill:
-        """Raises a Refusal if the sheet can't roll it."""
+    def skill(self, sheet: S, typed: str, owner: str) -> Skill:
+        """Raises a Refusal if the sheet can't roll it. That names `owner`: a Vampire may go by Innkeeper."""
         raise Refusal("This game has no checks. /roll takes any dice.")
 
     def judge(self, level: int, rolled: int, margin: int) -> Verdict:
@@ -80,7 +79,7 @@ def usual_name(typed: str, spellings: Mapping[str, str]) -> str | None:
 
 
 def require_known(system: AnySystem, sheet: Sheet, skill: str) -> None:
-    system.checks.skill(sheet, skill)
+    system.checks.skill(sheet, skill, sheet.name)
 
 
 def difficulty_of(system: AnySystem, typed: str) -> tuple[str, int]:
@@ -101,9 +100,7 @@ def prepare(
     fight: AnyFight, fighter: AnyFighter, skill: str, difficulty: str | None = None, modifier: int = 0
 ) -> Check:
     rules = fight.system.checks
-    # A refusal names the sheet's owner, who may be a Vampire that the players know as the Innkeeper.
-    sheet = fighter.sheet if fighter.sheet.name == fighter.name else replace(fighter.sheet, name=fighter.name)
-    found = rules.skill(sheet, skill)
+    found = rules.skill(fighter.sheet, skill, fighter.name)
     terms = found.terms + modifiers.terms(fight, fighter, "checks")
     if modifier:
         terms += (("modifier", modifier),)

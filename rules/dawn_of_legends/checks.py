@@ -22,7 +22,7 @@ class DawnChecks(Checks[Sheet]):
     def names(self, sheet: Sheet) -> list[str]:
         return list(dict.fromkeys((*sheet.skills, *(stat.upper() for stat in STATS), *SKILLS)))
 
-    def skill(self, sheet: Sheet, typed: str) -> Skill:
+    def skill(self, sheet: Sheet, typed: str, owner: str) -> Skill:
         stats, skills = _split(sheet, typed)
         if len(stats) > 1 or len(skills) > 1 or not (stats or skills):
             raise Refusal(

@@ -63,7 +63,7 @@ class FirstLegendsChecks(Checks[Sheet]):
         characteristics = [name for name in CHARACTERISTICS if getattr(sheet, name) is not None]
         return list(dict.fromkeys((*sheet.skills, *characteristics, *GIFTS, *GIFT_OF)))
 
-    def skill(self, sheet: Sheet, typed: str) -> Skill:
+    def skill(self, sheet: Sheet, typed: str, owner: str) -> Skill:
         arms = {arm.weapon.name: arm for arm in sheet.arms}
         name = _name(typed, (*sheet.skills, *arms))
         if name in sheet.skills:
@@ -76,7 +76,7 @@ class FirstLegendsChecks(Checks[Sheet]):
             return Skill(name, (arms[name].skill_term,))
         level = getattr(sheet, name)
         if level is None:
-            raise Refusal(f"The sheet of {sheet.name} gives no {name}. Add it, or roll something else.")
+            raise Refusal(f"The sheet of {owner} gives no {name}. Add it, or roll something else.")
         return Skill(name, ((name, level),))
 
     def judge(self, level: int, rolled: int, margin: int) -> Verdict:

@@ -38,14 +38,14 @@ class HeroicChecks(Checks[Sheet]):
     def names(self, sheet: Sheet) -> list[str]:
         return list(_levels(sheet))
 
-    def skill(self, sheet: Sheet, typed: str) -> Skill:
+    def skill(self, sheet: Sheet, typed: str, owner: str) -> Skill:
         levels = _levels(sheet)
         name = typed if typed in levels else usual_name(typed, _IN_FULL | {name: name for name in levels})
         if name is None:
             close = nearest(typed, levels, 0.7)
             guess = f" Did you mean {close}?" if close else ""
             raise Refusal(
-                f"{sheet.name} has no skill called {quoted(typed)}.{guess} "
+                f"{owner} has no skill called {quoted(typed)}.{guess} "
                 "For one that the sheet lacks, roll an attribute with a modifier, as in skill:DX modifier:-4."
             )
         return Skill(name, ((name, levels[name]),))
