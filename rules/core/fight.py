@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cache
 from typing import TYPE_CHECKING, Any, Generic
@@ -127,6 +127,16 @@ class Fight(Generic[S, T, R, B]):
 
     def nearest_enemy(self, fighter: Fighter[S, T]) -> Fighter[S, T] | None:
         return distances.nearest(fighter, self.enemies(fighter))
+
+    def attacks_by(self, fighters: Iterable[Fighter[S, T]]) -> dict[int, int]:
+        """How many of these fighters have gone for each target in this round, by the target's id."""
+        now = self.encounter.round
+        counts: dict[int, int] = {}
+        for fighter in fighters:
+            if fighter.marked_in == now:
+                for mark in fighter.marks:
+                    counts[mark] = counts.get(mark, 0) + 1
+        return counts
 
     def prey(self, fighter: Fighter[S, T], within: int | None = None) -> Fighter[S, T] | None:
         """Whom the autopilot goes for: the weakest enemy within that distance (melee reach), else the nearest."""

@@ -184,8 +184,8 @@ def take(fight: AnyFight, fighter: AnyFighter, intent: Intent) -> None:
 def _take_together(fight: AnyFight, group: list[AnyFighter], intent: Intent) -> list[AnyFighter]:
     """Each in turn, in whatever order the rules allow. Returns those who could."""
     # A waiting defence or the order of turns can split a group's attack over several commands.
-    earlier = (key for each in group if each.marked_in == fight.encounter.round for key in each.marks)
-    blows: Counter[int | None] = Counter(earlier)
+    blows: Counter[int | None] = Counter()
+    blows.update(fight.attacks_by(group))
 
     def own_intent(fighter: AnyFighter) -> Intent:
         """The fighter's part, if it is legal. Of several targets, they attack the least attacked whom they can."""

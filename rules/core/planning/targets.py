@@ -64,10 +64,5 @@ def ranked(pilot: AnyPilot, enemies: list[AnyFighter], reach: int) -> list[AnyFi
 
 def _attackers(pilot: AnyPilot) -> dict[int, int]:
     """How many of the fighter's side have gone for each enemy in this round."""
-    side, now = pilot.fighter.side, pilot.fight.encounter.round
-    counts: dict[int, int] = {}
-    for other in pilot.fight.fighters.values():
-        if other.marked_in == now and other.side == side:
-            for mark in other.marks:
-                counts[mark] = counts.get(mark, 0) + 1
-    return counts
+    fight, side = pilot.fight, pilot.fighter.side
+    return fight.attacks_by([other for other in fight.fighters.values() if other.side == side])
