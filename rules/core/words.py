@@ -6,8 +6,7 @@ A template is a gettext message in English. Its arguments are `{name}`, or `{nam
 
 import math
 import re
-from collections.abc import Callable, Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable, Mapping
 from contextvars import ContextVar
 from functools import cache
 from gettext import GNUTranslations, NullTranslations
@@ -25,7 +24,7 @@ from msgspec import Struct
 
 ENGLISH = "en"
 _CATALOGUES = files("rules").joinpath("locale")
-_ARGUMENT = re.compile(r"\{(\w+)(:,)?\}")
+_ARGUMENT = re.compile(r"\{(\w+(?::,)?)\}")
 LONGEST = 6000  # characters of one Text, or an edited export could nest templates into gigabytes
 _LONGEST_NAME = 60
 
@@ -34,14 +33,17 @@ _language = ContextVar("language", default=ENGLISH)
 Escape = Callable[[str], str]
 
 
-@contextmanager
-def speaking(language: str) -> Iterator[None]:
-    """Whatever is put into words inside is in that language."""
-    token = _language.set(language)
-    try:
-        yield
-    finally:
-        _language.reset(token)
+class speaking:
+    """Whatever is put into words inside the `with` is in that language."""
+
+    def __init__(self, language: str) -> None:
+        self._language = language
+
+    def __enter__(self) -> None:
+        self._token = _language.set(self._language)
+
+    def __exit__(self, *_: object) -> None:
+        _language.reset(self._token)
 
 
 def language() -> str:
@@ -168,9 +170,10 @@ Words = str | Template | Vocab | Listing
 
 
 def _translated(key: str, context: str = "") -> str:
-    if not key:  # gettext keeps a catalogue's headers under this one
+    spoken = _language.get()
+    if spoken == ENGLISH or not key:  # gettext keeps a catalogue's headers under the empty one
         return key
-    catalogue = _catalogue(language())
+    catalogue = _catalogue(spoken)
     if context:
         in_context = catalogue.pgettext(context, key)
         if in_context != key:
@@ -190,22 +193,29 @@ def _argument(value: Argument, escape: Escape) -> str:
 
 def _filled(template: str, values: dict[str, Argument], escape: Escape = str, room: float = math.inf) -> str:
     """Not str.format, which would let the template in an edited export read its arguments' attributes."""
-    if not values:
-        return template
-    shown = {name: _argument(value, escape) for name, value in values.items()}
-
-    def fill(found: re.Match[str]) -> str:
-        nonlocal room
-        if room < 0:
-            return ""
-        value = values.get(found[1])
-        if found[2] and isinstance(value, int):
-            return format_decimal(value, locale=_locale(language()))
-        text = shown.get(found[1], found[0])
+    shown = {}
+    for name, value in values.items():
+        shown[name] = escape(value) if isinstance(value, str) else _argument(value, escape)
+    pieces = _ARGUMENT.split(template)
+    for at in range(1, len(pieces), 2):
+        gap = pieces[at]
+        text = shown.get(gap)
+        if text is None:
+            text = _in_thousands(gap, values, shown)
+        pieces[at] = text
         room -= len(text)
-        return text
+        if room < 0:
+            return "".join(pieces[: at + 2])
+    return "".join(pieces)
 
-    return _ARGUMENT.sub(fill, template)
+
+def _in_thousands(gap: str, values: dict[str, Argument], shown: dict[str, str]) -> str:
+    """A gap that has no argument is left as it is."""
+    name = gap.removesuffix(":,")
+    value = values.get(name)
+    if isinstance(value, int):
+        return format_decimal(value, locale=_locale(language()))
+    return shown.get(name, f"{{{gap}}}")
 
 
 def decimal(value: float, places: int = 6) -> str:
@@ -274,7 +284,8 @@ def NC_(context: str, key: str) -> str:
 
 
 def tr(template: str, /, **arguments: Argument) -> str:
-    return _filled(_translated(template), arguments)
+    text = _translated(template)
+    return _filled(text, arguments) if arguments else text
 
 
 def trn(one: str, many: str, count: int, /, **arguments: Argument) -> str:

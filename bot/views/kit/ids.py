@@ -23,10 +23,13 @@ class Id(Struct, frozen=True, array_like=True):
     says_for_whom: ClassVar[bool] = False
 
     def __str__(self) -> str:
-        parts = [self.__struct_config__.tag, *msgspec.structs.astuple(self)]
-        while parts[-1] is None:
+        tag, *parts = msgspec.to_builtins(self)
+        wire: str = tag
+        while parts and parts[-1] is None:
             parts.pop()
-        return ":".join(str(int(part) if isinstance(part, bool) else part) for part in parts)
+        for part in parts:
+            wire += f":{part:d}" if isinstance(part, bool) else f":{part}"
+        return wire
 
 
 K = TypeVar("K", bound=Id)

@@ -16,13 +16,14 @@ _MENTION = re.compile(r"<[@#t][^>]*>")
 
 
 def lines(markdown: str, letters: int = LETTERS) -> int:
-    return sum(_wrapped(line, letters) for line in _UNSEEN.sub("", markdown).splitlines())
+    count = 0
+    for line in _UNSEEN.sub("", markdown).splitlines():
+        count += 1 if len(line) <= letters else _wrapped(line, letters)
+    return count
 
 
 @lru_cache(maxsize=2048)
 def _wrapped(line: str, letters: int) -> int:
-    if len(line) <= letters:
-        return 1
     return len(textwrap.wrap(line, letters)) or 1
 
 

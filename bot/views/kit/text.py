@@ -123,9 +123,12 @@ def numbered(name: str) -> tuple[str, int]:
 
 def names(group: Iterable[str], most: int = 6) -> str:
     """Lists fighters as in "Bandit 1–4, 7 and Gawain", with at most that many kinds. The text is not escaped."""
-    members = list(group)
-    if len(members) < 2:
-        return "".join(members)
+    members = tuple(group)
+    return "".join(members) if len(members) < 2 else _names(members, most, language())
+
+
+@lru_cache(maxsize=512)  # much the same fighters are waited for in every round
+def _names(members: tuple[str, ...], most: int, _language: str) -> str:
     if len(members) == 2:
         return str(listed(members))
     kinds: dict[tuple[str, bool], list[int]] = {}
@@ -140,6 +143,11 @@ def names(group: Iterable[str], most: int = 6) -> str:
 
 def runs(order: Iterable[str]) -> str:
     """Lists fighters in the order given, as in "Bandit 4, 2 › Gawain › Bandit 1". The text is not escaped."""
+    return _runs(tuple(order))
+
+
+@lru_cache(maxsize=512)
+def _runs(order: tuple[str, ...]) -> str:
     texts = []
     for (stem, _), run in groupby(map(numbered, order), lambda name: (name[0], bool(name[1]))):
         texts.append(_kind(stem, [number for _, number in run]))

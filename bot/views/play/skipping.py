@@ -67,13 +67,13 @@ def _label(fight: Known, onward: tapping.Onward) -> tuple[str, bool]:
     skipped, word = onward.skipped, vocab(fight.system.round_name)
     if not skipped:
         return _naming_nobody(onward, word), True
-    room = LABEL - len(_naming(onward, word, ""))
     if len(skipped) == 1:
+        room = LABEL - len(_naming(onward, word, ""))
         return _naming(onward, word, squeezed(skipped[0].name, room)), True
     if len(skipped) <= _NAMED:
-        who = runs(fighter.name for fighter in skipped).replace(" › ", ", ")
-        if size(who) <= room:
-            return _naming(onward, word, who), True
+        text = _naming(onward, word, runs([fighter.name for fighter in skipped]).replace(" › ", ", "))
+        if size(text) <= LABEL:
+            return text, True
     counted = _naming(onward, word, trn("{count} fighter", "{count} fighters", len(skipped)))
     # With no enemy left, little is lost, and the footer has the names.
     return (counted, True) if onward.unopposed else (f"{counted}…", False)
