@@ -1,9 +1,12 @@
 """From a view's message to what discord.py sends."""
 
 import re
-from collections.abc import Sequence
+from collections import deque
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from functools import lru_cache
 from io import BytesIO
+from itertools import chain
 from typing import Any
 
 import discord
@@ -16,6 +19,9 @@ Keywords = dict[str, Any]
 
 BOX_CHARACTERS = 4000
 _ALT_CHARACTERS = 1024
+_LABEL_CHARACTERS = 80
+_MOST_SPARES = 100  # views of one shape
+_STYLES = {style.name: style for style in discord.ButtonStyle}
 _NOBODY = discord.AllowedMentions.none()
 _REORDERING = re.compile("[\u202a-\u202e\u2066-\u2069]")  # these turn the text that follows them around
 
@@ -28,6 +34,22 @@ def to_send(message: Message) -> Keywords:
     if message.files:
         keywords["files"] = _files(message)
     return keywords
+
+
+@contextmanager
+def sending(message: Message) -> Iterator[Keywords]:
+    """As `to_send`, but the keywords hold only inside the `with`. Its view then serves another of the same shape.
+
+    Rewriting a view's buttons costs a fifth of what making them does.
+    """
+    rows = [row for row in message.rows if not isinstance(row, Menu)]
+    if message.files or not rows or len(rows) < len(message.rows):
+        yield to_send(message)
+        return
+    spares = _spare_views(tuple(map(len, rows)))
+    view = _rewritten(spares.pop(), rows) if spares else _view(rows)
+    yield _common(message) | {"view": view}
+    spares.append(view)
 
 
 def to_edit(message: Message) -> Keywords:
@@ -85,19 +107,21 @@ def _file(name: str, content: bytes, alt: str) -> discord.File:
     return discord.File(BytesIO(content), name, description=_text(cut(alt, _ALT_CHARACTERS)))
 
 
+@lru_cache(maxsize=32)
+def _spare_views(shape: tuple[int, ...]) -> deque[discord.ui.View]:
+    return deque(maxlen=_MOST_SPARES)
+
+
+def _rewritten(view: discord.ui.View, rows: Sequence[Sequence[Button]]) -> discord.ui.View:
+    items: list[Any] = view.children
+    buttons = chain.from_iterable(row[:ROW] for row in rows[:ROWS])
+    for item, button in zip(items, buttons, strict=True):
+        item.custom_id, item.label = button.id, cut(button.label, _LABEL_CHARACTERS)
+        item.style, item.disabled = _STYLES[button.style], button.disabled
+    return view
+
+
 def _view(rows: Sequence[Row]) -> discord.ui.View:
-    if any(isinstance(row, Menu) for row in rows):
-        return _new_view(rows)
-    return _shared_view(tuple(tuple(row) for row in rows if not isinstance(row, Menu)))
-
-
-@lru_cache(maxsize=256)
-def _shared_view(rows: tuple[tuple[Button, ...], ...]) -> discord.ui.View:
-    """The answers of one turn mostly have the same buttons, and a view that is stopped is only ever read."""
-    return _new_view(rows)
-
-
-def _new_view(rows: Sequence[Row]) -> discord.ui.View:
     view = discord.ui.View(timeout=None)
     for number, row in enumerate(rows[:ROWS]):
         if isinstance(row, Menu):
@@ -123,8 +147,8 @@ def _menu(menu: Menu, row: int) -> discord.ui.Select[discord.ui.View]:
 def _button(button: Button, row: int) -> discord.ui.Button[discord.ui.View]:
     return discord.ui.Button(
         custom_id=button.id,
-        label=cut(button.label, 80),
-        style=discord.ButtonStyle[button.style],
+        label=cut(button.label, _LABEL_CHARACTERS),
+        style=_STYLES[button.style],
         disabled=button.disabled,
         row=row,
     )

@@ -168,10 +168,11 @@ class Reply:
         return await self._follow_up(message)
 
     async def _respond(self, message: Message) -> bool:
-        """Sends the message as the first response."""
+        """Sends a message that has no file as the first response."""
         respond = self.interaction.response.send_message
         try:
-            receipt = await retried(lambda: respond(**payloads.to_send(message), ephemeral=message.private))
+            with payloads.sending(message) as keywords:
+                receipt = await retried(partial(respond, **keywords, ephemeral=message.private))
             self.sent = self._original_id = receipt.message_id or 0
             if receipt.is_ephemeral() and not message.private:
                 self.made_private = self.sent
