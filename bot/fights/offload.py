@@ -1,6 +1,7 @@
 """Rules and views run in threads, so that one channel's slow work never keeps the event loop from the others."""
 
 import asyncio
+import gc
 import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
@@ -52,13 +53,15 @@ async def off_loop_unless(small: bool, work: Callable[P, X], *args: P.args, **kw
     if not small or time.monotonic() < _wary_until:
         return await off_loop(work, *args, **kwargs)
     began = time.thread_time()
+    gc.disable()  # a collection of everyone's garbage would be laid at this work's door
     try:
         return work(*args, **kwargs)
     finally:
         spent = time.thread_time() - began
+        gc.enable()
         if spent > SMALL:
             _wary_until = time.monotonic() + _PENALTY * spent
 
 
 def _share(shares: _Shares, key: int) -> asyncio.Semaphore:
-    return shares.setdefault(key, asyncio.Semaphore(SHARE))
+    return shares.get(key) or shares.setdefault(key, asyncio.Semaphore(SHARE))

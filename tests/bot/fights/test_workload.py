@@ -1,5 +1,6 @@
 """Only work that is known to be small is done on the event loop."""
 
+import gc
 import threading
 
 import pytest
@@ -103,3 +104,10 @@ async def test_once_small_work_has_proved_slow_it_goes_to_threads(monkeypatch):
     assert await offload.off_loop_unless(False, threading.current_thread) is not threading.main_thread()
     assert await offload.off_loop_unless(True, sum, range(2_000_000))
     assert await offload.off_loop_unless(True, threading.current_thread) is not threading.main_thread()
+
+
+async def test_no_collection_counts_against_small_work():
+    assert await offload.off_loop_unless(True, gc.isenabled) is False
+    with pytest.raises(ZeroDivisionError):
+        await offload.off_loop_unless(True, divmod, 1, 0)
+    assert gc.isenabled()
