@@ -1,5 +1,7 @@
 """The difference between two states of an encounter, so that an action stores only what it changed."""
 
+from itertools import compress
+from operator import is_not
 from typing import Any
 
 import msgspec
@@ -15,8 +17,11 @@ Patch = dict[str, Any]
 
 def _fields(before: Struct, after: Struct) -> tuple[Patch, Patch]:
     forward, backward = {}, {}
-    for name, old, new in zip(before.__struct_fields__, astuple(before), astuple(after), strict=True):
-        if old is not new and name != "fighters" and old != new:
+    olds, news = astuple(before), astuple(after)
+    # A copy shares the values that it has not changed, so few need comparing.
+    fields = zip(before.__struct_fields__, olds, news, strict=True)
+    for name, old, new in compress(fields, map(is_not, olds, news)):
+        if name != "fighters" and old != new:
             forward[name], backward[name] = new, old
     return forward, backward
 

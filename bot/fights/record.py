@@ -1,5 +1,6 @@
 """A channel as it stands, and a change to it once it is committed. This is all that the views know of the referee."""
 
+from functools import cached_property
 from typing import Literal
 
 from msgspec import Struct
@@ -34,7 +35,7 @@ class Record(Struct, frozen=True):
         return (self.turn_state.resumes or self.fight) <= number <= self.fight
 
 
-class Outcome(Struct, frozen=True):
+class Outcome(Struct, frozen=True, dict=True):
     """A committed change. For an undo or redo, `entry` is the action concerned."""
 
     kind: Kind
@@ -42,7 +43,7 @@ class Outcome(Struct, frozen=True):
     entry: Entry
     called: tuple[int, ...]  # people who have newly come to be waited for
 
-    @property
+    @cached_property
     def fight(self) -> AnyFight:
         assert self.record.encounter is not None
         return read_only(self.record.encounter)

@@ -271,9 +271,9 @@ class Dispatcher:
             )
 
     async def view(self, outcome: Outcome, caller: int, notes: Sequence[Text] = ()) -> Message:
-        fight = Known(outcome.fight)
-        if not fight.encounter.ended:
+        if not outcome.fight.encounter.ended:
             return await off_loop_unless(is_small_answer(outcome), answer, outcome, caller, notes)
+        fight = Known(outcome.fight)
         try:
             return await self.referee.journal.with_log(outcome.record, partial(log_view.summary, fight))
         except StorageError:

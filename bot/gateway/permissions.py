@@ -5,6 +5,8 @@ import discord
 from bot.gateway.connection import Connection
 from rules.core.words import N_, Text, joined, listed, msg, vocab
 
+_ENOUGH = discord.Permissions(view_channel=True, send_messages=True, send_messages_in_threads=True, embed_links=True)
+
 
 def is_absent(interaction: discord.Interaction) -> bool:
     """Whether the command came through a person's own install, in a server or a chat that the bot is not in."""
@@ -18,6 +20,8 @@ def missing(interaction: discord.Interaction) -> list[str]:
     if interaction.guild_id is None:
         return []
     allowed = interaction.app_permissions
+    if allowed.is_superset(_ENOUGH):
+        return []
     needed = {N_("View Channel"): allowed.view_channel}
     if isinstance(interaction.channel, discord.Thread):
         needed[N_("Send Messages in Threads")] = allowed.send_messages_in_threads

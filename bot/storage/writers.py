@@ -85,6 +85,7 @@ class PostgresWriter:
     def __init__(self, engine: AsyncEngine, lock_wait: float, idle_limit: float | None) -> None:
         self._engine = engine
         self._connection: AsyncConnection | None = None
+        self._driver: Any = None  # that connection, as asyncpg has it
         self._lock_wait = lock_wait
         self._unblocking: asyncio.Task[None] | None = None
         self._begin = f"BEGIN; SET LOCAL lock_timeout = '{lock_wait:f}s'"  # a pooler would lose a session's settings
@@ -101,10 +102,12 @@ class PostgresWriter:
 
     async def _connected(self) -> AsyncConnection:
         """A connection that the server has closed is found out here, before there is any doubt about a commit."""
-        if self._connection and (await _driver(self._connection)).is_closed():
+        if self._connection and self._driver.is_closed():
             await self._discard(self._connection)
         if self._connection is None:
-            self._connection = await self._engine.connect()
+            connection = await self._engine.connect()
+            self._driver = (await connection.get_raw_connection()).driver_connection
+            self._connection = connection
         return self._connection
 
     async def _commit_alone(
@@ -141,11 +144,11 @@ class PostgresWriter:
     async def _commit_together(self, connection: AsyncConnection, work: Work) -> None:
         committing = False  # over a network we must know whether COMMIT was sent
         try:
-            await _control(connection, self._begin)
+            await self._driver.execute(self._begin)  # only asyncpg itself sends several statements in one trip
             for statement, rows in work:
                 await connection.execute(statement, rows)
             committing = True
-            await _control(connection, "COMMIT")
+            await self._driver.execute("COMMIT")
         except IntegrityError:
             await self._roll_back(connection)
             raise Conflict from None
@@ -162,7 +165,7 @@ class PostgresWriter:
 
     async def _roll_back(self, connection: AsyncConnection) -> None:
         try:
-            await _control(connection, "ROLLBACK")
+            await self._driver.execute("ROLLBACK")
         except Exception:
             await self._discard(connection)
 
@@ -172,12 +175,3 @@ class PostgresWriter:
             await connection.invalidate()
             await connection.close()
             await self._engine.dispose()  # the idle ones may share its fault
-
-
-async def _driver(connection: AsyncConnection) -> Any:
-    return (await connection.get_raw_connection()).driver_connection
-
-
-async def _control(connection: AsyncConnection, script: str) -> None:
-    """Begins or ends a transaction. Only asyncpg itself sends several statements in one trip."""
-    await (await _driver(connection)).execute(script)

@@ -189,7 +189,7 @@ def moves_by(fight: AnyFight, fighter: AnyFighter, mark: AnyFighter | None) -> t
 
 def urged(fight: AnyFight, fighter: AnyFighter) -> Iterator[Action]:
     """The actions that are the fighter's obvious next step, and legal."""
-    for action in fight.system.actions:
+    for action in fight.system.actions.urging:
         if action.urged(fight, fighter) and next(ways_to(fight, fighter, action), None):
             yield action
 
@@ -264,6 +264,19 @@ def repeat(fight: AnyFight, fighter: AnyFighter) -> Intent | None:
         return None
     target = fight.target(fighter, last.target)
     return last if fight.standing(target) and not target.hidden else None
+
+
+def can_attack_and_repeat(fight: AnyFight, group: Sequence[AnyFighter]) -> tuple[bool, bool]:
+    """Whether any of them can attack, and if so whether any can `repeat`. The second mostly answers both."""
+    repeats = False
+    for fighter in group:
+        last = repeat(fight, fighter)
+        if last:
+            target, repeats = fight.target(fighter, last.target), True
+            if target.side != fighter.side and fight.counts(target):
+                return True, True
+    attacks = any(can_attack(fight, fighter) for fighter in group)
+    return attacks, attacks and repeats
 
 
 def groups(fighters: list[AnyFighter]) -> list[str]:

@@ -62,6 +62,7 @@ class ActionTable:
 
     def __init__(self, *actions: Action) -> None:
         self._actions = actions
+        self.urging = [action for action in actions if action.urged is not _not_urged]
         self._commands = {action.name: action for action in actions if not action.under_act}
         self._others = {action.name: action for action in actions if action.under_act}
         self._called = {fold(word): action for action in actions for word in (action.name, *action.aliases)}

@@ -5,7 +5,6 @@ cheap, only encounters, fighters, stances and the round's state are assigned to;
 """
 
 from collections.abc import Mapping, Sequence
-from copy import copy
 from functools import cached_property
 from typing import Annotated, Any, Generic, Literal, Self, TypeVar
 
@@ -249,8 +248,8 @@ class Encounter(Struct, Generic[S, T, R, B], kw_only=True):
     fighters: dict[int, Fighter[S, T]] = {}  # in order of joining, which is the order of their ids
 
     def copy(self) -> Self:
-        fighters = {key: replace(each, stance=copy(each.stance)) for key, each in self.fighters.items()}
-        return replace(self, table=copy(self.table), fighters=fighters)
+        fighters = {key: replace(each, stance=replace(each.stance)) for key, each in self.fighters.items()}
+        return replace(self, table=replace(self.table), fighters=fighters)
 
     def mention(self, person: int | str | None) -> None:
         if person and str(person) not in self.mentioned and not self.between_fights:

@@ -97,9 +97,8 @@ class Known:
         events = [event for event in entry if event != GROUP_MARK]
         if self.gm:
             return events
-        if is_secret(events):
-            return []
-        return [event for event in events if not event.secret]
+        told = [event for event in events if not event.secret]
+        return [] if len(told) < len(events) and is_secret(events) else told
 
     def _among(self, fighters: Sequence[AnyFighter]) -> Sequence[AnyFighter]:
         if not self._hides:
@@ -125,8 +124,14 @@ def _without_hidden(encounter: AnyEncounter) -> AnyEncounter:
 
 def is_secret(entry: Iterable[Event]) -> bool:
     """Whether an action concerns hidden fighters alone."""
-    told = [event.secret for event in entry if not (isinstance(event, Did) and event.deed in _ABOUT_NOBODY)]
-    return bool(told) and all(told)
+    found = False
+    for event in entry:
+        if isinstance(event, Did) and event.deed in _ABOUT_NOBODY:
+            continue
+        if not event.secret:
+            return False
+        found = True
+    return found
 
 
 def for_the_gm(entry: Entry) -> list[Event]:
@@ -134,9 +139,11 @@ def for_the_gm(entry: Entry) -> list[Event]:
     or why a hidden one calls for the GM.
     """
     hidden = [event for event in entry if event.secret]
+    if not hidden:
+        return []
     calls = any(isinstance(event, Did) and event.deed in _FOR_THE_GM for event in hidden)
     caught = any(isinstance(event, Damaged) for event in hidden)
-    if hidden and (calls or caught or _is_for_group(entry)):
+    if calls or caught or _is_for_group(entry):
         return hidden
     return []
 

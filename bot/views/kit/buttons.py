@@ -41,19 +41,29 @@ class Buttons(Struct, frozen=True):
         return [*screen.wrapped([button for group in (first, *rest) for button in group]), *menu]
 
 
+def unfolded(groups: Sequence[Sequence[Button]]) -> list[Row]:
+    """The rows in the common case, in which all have room. Otherwise none."""
+    rows: list[Row] = []
+    for group in groups:
+        rows += screen.wrapped(group)
+    return _one_highlighted(rows) if len(rows) <= MOST_ROWS else []
+
+
 def _one_highlighted(rows: list[Row]) -> list[Row]:
+    highlighted = [button for row in rows if not isinstance(row, Menu) for button in row if button.style == "primary"]
+    if len(highlighted) < 2:
+        return rows
     result: list[Row] = []
-    seen = False
     for row in rows:
         if isinstance(row, Menu):
             result.append(row)
-            continue
-        buttons = []
-        for button in row:
-            buttons.append(replace(button, style="secondary") if seen and button.style == "primary" else button)
-            seen = seen or button.style == "primary"
-        result.append(buttons)
+        else:
+            result.append([button if button is highlighted[0] else _subdued(button) for button in row])
     return result
+
+
+def _subdued(button: Button) -> Button:
+    return replace(button, style="secondary") if button.style == "primary" else button
 
 
 def is_folded(row: Row) -> bool:

@@ -68,8 +68,12 @@ def answer(outcome: Outcome, caller: int, notes: Sequence[str | Text] = ()) -> M
         shown_picture = picture if telling.pictured else None
         return Message(embeds, rows, _mentions(pings), pings, private=secret, picture=shown_picture)
 
+    tried: tuple[Telling, Message] | None = None
+
     def fits(telling: Telling) -> bool:
-        return screen.height(whole(telling)) <= layout.most_height(fight)
+        nonlocal tried
+        tried = telling, whole(telling)
+        return screen.height(tried[1]) <= layout.most_height(fight)
 
     if outcome.kind == "undo":
         telling = Telling([Embed(tr("↩️ Undone"), reversal.text(fight, audience, found), Colour.MISS)], False)
@@ -77,7 +81,8 @@ def answer(outcome: Outcome, caller: int, notes: Sequence[str | Text] = ()) -> M
         telling = Telling([Embed(tr("⏰ Half the time is gone"), _deadline(outcome), Colour.WAITING)], False)
     else:
         telling = layout.told(fight, audience, found, GROUP_MARK in outcome.entry, fits)
-    return replace(whole(telling), aside=_to_the_gm(outcome) if by_gm and not secret else None)
+    message = tried[1] if tried and tried[0] is telling else whole(telling)
+    return replace(message, aside=_to_the_gm(outcome)) if by_gm and not secret else message
 
 
 def _heading(outcome: Outcome, fight: Known) -> str:

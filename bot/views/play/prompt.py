@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from bot.fights.record import Record
 from bot.views.campaign import setup
 from bot.views.kit import ids, screen
-from bot.views.kit.buttons import Buttons
+from bot.views.kit.buttons import Buttons, unfolded
 from bot.views.kit.labels import capitalised, label, wording
 from bot.views.kit.message import Button, Row
 from bot.views.kit.text import names
@@ -130,11 +130,11 @@ def asked(fight: Known, record: Record, extra: Sequence[Button] = ()) -> tuple[T
     if encounter.pending:
         return defence_prompt.asked(fight, record, extra)
     if encounter.in_round:
-        return _turn_question(fight, record), _turn_buttons(fight, record, extra).rows()
+        return _turn_question(fight, record), _turn_buttons(fight, record, extra)
     if encounter.round == 0:
-        return joined(()), _with_spares([_setup_buttons(fight, record)], extra).rows()
+        return joined(()), _with_spares([_setup_buttons(fight, record)], extra)
     groups = [_decided_buttons(fight, record), [_more(record), _status()]]
-    return joined(()), _with_spares(groups, extra).rows()
+    return joined(()), _with_spares(groups, extra)
 
 
 def rows(fight: Known, record: Record) -> list[Row]:
@@ -181,14 +181,16 @@ def _by_hand(fighters: Iterable[AnyFighter]) -> list[AnyFighter]:
     return [fighter for fighter in fighters if not fighter.autopilot]
 
 
-def _with_spares(groups: list[list[Button]], extra: Sequence[Button], folded: Sequence[Button] = ()) -> Buttons:
+def _with_spares(groups: list[list[Button]], extra: Sequence[Button], folded: Sequence[Button] = ()) -> list[Row]:
     """Any button may give way but those that are highlighted or move the fight on: the common ones first."""
     groups = [*groups[:-1], [*groups[-1], *extra]]
+    if not folded and (rows := unfolded(groups)):
+        return rows
     buttons = [button for group in groups for button in group]
     spare = [button for button in reversed(buttons) if button.style == "secondary"]
     spare.sort(key=lambda button: button.id.partition(":")[0] in _KEPT)
     spare += [button for button in reversed(buttons) if button.style != "secondary"]
-    return Buttons(groups, spare, folded, tr("Another choice…") if folded else tr("Other buttons…"))
+    return Buttons(groups, spare, folded, tr("Another choice…") if folded else tr("Other buttons…")).rows()
 
 
 def _applicants(fight: Known, record: Record) -> list[Button]:
@@ -229,7 +231,7 @@ def _decided_buttons(fight: Known, record: Record) -> list[Button]:
     return [*buttons, Button(tr("Go on"), str(skipping.Skip(*ids.moment(record))), "primary")]
 
 
-def _turn_buttons(fight: Known, record: Record, extra: Sequence[Button]) -> Buttons:
+def _turn_buttons(fight: Known, record: Record, extra: Sequence[Button]) -> list[Row]:
     step = fight.step
     by_hand = _by_hand(step.waiting)
     folded: list[Button] = []
@@ -285,11 +287,11 @@ def _sample(group: Sequence[AnyFighter]) -> list[AnyFighter]:
 def offers(fight: Known, record: Record, group: Sequence[AnyFighter], fighter: int | None = None) -> list[Button]:
     """The buttons for what any of a group can do. They are shared, unless they are for one `fighter`."""
     now, sample, buttons = ids.moment(record), _sample(group), []
-    attacks = any(choices.can_attack(fight.whole, each) for each in sample)
+    attacks, repeats = choices.can_attack_and_repeat(fight.whole, sample)
     # In a crowd, someone who was not asked about may have an attack.
     if attacks or len(group) > 2 * _SAMPLED or len(sample) == _SAMPLED:
         buttons.append(Button(trc("button", "Attack"), str(Attack(*now, fighter)), "primary"))
-    if attacks and any(choices.repeat(fight.whole, each) for each in sample):
+    if repeats:
         buttons.append(Button(_repeat_label(fight, group), str(Repeat(*now, fighter))))
     urged: dict[str, Button] = {}
     for each in sample:

@@ -1,6 +1,7 @@
 """Fighters who play by themselves: each takes the first legal choice that its system has for it."""
 
 from collections.abc import Callable, Iterable
+from operator import attrgetter
 
 from msgspec.structs import replace
 
@@ -13,6 +14,7 @@ MOST_ACTIONS = 8  # for one fighter at a stretch, so that no choice can go round
 
 Chooser = Callable[[AnyFight, AnyFighter], Iterable[Intent]]
 _NOBODY = Step("")
+_ON_AUTOPILOT = attrgetter("autopilot")
 
 
 def due(fight: AnyFight) -> AnyFighter | None:
@@ -37,6 +39,8 @@ def _open_step(fight: AnyFight) -> Step:
 
 def run(fight: AnyFight, choose: Chooser | None = None) -> None:
     """Plays on until the fight waits for a person, or for the round to be closed."""
+    if not any(map(_ON_AUTOPILOT, fight.fighters.values())):
+        return
     choose = choose or fight.system.choose
     taken: dict[int, int] = {}
     first_side = _first_side(fight)
