@@ -73,6 +73,8 @@ class Database:
             self._writer = PostgresWriter(self.engine, lock_wait, None if chore else SILENCE)
         self._queue: list[tuple[Work, asyncio.Future[None]]] = []
         self._draining: asyncio.Task[None] | None = None
+        self._idle = asyncio.Event()  # no write is under way
+        self._idle.set()
         self.stopping = False  # no more waiting for locks
 
     async def __aenter__(self) -> Self:
@@ -125,8 +127,7 @@ class Database:
 
     async def close(self) -> None:
         self.stopping = True
-        if self._draining:
-            await self._draining
+        await self._idle.wait()
         await self._writer.close()
         await self.engine.dispose()
         if self.sqlite_engine:
@@ -145,12 +146,22 @@ class Database:
         return await self._persist(fetch)
 
     async def write(self, work: Work) -> None:
-        """Returns once the work is on disk. Raises Conflict or StorageError."""
-        done = asyncio.get_running_loop().create_future()
-        self._queue.append((work, done))
-        if self._draining is None:
-            self._draining = asyncio.create_task(self._drain())
-        await done
+        """Returns once the work is on disk. Raises Conflict or StorageError.
+
+        It sets out at once if it can. Those that come meanwhile are committed together after it.
+        """
+        if not self._idle.is_set():
+            done: asyncio.Future[None] = asyncio.get_running_loop().create_future()
+            self._queue.append((work, done))
+            return await done
+        self._idle.clear()
+        try:
+            return await self._commit([work])
+        finally:
+            if self._queue:
+                self._draining = asyncio.create_task(self._drain())
+            else:
+                self._idle.set()
 
     async def scrub(self) -> None:
         """Wipe what was deleted from SQLite's write-ahead log too. Failing that, later writes cover it."""
@@ -165,11 +176,15 @@ class Database:
                 await self._settle(batch)
         finally:
             self._draining = None
+            self._idle.set()
+
+    def _commit(self, works: list[Work]) -> Awaitable[None]:
+        return self._persist(partial(self._writer.commit, _merged(works)))
 
     async def _settle(self, batch: list[tuple[Work, asyncio.Future[None]]]) -> None:
         fault: Exception | None = None
         try:
-            await self._persist(partial(self._writer.commit, _merged([work for work, _ in batch])))
+            await self._commit([work for work, _ in batch])
         except Exception as error:
             if len(batch) > 1 and not isinstance(error, StorageError):
                 # One channel's conflict is no reason to fail the others.

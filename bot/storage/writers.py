@@ -95,10 +95,17 @@ class PostgresWriter:
 
     async def commit(self, work: Work) -> None:
         connection = await self._connected()
-        if len(work) == 1 and work[0][0].get_execution_options().get("alone"):
-            await self._commit_alone(connection, *work[0])
-        else:
-            await self._commit_together(connection, work)
+        try:
+            if len(work) == 1 and work[0][0].get_execution_options().get("alone"):
+                await self._commit_alone(connection, *work[0])
+            else:
+                await self._commit_together(connection, work)
+        except asyncio.CancelledError:
+            # Or the next write would join a transaction that nobody will commit.
+            self._connection = None
+            self._driver.terminate()
+            await self._discard(connection)
+            raise
 
     async def _connected(self) -> AsyncConnection:
         """A connection that the server has closed is found out here, before there is any doubt about a commit."""

@@ -8,6 +8,7 @@ from sqlalchemy import event, make_url
 
 from tests.bot.duels import attack, damage, execute, locked, start, wounds
 from tests.bot.proxy import Proxy
+from tests.standin import until
 
 
 async def fails_and_recovers(discord, url, outage, cause):
@@ -110,9 +111,10 @@ async def test_a_connection_that_was_closed_before_an_action_leaves_no_doubt(
     discord, proxy, connect, postgres_url, down
 ):
     discord.permissions = 0
-    await connect(proxy.url)
+    bot = await connect(proxy.url)
     channel = await start(discord)
     proxy.cut()
+    await until(bot.database._writer._driver.is_closed)
     proxy.down = down
     answer = await discord.send(attack(discord, channel))
     assert ("nothing was changed" in answer.text) == down and await wounds(postgres_url, channel) == (not down)

@@ -16,6 +16,7 @@ from bot.storage.database import Database
 from bot.storage.errors import Conflict, StorageError, Unusable
 from bot.storage.schema import metadata, trackers
 from bot.storage.shelf import CHARACTERS, Shelves
+from bot.storage.writers import alone
 from rules.core.refusal import Refusal
 from rules.engine import commands as c
 from rules.registry import SYSTEMS
@@ -118,11 +119,16 @@ async def test_one_bad_write_in_a_batch_fails_whole_and_alone(database):
 async def test_an_action_whose_task_was_cancelled_is_not_overwritten(database, url, monkeypatch):
     referee = referee_of(database)
     channel = await begin(referee)
-    write, writing = database.write, asyncio.Event()
-    monkeypatch.setattr(database, "write", lambda work: writing.set() or write(work))
-    acting = asyncio.create_task(referee.act(call(channel), BLOW))
-    await writing.wait()
-    acting.cancel()
+    write = database.write
+
+    async def written_but_cancelled(work):
+        monkeypatch.setattr(database, "write", write)
+        await write(work)
+        raise asyncio.CancelledError
+
+    monkeypatch.setattr(database, "write", written_but_cancelled)
+    with pytest.raises(asyncio.CancelledError):
+        await referee.act(call(channel), BLOW)
     assert wounds_in((await referee.act(call(channel), BLOW)).record) == await wounds(url, channel) == 2
 
 
@@ -208,3 +214,18 @@ async def test_like_fighters_share_one_sheet_when_they_are_loaded(database):
     await referee.act(call(channel), c.AddNpc(named("Other"), count=2))
     target, one, two = (await referee.journal.load(channel)).encounter.fighters.values()
     assert one.sheet is two.sheet and (target.sheet.name, one.sheet.name) == ("Post", "Other")
+
+
+@pytest.mark.parametrize("turns", [1, 2, 3, 5, 8, 13])
+async def test_a_write_that_is_called_off_is_whole_or_absent_and_loses_no_other(url, turns):
+    async with opened(url) as database:
+        await database.write([row(1)])
+        first = asyncio.create_task(database.write([row(2), (trackers.insert(), row(3)[1])]))
+        behind = asyncio.create_task(database.write([row(4)]))
+        for _ in range(turns):
+            await asyncio.sleep(0)
+        first.cancel()
+        await behind
+        await database.write([(alone(INSERT), row(5)[1])])
+    async with opened(url) as database:
+        assert [each[0] for each in (await contents(database))["trackers"]] in ([1, 4, 5], [1, 2, 3, 4, 5])
