@@ -1,7 +1,7 @@
 """The games that Passado knows. A new one is a folder and a line here."""
 
 from rules.core.dice import Dice
-from rules.core.fight import AnyFight, Fight
+from rules.core.fight import AnyFight, Fight, SettledFight
 from rules.core.names import match
 from rules.core.state import AnyEncounter
 from rules.core.system import AnySystem
@@ -24,6 +24,11 @@ def system_named(name: str) -> AnySystem:
 def read_only(encounter: AnyEncounter) -> AnyFight:
     """A fight to ask questions of, never to change."""
     return Fight(SYSTEMS[encounter.system], encounter)
+
+
+def settled(encounter: AnyEncounter) -> AnyFight:
+    """As `read_only`, for an encounter that nothing will change again and that many questions are asked of."""
+    return SettledFight(SYSTEMS[encounter.system], encounter)
 
 
 def editable_copy(encounter: AnyEncounter, dice: Dice) -> AnyFight:

@@ -106,7 +106,7 @@ def _shorten_pauses() -> None:
     """Whatever holds the interpreter holds up every channel."""
     gc.freeze()  # what is loaded by now stays for good, so no collection need look at it
     gc.set_threshold(20_000)  # or reading one large file sets off many full collections
-    sys.setswitchinterval(0.0002)  # how soon a busy thread gives way, which an action needs dozens of times
+    sys.setswitchinterval(0.0001)  # how soon a busy thread gives way, which an action needs dozens of times
 
 
 def unreachable(fault: BaseException) -> str:

@@ -1,6 +1,5 @@
 """A channel as it stands, and a change to it once it is committed. This is all that the views know of the referee."""
 
-from functools import cached_property
 from typing import Literal
 
 from msgspec import Struct
@@ -10,7 +9,6 @@ from rules.core.book import LANGUAGE
 from rules.core.events import Entry
 from rules.core.fight import AnyFight
 from rules.core.state import AnyEncounter
-from rules.registry import read_only
 
 Kind = Literal["opening", "action", "undo", "redo", "reminder"]
 
@@ -35,15 +33,11 @@ class Record(Struct, frozen=True):
         return (self.turn_state.resumes or self.fight) <= number <= self.fight
 
 
-class Outcome(Struct, frozen=True, dict=True):
+class Outcome(Struct, frozen=True):
     """A committed change. For an undo or redo, `entry` is the action concerned."""
 
     kind: Kind
     record: Record
     entry: Entry
     called: tuple[int, ...]  # people who have newly come to be waited for
-
-    @cached_property
-    def fight(self) -> AnyFight:
-        assert self.record.encounter is not None
-        return read_only(self.record.encounter)
+    fight: AnyFight  # the record's

@@ -6,6 +6,7 @@ import time
 import zlib
 from collections.abc import Awaitable, Callable, Sequence
 from functools import partial
+from operator import attrgetter
 from typing import TypeVar
 from weakref import WeakValueDictionary
 
@@ -38,7 +39,7 @@ from rules.engine.campaign.party import Change
 from rules.engine.commands import Caller, Command, Next, Seating, TimeOut
 from rules.engine.decide import decide
 from rules.engine.play import consent
-from rules.registry import read_only
+from rules.registry import read_only, settled
 
 X = TypeVar("X")
 
@@ -68,7 +69,7 @@ class Call(Struct, frozen=True):
     may_post: bool = True  # where the bot can remind nobody, it times nobody out
     place: Place | None = None  # on a server that the bot is a member of
     unasked: bool = False  # from a shared button that doesn't say for whom it acts
-    # Given the outcome while its commit is under way, to prepare the answer. The commit may yet fail or be redone.
+    # Given the outcome just before its commit, to begin a task that prepares the answer. It may yet fail or be redone.
     meanwhile: Callable[[Outcome], None] | None = None
 
 
@@ -88,6 +89,12 @@ class _Decision(Struct, frozen=True):
     turn_state: TurnState
     extra_writes: Work = ()
     party: StoredParty | None = None  # the fight's, if the decision rests on it
+    small: bool = False  # see workload.py
+
+
+class _Cached(Struct):
+    record: Record
+    weight: int
 
 
 def ongoing(record: Record) -> AnyFight | None:
@@ -132,24 +139,24 @@ class Referee:
         self.journal, self.clock, self.dice = journal, clock, dice
         self.parties = Parties(journal, clock)
         self._locks: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()
-        self._cache: LRUCache[int, Record] = LRUCache(CACHED_FIGHTERS, getsizeof=_weight)
+        self._cache: LRUCache[int, _Cached] = LRUCache(CACHED_FIGHTERS, getsizeof=attrgetter("weight"))
 
     async def read(self, channel: int) -> Record:
         """The channel as it is stored, whatever another process has done to it."""
         if channel == NOWHERE:
             return Record(channel)
-        cached = self._cache.get(channel)
+        cached = self._cached(channel)
         if cached and (await self.journal.probe(channel, None))[0] == cached.version:
             return cached
         async with self._lock(channel):
-            newer = self._cache.get(channel)
+            newer = self._cached(channel)
             if newer and newer is not cached:
                 return newer
             return self._remember(await self.journal.load(channel))
 
     def remembered(self, channel: int) -> AnyEncounter | None:
         """The channel's fight as this process last saw it, if it has."""
-        cached = self._cache.get(channel)
+        cached = self._cached(channel)
         return cached.encounter if cached else None
 
     async def open(
@@ -189,7 +196,7 @@ class Referee:
         """Carries out a command. The writes in `also` are committed with it, or not at all."""
         # A typed /next that waits behind another change was meant for the turn that was open when it came.
         crossing = isinstance(command, Next) and call.press is None and self._lock(call.channel).locked()
-        on_arrival = self._cache.get(call.channel) if crossing else None
+        on_arrival = self._cached(call.channel) if crossing else None
 
         async def decision(record: Record) -> _Decision:
             fight = open_fight(record)
@@ -281,7 +288,8 @@ class Referee:
         small = is_small_command(fight.encounter, command)
         encounter, entry = await off_loop_unless(small, decide, fight.encounter, caller, command, self.dice())
         steps = record.turn_state.steps + 1
-        return _Decision("action", encounter, [entry], replace(record.turn_state, steps=steps, tip=steps), also, party)
+        state = replace(record.turn_state, steps=steps, tip=steps)
+        return _Decision("action", encounter, [entry], state, also, party, small)
 
     async def _change(self, call: Call, decision: Callable[[Record], Awaitable[_Decision]]) -> Outcome:
         if call.channel == NOWHERE:
@@ -297,7 +305,7 @@ class Referee:
         is_party = key < 0
         async with self._lock(key):
             for conflicts in range(_MOST_CONFLICTS):
-                record = Record(key) if is_party else self._cache.get(key)
+                record = Record(key) if is_party else self._cached(key)
                 record = record or self._remember(await self.journal.load(key))
                 try:
                     return await attempt(record)
@@ -327,7 +335,7 @@ class Referee:
         return replace(decision, encounter=after, entries=[entry], extra_writes=[*decision.extra_writes, *writes])
 
     async def _commit(self, call: Call, before: Record, decision: _Decision) -> Outcome:
-        kind, now, fight = decision.kind, self.clock(), read_only(decision.encounter)
+        kind, now, fight = decision.kind, self.clock(), settled(decision.encounter)
         logged = decision.entries if kind in ("opening", "action") else ()
         version = before.version + rows_for(logged)
         # Players never hear of a step that concerns hidden fighters alone, so their buttons must outlast its undo.
@@ -345,11 +353,11 @@ class Referee:
         if fight.encounter.ended:
             extra_writes = [*extra_writes, *places.strike(call.channel)]
         append = partial(self.journal.append, before, after, logged, call.receipt, now, extra_writes)
-        outcome = Outcome(kind, after, decision.entries[-1], called)
+        outcome = Outcome(kind, after, decision.entries[-1], called, fight)
         if call.meanwhile:
-            asyncio.get_running_loop().call_soon(call.meanwhile, outcome)  # so that the write sets out first
+            call.meanwhile(outcome)
         await self._write(append, call.channel, call.receipt, after)
-        self._remember(after)
+        self._remember(after, as_heavy=decision.small)
         return outcome
 
     async def _write(
@@ -376,8 +384,16 @@ class Referee:
     def _lock(self, channel: int) -> asyncio.Lock:
         return self._locks.get(channel) or self._locks.setdefault(channel, asyncio.Lock())
 
-    def _remember(self, record: Record) -> Record:
-        self._cache[record.channel] = record
+    def _cached(self, channel: int) -> Record | None:
+        cached = self._cache.get(channel)
+        return cached.record if cached else None
+
+    def _remember(self, record: Record, as_heavy: bool = False) -> Record:
+        """One that is `as_heavy` as the channel's last is not weighed again."""
+        if as_heavy and (cached := self._cache.get(record.channel)):
+            cached.record = record
+        else:
+            self._cache[record.channel] = _Cached(record, _weight(record))
         return record
 
     def _forget(self, channel: int) -> None:

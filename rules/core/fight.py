@@ -33,7 +33,7 @@ from rules.core.state import BYSTANDER, B, Encounter, Fighter, Pending, Pool, R,
 from rules.core.words import Words, msg, vocab
 
 if TYPE_CHECKING:
-    from rules.core.system import System
+    from rules.core.system import Step, System
 
 
 class Fight(Generic[S, T, R, B]):
@@ -56,6 +56,10 @@ class Fight(Generic[S, T, R, B]):
     def setting(self, name: str) -> str:
         # A fight stored before a setting existed has its default.
         return self.encounter.settings.get(name) or self.system.settings[name].default
+
+    def step(self) -> Step:
+        """Of a round that is open."""
+        return self.system.step(self)
 
     def standing(self, fighter: Fighter[S, T]) -> bool:
         return not fighter.conditions or self._out.isdisjoint(fighter.conditions)
@@ -358,6 +362,25 @@ class Fight(Generic[S, T, R, B]):
         yield
         self.shelve_dice()
         self.dice.given, self._asked = given, asked
+
+
+class SettledFight(Fight[S, T, R, B]):
+    """One that is never changed, and so can keep its answers to the commonest questions. Don't change those either."""
+
+    def __init__(self, system: System[S, T, R, B], encounter: Encounter[S, T, R, B]) -> None:
+        super().__init__(system, encounter)
+        self._step: Step | None = None
+        self._enemies: dict[str, list[Fighter[S, T]]] = {}
+
+    def step(self) -> Step:
+        if self._step is None:
+            self._step = super().step()
+        return self._step
+
+    def enemies(self, fighter: Fighter[S, T]) -> list[Fighter[S, T]]:
+        if fighter.side not in self._enemies:
+            self._enemies[fighter.side] = super().enemies(fighter)
+        return self._enemies[fighter.side]
 
 
 @cache

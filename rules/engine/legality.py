@@ -14,7 +14,7 @@ _NO_STEP = Step("")
 
 
 def step(fight: AnyFight) -> Step:
-    return fight.system.step(fight) if fight.encounter.in_round else _NO_STEP
+    return fight.step() if fight.encounter.in_round else _NO_STEP
 
 
 def waited_for(fight: AnyFight) -> list[AnyFighter]:

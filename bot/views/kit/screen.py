@@ -44,7 +44,10 @@ def _embed_height(embed: Embed) -> int:
 
 
 def rows_height(rows: Sequence[Row]) -> int:
-    return BUTTON_ROW * sum(1 if isinstance(row, Menu) else len(wrapped(row)) for row in rows)
+    count = 0
+    for row in rows:
+        count += 1 if isinstance(row, Menu) or len(row) == 1 else len(wrapped(row))
+    return BUTTON_ROW * count
 
 
 def wrapped(buttons: Sequence[Button]) -> list[Row]:

@@ -18,6 +18,7 @@ from rules.core.state import Intent
 from rules.engine import commands as c
 from rules.engine.campaign import lifecycle
 from rules.engine.decide import decide
+from rules.registry import read_only
 from rules.sheets.character import from_document
 from tests.bot.duels import POST, SYSTEM, attack, start
 from tests.standin import GM
@@ -44,7 +45,7 @@ def with_last(**fields):
 
 
 def outcome(encounter, events=1):
-    return Outcome("action", Record(1, encounter=encounter), (Did(None, "pass"),) * events, ())
+    return Outcome("action", Record(1, encounter=encounter), (Did(None, "pass"),) * events, (), read_only(encounter))
 
 
 @pytest.mark.parametrize(

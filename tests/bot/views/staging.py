@@ -25,7 +25,7 @@ def record_of(table):
 
 def told(table, kind="action", caller=GM):
     record, called = record_of(table)
-    return answer(Outcome(kind, record, table.events, called), caller.id)
+    return answer(Outcome(kind, record, table.events, called, table.fight), caller.id)
 
 
 def undone(table, action):
