@@ -98,6 +98,7 @@ class Request:
         with suppress(StorageError):
             record = await self.dispatcher.referee.read(self.channel)
             if record.encounter and not record.encounter.ended:
+                self.reply.public_language = record.language
                 return record.language
         return self.language
 
@@ -116,6 +117,7 @@ class Request:
     async def tell(self, outcome: Outcome, notes: Sequence[Text] = (), restyle: Restyle | None = None) -> Outcome:
         """Answers a change that has been committed, and brings the tracker and the clock up to date."""
         self.committed, public = True, False
+        self.reply.public_language = outcome.record.language
         if outcome.kind == "opening":
             self.dispatcher.trackers.begin(self.channel)
         opening = None

@@ -6,6 +6,8 @@ from collections.abc import Awaitable, Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextvars import copy_context
 
+from cachetools import LRUCache
+
 from bot.gateway import payloads
 from bot.gateway.faults import delivered, retried
 from bot.views.kit.message import Message
@@ -16,6 +18,7 @@ DELAY = 0.25  # seconds, in which a newer picture may take this one's place
 LULL = 0.03  # seconds without a command or an answer, for which drawing waits
 MOST_WAITING = 100  # each holds a fight in memory; past that, the oldest goes undrawn
 _MOST_LULLS = 30  # after so many in vain, one is drawn all the same
+_REMEMBERED = 2000  # rewritten messages
 
 # Always the same thread, as the allocator keeps a canvas's memory for each that has drawn one.
 _painter = ThreadPoolExecutor(1, thread_name_prefix="pictures")
@@ -31,6 +34,7 @@ class Pictures:
         self._disturbed = False
         self._waiting: dict[int, asyncio.Task[None]] = {}  # by place, until it is drawn
         self._tasks: dict[asyncio.Task[None], tuple[int, int]] = {}  # each with its place and its message's id
+        self._rewriters: LRUCache[int, int] = LRUCache(_REMEMBERED)  # by message, the interaction that came last
 
     def attach(self, place: int, sent: int, message: Message, edit: Edit) -> None:
         """Draws the message's picture soon. `place` is its channel or, if it is private, its reader; `sent` its id."""
@@ -41,8 +45,10 @@ class Pictures:
         self._tasks[task] = place, sent
         task.add_done_callback(self._tasks.pop)
 
-    async def make_way(self, sent: int) -> None:
+    async def make_way(self, sent: int, interaction: int) -> None:
         """Comes before a message is rewritten. Its picture goes up with the old text, and so must not land after."""
+        if sent:
+            self._rewriters[sent] = interaction
         for task, (place, pictured) in list(self._tasks.items()):
             if pictured != sent:
                 continue
@@ -50,6 +56,10 @@ class Pictures:
                 self._call_off(place)
             elif not task.cancelling():
                 await asyncio.wait([task])
+
+    def is_overtaken(self, sent: int, interaction: int) -> bool:
+        """Whether another has rewritten the message, as a quick tap can before the sender has Discord's receipt."""
+        return self._rewriters.get(sent, interaction) != interaction
 
     def _call_off(self, place: int) -> None:
         task = self._waiting.pop(place, None)

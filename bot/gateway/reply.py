@@ -24,6 +24,7 @@ from bot.gateway.faults import (
 from bot.gateway.pictures import Edit
 from bot.views.kit.message import Message, Row
 from bot.views.narration import faults
+from rules.core.words import language, speaking
 
 log = logging.getLogger(__name__)
 
@@ -62,6 +63,7 @@ class Reply:
         self._original_id = 0
         self._private_follow_up = 0  # its id
         self._channel = interaction.channel_id or 0
+        self.public_language = ""  # the channel's, once it is known
         self.sent = 0  # the id of the newest message that it has sent
         self.made_private = 0  # the id of a public answer that Discord has shown to its caller alone
 
@@ -108,7 +110,7 @@ class Reply:
         """Answers a press by changing the pressed message: all of it, or only its rows. More can be sent after."""
         pressed = self.interaction.message
         if pressed and isinstance(new, Message):
-            await self._client.pictures.make_way(pressed.id)  # while the watchdog still runs
+            await self._client.pictures.make_way(pressed.id, self.interaction.id)  # while the watchdog still runs
         self.close()
         async with self._lock:
             if pressed is None or self._original not in (_Original.NONE, _Original.PRESSED):
@@ -194,7 +196,12 @@ class Reply:
         except NETWORK_FAULTS:
             return False
         self._original_id = original.id
-        return not original.flags.loading and original.flags.ephemeral == message.private
+        if original.flags.loading:
+            return False
+        if original.flags.ephemeral and not message.private and permissions.is_absent(self.interaction):
+            self.made_private = original.id
+            return True
+        return original.flags.ephemeral == message.private
 
     async def _update(self, keywords: Callable[[], payloads.Keywords]) -> bool:
         interaction = self.interaction
@@ -245,19 +252,27 @@ class Reply:
                 self._original_id = edited.id
             self._illustrate(message, edited.id, edit)
 
-        await self._client.pictures.make_way(follow_up or self._original_id)
+        await self._client.pictures.make_way(follow_up or self._original_id, self.interaction.id)
         try:
-            await self._client.upload(self._channel, message, send)
+            await self._upload(message, send)
         except NETWORK_FAULTS as fault:
             _turned_down(fault)
             return False
         return True
 
+    async def _upload(self, message: Message, send: Callable[[Message], Awaitable[None]]) -> None:
+        with self._speaking(message):
+            await self._client.upload(self._channel, message, send)
+
+    def _speaking(self, message: Message) -> speaking:
+        """For a warning that is added to the message, such as that its file was refused."""
+        return speaking(language() if message.private else self.public_language or language())
+
     async def _follow_up(self, message: Message) -> bool:
         """Discord can't be told to keep one copy of a follow-up, so a public one is looked for before a second try."""
         for _ in range(TRIES):
             try:
-                await self._client.upload(self._channel, message, self._send_follow_up)
+                await self._upload(message, self._send_follow_up)
             except NETWORK_FAULTS as fault:
                 _turned_down(fault)
                 if isinstance(fault, discord.HTTPException) and fault.status < 500:
@@ -308,9 +323,12 @@ class Reply:
         """Posts a public message in the channel, apart from the interaction, if the bot may."""
         channel = self.interaction.channel_id
         if channel and not message.private and permissions.may_post(self.interaction):
-            await post(self._client, channel, message)
+            with self._speaking(message):
+                await post(self._client, channel, message)
 
     def _illustrate(self, message: Message, sent: int, edit: Edit) -> None:
-        if message.picture and permissions.may_attach(self.interaction):
+        if not (message.picture and permissions.may_attach(self.interaction)):
+            return
+        if not self._client.pictures.is_overtaken(sent, self.interaction.id):
             place = self.interaction.user.id if message.private else self._channel or self.interaction.id
             self._client.illustrate(self._channel, place, sent, message, edit)

@@ -10,7 +10,7 @@ from bot.gateway.reply import Reply
 from bot.views.kit import ids
 from bot.views.kit.message import Button, Embed, Message, Picture
 from tests.bot.duels import BLOW, attack, damage, locked, start, wounds
-from tests.standin import DROPPED, READ, new_id, until
+from tests.standin import DROPPED, GM, READ, new_id, until
 
 LEFT = "1999/2000"
 
@@ -156,6 +156,15 @@ async def test_an_answer_whose_request_breaks_off_is_shown_once(discord, bot, ha
     await bot.finish()
     assert not failure.left and [post.private for post in discord.posts.values() if post.ask is ask] == [private]
     assert len(told(discord, channel)) == (0 if private else 1)
+
+
+async def test_an_answer_that_was_made_private_and_whose_receipt_is_lost_is_shown_once(discord, bot):
+    discord.all_private, ask = True, discord.command(new_id(), "encounter start", system="first-legends")
+    ask.payload |= {"authorizing_integration_owners": {"1": str(GM)}, "context": 0}
+    discord.fail("callback", DROPPED, carried_out=True)
+    await discord.send(ask)
+    await until(lambda: not bot.dispatcher._open)
+    assert ["Use External Apps" in post.text for post in discord.posts.values() if post.ask is ask] == [True]
 
 
 async def test_a_post_whose_receipt_is_lost_is_shown_once(discord, bot):

@@ -4,7 +4,7 @@ import pytest
 
 from bot.views.kit.message import Message
 from tests.bot.duels import SHEET, start
-from tests.standin import ATTACH, new_id, until
+from tests.standin import ATTACH, DROPPED, new_id, until
 
 
 def refuse(discord, code=400001):
@@ -59,3 +59,33 @@ async def test_a_late_picture_puts_no_old_text_over_a_newer_screen(discord, bot)
     release.set()
     await until(lambda: not bot.dispatcher._open and not bot.pictures._tasks)
     assert screen.text != status and not screen.file
+
+
+async def test_a_picture_is_not_added_to_a_screen_that_changed_before_its_receipt_came(discord, bot):
+    channel = await start(discord)
+    discord.permissions |= ATTACH
+    discord.fail("callback", DROPPED, carried_out=True)
+    receipt = discord.hold("GET /webhooks")
+    screen = await discord.do(channel, "encounter status")
+    status = screen.text
+    await discord.deliver(discord.press(screen, "More"))
+    await until(lambda: screen.text != status)
+    newer = screen.text
+    receipt.set()
+    await until(lambda: not bot.dispatcher._open and not bot.pictures._tasks)
+    assert screen.text == newer and not screen.file
+
+
+@pytest.mark.parametrize(
+    ("path", "values", "warning"),
+    [
+        ("encounter end", {}, "Discord a refusé"),
+        ("roll", {"expression": "1000d10000"}, "Discord a refusé"),
+        ("encounter export", {}, "Discord refused"),
+    ],
+)
+async def test_a_refused_file_is_told_in_the_language_of_its_message(discord, bot, path, values, warning):
+    channel = await start(discord)
+    await discord.do(channel, "encounter set", option="language", value="fr")
+    refuse(discord)
+    assert warning in (await discord.ask(channel, path, **values)).text
