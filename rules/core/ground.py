@@ -60,15 +60,16 @@ def holds(fight: AnyFight, fighter: AnyFighter) -> bool:
 def _line(fight: AnyFight) -> Line:
     line: Line = {}
     if fight.setting("front-line") == "on":
-        for fighter, spot in fight.system.holders(fight):
-            line.setdefault(spot, []).append(fighter)
+        spot_of = fight.system.spot_of
+        for fighter in fight.system.holders(fight):
+            line.setdefault(spot_of(fighter), []).append(fighter)
     return line
 
 
 def _holders_on(fight: AnyFight, line: Line, spot: int, mover: AnyFighter) -> list[AnyFighter]:
     """The mover's enemies on that spot, unless they have their hands full."""
     side = mover.side
-    holders = [each for each in line[spot] if each.side != side]
+    holders = [each for each in line.get(spot, ()) if each.side != side]
     if not holders:
         return holders
     reach, allies = fight.system.reach, 0
@@ -110,23 +111,16 @@ def who_holds_whom(fight: AnyFight) -> dict[int, list[AnyFighter]]:
 
 
 def _first_holder(
-    fight: AnyFight,
-    line: Line,
-    mover: AnyFighter,
-    way: int,
-    length: int,
-    goal: Goal = None,
-    past: AnyFighter | None = None,
+    fight: AnyFight, mover: AnyFighter, way: int, length: int, goal: Goal = None, past: AnyFighter | None = None
 ) -> tuple[int, AnyFighter | None]:
     """How much of that length the mover covers, and who holds them there."""
-    if FLYING in mover.conditions:
-        return length, None
     here, reach = mover.position, fight.system.reach
-    retreats = way == distance.rearwards(fight.encounter, mover.side)
-    for ahead in sorted((spot - here) * way for spot in line):
-        if ahead - reach >= length:
-            break
-        if ahead < 0 or (ahead == 0 and retreats):
+    gaps = enemies_ahead(fight, mover, way, length + reach)
+    if not gaps or FLYING in mover.conditions:
+        return length, None
+    line, retreats = _line(fight), way == distance.rearwards(fight.encounter, mover.side)
+    for ahead in sorted(gaps):
+        if ahead == 0 and retreats:
             continue
         holders = _holders_on(fight, line, here + ahead * way, mover)
         if not holders or any(each is past for each in holders):
@@ -136,6 +130,18 @@ def _first_holder(
             continue
         return max(0, ahead - reach), holders[0]
     return length, None
+
+
+def enemies_ahead(fight: AnyFight, mover: AnyFighter, way: int, limit: int) -> set[int]:
+    """How far ahead, short of the limit, anyone of another side is. Most moves pass nobody, and need no line."""
+    here, side, spot_of = mover.position, mover.side, fight.system.spot_of
+    gaps = set()
+    for each in fight.fighters.values():
+        if each.side != side:
+            ahead = (spot_of(each) - here) * way
+            if 0 <= ahead < limit:
+                gaps.add(ahead)
+    return gaps
 
 
 # Moving
@@ -179,7 +185,7 @@ def route(
     if budget is not None:
         length = min(length, _ground_for(budget, slow))
     length, closed = _first_closed(encounter, here, way, length)
-    length, holder = _first_holder(fight, _line(fight), fighter, way, length, goal, past)
+    length, holder = _first_holder(fight, fighter, way, length, goal, past)
     return Route(here + way * length, _cost(length, slow), holder, None if holder else closed)
 
 
@@ -252,14 +258,10 @@ def approach(fight: AnyFight, fighter: AnyFighter, goal: AnyFighter | Place, bud
     return route(fight, fighter, gap_to(fighter, goal), goal, budget)
 
 
-def bounds(fight: AnyFight, fighter: AnyFighter) -> tuple[int, int]:
-    """The lowest and the highest spot that the fighter could get to, with movement enough."""
-    line, here = _line(fight), fighter.position
-    ends = []
-    for way in (-1, 1):
-        length, _ = _first_closed(fight.encounter, here, way, _ANY_LENGTH)
-        ends.append(here + way * _first_holder(fight, line, fighter, way, length)[0])
-    return ends[0], ends[1]
+def open_length(fight: AnyFight, fighter: AnyFighter, way: int) -> int:
+    """How far the fighter could get in that direction, with movement enough."""
+    length, _ = _first_closed(fight.encounter, fighter.position, way, _ANY_LENGTH)
+    return _first_holder(fight, fighter, way, length)[0]
 
 
 def gap_to(fighter: AnyFighter, goal: AnyFighter | Place) -> int:

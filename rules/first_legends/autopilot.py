@@ -60,9 +60,6 @@ class FirstLegendsPilot(Pilot[Sheet, Stance, Base, Blow]):
                 far = max(far, weapon.long if long.damage >= targets.REAL_HARM else weapon.short)
         return far
 
-    def spot_of(self, fighter: Fighter) -> int:
-        return fighter.position - fighter.stance.shift
-
     def price(self, ability: Ability, attack: float) -> float:
         if not ability.spell:
             # With both actions in hand, it takes the place of a defence and not of the attack.

@@ -70,14 +70,12 @@ def note_the_line(fight: Fight) -> None:
     fight.round_state.slack = tuple([key for key, each in fight.fighters.items() if not ground.holds(fight, each)])
 
 
-def holders(fight: Fight) -> list[tuple[Fighter, int]]:
-    """Those who held as the base began, and where they stood."""
+def holders(fight: Fight) -> list[Fighter]:
+    """Those who held as the base began."""
     slack = fight.round_state.slack
     if slack is None:
-        holding = [each for each in fight.fighters.values() if ground.holds(fight, each)]
-    else:
-        holding = [each for key, each in fight.fighters.items() if key not in slack and not each.hidden]
-    return [(each, each.position - each.stance.shift) for each in holding]
+        return [each for each in fight.fighters.values() if ground.holds(fight, each)]
+    return [each for key, each in fight.fighters.items() if key not in slack and not each.hidden]
 
 
 def overruled(fight: Fight, before: Fight) -> None:

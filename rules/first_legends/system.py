@@ -149,8 +149,12 @@ class FirstLegends(System[Sheet, Stance, Base, Blow]):
     def check_state(self, fight: Fight) -> None:
         validation.check(fight)
 
-    def holders(self, fight: Fight) -> list[tuple[Fighter, int]]:
+    def holders(self, fight: Fight) -> list[Fighter]:
         return movement.holders(fight)
+
+    def spot_of(self, fighter: Fighter) -> int:
+        """Where they stood as the base began."""
+        return fighter.position - fighter.stance.shift
 
     def overruled(self, fight: Fight, before: AnyEncounter) -> None:
         movement.overruled(fight, Fight(self, before))

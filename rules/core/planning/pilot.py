@@ -44,6 +44,7 @@ class Pilot(ABC, Generic[S, T, R, B]):
         # Many abilities share a range or a radius, so `uses` keeps whom each of those takes in.
         self.within: dict[tuple[int, int | None], list[AnyFighter]] = {}
         self.around: dict[tuple[int, int | None], list[AnyFighter]] = {}
+        self._open: dict[int, int] = {}  # by direction, how far the fighter could go
         self.guesses = fight.setting("npc-health") == "hidden" and _has_players(fight, fighter.side)
 
     # What a game says
@@ -72,10 +73,6 @@ class Pilot(ABC, Generic[S, T, R, B]):
         """From how far one of the fighter's missiles, in hand or not, really hurts that enemy. 0 if none does."""
         return 0
 
-    def spot_of(self, fighter: Fighter[S, T]) -> int:
-        """Where the game judges a fighter to stand."""
-        return fighter.position
-
     def opening(self, enemy: Fighter[S, T]) -> int:
         """How far the enemy has lowered their guard."""
         return 0
@@ -101,10 +98,7 @@ class Pilot(ABC, Generic[S, T, R, B]):
         fight, fighter = self.fight, self.fighter
         reach, spot = fight.system.reach, fighter.position
         if not -reach <= enemy.position - spot <= reach:
-            if self.keeps_off(enemy):
-                return False
-            lowest, highest = self._bounds
-            if not lowest - reach <= self.spot_of(enemy) <= highest + reach:
+            if self.keeps_off(enemy) or not self._gets_to(enemy):
                 return False
             spot = distance.beside(enemy, fighter, reach)
         return not (fight.encounter.room and any(place.touches(spot, enemy.position) for place in self._full))
@@ -113,16 +107,32 @@ class Pilot(ABC, Generic[S, T, R, B]):
     def _full(self) -> list[Place]:
         return ground.full_places(self.fight, self.fighter)
 
-    @cached_property
-    def _bounds(self) -> tuple[int, int]:
-        return ground.bounds(self.fight, self.fighter)
+    def _gets_to(self, enemy: Fighter[S, T]) -> bool:
+        """Whether no holder or closed place would stop the fighter short of reach."""
+        fight, fighter = self.fight, self.fighter
+        shift = distance.shift_to(fighter, fight.system.spot_of(enemy))
+        way, gap = (1 if shift > 0 else -1), abs(shift)
+        if way not in self._open:
+            if not (self.places or ground.enemies_ahead(fight, fighter, way, gap)):
+                return True
+            self._open[way] = ground.open_length(fight, fighter, way)
+        return gap <= self._open[way] + fight.system.reach
 
     def keeps_off(self, enemy: Fighter[S, T]) -> bool:
         """Whether the fighter's post, or ground that is worth keeping, forbids closing to melee."""
         post = self.fighter.orders.post
         if post == "back":
             return self._is_screened or self.missile_range(enemy) > 0
-        return post == "fixed" or self._stands_ground
+        if post == "fixed":
+            return True
+        return bool(self.places or (self.waits_for_shots and self._has_rear())) and self._stands_ground
+
+    def _has_rear(self) -> bool:
+        fight, side = self.fight, self.fighter.side
+        for each in fight.fighters.values():
+            if each.orders.post == "back" and each.side == side and fight.standing(each) and not each.hidden:
+                return True
+        return False
 
     @cached_property
     def _stands_ground(self) -> bool:
@@ -135,7 +145,7 @@ class Pilot(ABC, Generic[S, T, R, B]):
             return False
         if any(place.width and place.covers(fighter.position) for place in self.places):
             return not any(map(self.shoots, self.enemies))
-        if not (self.waits_for_shots and any(each.orders.post == "back" for each in allies)):
+        if not (self.waits_for_shots and self._has_rear()):
             return False
         return not any(each.marked_in or self.shoots(each) for each in self.enemies)
 

@@ -199,9 +199,13 @@ class Rules(ABC, Generic[S, T, R, B]):
 
     # The ground
 
-    def holders(self, fight: Fight[S, T, R, B]) -> list[tuple[Fighter[S, T], int]]:
-        """Everyone who holds, with the spot on which they do."""
-        return [(each, each.position) for each in fight.fighters.values() if ground.holds(fight, each)]
+    def holders(self, fight: Fight[S, T, R, B]) -> list[Fighter[S, T]]:
+        """Everyone who holds."""
+        return [each for each in fight.fighters.values() if ground.holds(fight, each)]
+
+    def spot_of(self, fighter: Fighter[S, T]) -> int:
+        """Where others find the fighter, and are held by them."""
+        return fighter.position
 
     def overruled(self, fight: Fight[S, T, R, B], before: Encounter[S, T, R, B]) -> None:
         """In an open round, the fight has been changed from that by a command that is no fighter's action."""

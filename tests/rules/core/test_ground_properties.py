@@ -24,7 +24,7 @@ def laid_out(key, chance):
 def walk(fight, mover, end):
     """The rules again, one step at a time. Returns the cost."""
     reach, places, way = fight.system.reach, fight.encounter.places, 1 if end > mover.position else -1
-    holders = [(each, spot) for each, spot in fight.system.holders(fight) if each is not mover]
+    holders = [(each, fight.system.spot_of(each)) for each in fight.system.holders(fight) if each is not mover]
     enemies = [spot for each, spot in holders if each.side != mover.side]
     rear, cost = -1 if mover.side == fight.encounter.home else 1, 0
     for step in range(mover.position + way, end + way, way):
