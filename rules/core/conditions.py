@@ -1,6 +1,7 @@
 """Giving a fighter a condition by name, as the GM and abilities both do."""
 
 from collections.abc import Iterable
+from functools import lru_cache
 
 from rules.core import limits
 from rules.core.effects import NO_EFFECT, Effect
@@ -11,6 +12,7 @@ from rules.core.state import AnyFighter
 from rules.core.system import AnySystem
 
 
+@lru_cache(maxsize=64)
 def built_in(system: AnySystem, typed: str) -> str | None:
     """The name of the game's own condition that is meant, if one is."""
     typed = in_english(typed, system.conditions)

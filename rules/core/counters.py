@@ -85,6 +85,15 @@ def shots_left(fighter: AnyFighter, weapon: str) -> int | None:
     return max(0, stock[fold(weapon)] - fighter.fired.get(fold(weapon), 0)) + carried(fighter, weapon)
 
 
+def out_of_shots(fighter: AnyFighter) -> tuple[str, ...]:
+    """The weapons that have no ammunition left."""
+    empty: tuple[str, ...] = ()
+    for weapon, stock in fighter.sheet.ammunition.items():
+        if fighter.fired.get(weapon, 0) >= stock and shots_left(fighter, weapon) == 0:
+            empty += (weapon,)
+    return empty
+
+
 def require_shots(fighter: AnyFighter, weapon: str, shots: int = 1) -> None:
     stock = shots_left(fighter, weapon)
     if stock == 0:

@@ -52,13 +52,13 @@ def look_of(fight: AnyFight, fighter: AnyFighter, posture: Posture) -> Look:
     sheet = fighter.sheet
     if not (fighter.conditions or sheet.ammunition or fight.encounter.places):
         return sheet.encoded, posture, (), (), ()
-    empty = [name for name in sheet.ammunition if counters.shots_left(fighter, name) == 0]
+    empty = counters.out_of_shots(fighter) if sheet.ammunition else ()
     names, effects = tuple(fighter.conditions), tuple(fighter.effects.items())
     if fight.encounter.places:
         footing = _footing(fight.encounter.places, fighter.position)
         if footing:
             names, effects = (*names, _GROUND), (*effects, (_GROUND, footing))
-    return sheet.encoded, posture, names, effects, tuple(empty)
+    return sheet.encoded, posture, names, effects, empty
 
 
 @lru_cache(maxsize=CACHED)

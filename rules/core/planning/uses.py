@@ -2,7 +2,7 @@
 
 from bisect import bisect
 from collections.abc import Callable, Iterator
-from functools import lru_cache, partial
+from functools import lru_cache
 from itertools import islice
 
 import msgspec
@@ -77,11 +77,17 @@ def harm(pilot: AnyPilot, enemy: AnyFighter) -> float:
 def _options(pilot: AnyPilot) -> list[Ability]:
     """The abilities at hand, each at those of its powers that are worth weighing."""
     if pilot.options is None:
-        at_hand = list(islice(filter(partial(is_usable, pilot), pilot.fighter.abilities), _MOST_WEIGHED))
+        at_hand: list[Ability] = []
+        for ability in pilot.fighter.abilities:
+            if len(at_hand) < _MOST_WEIGHED and is_usable(pilot, ability):
+                at_hand.append(ability)
         pilot.options = []
         for ability in at_hand:
-            weighed = islice(_powers(pilot, ability), _MOST_WEIGHED // len(at_hand))
-            pilot.options += [powers.at(ability, power) for power in sorted(set(weighed))]
+            if ability.power:
+                weighed = islice(_powers(pilot, ability), _MOST_WEIGHED // len(at_hand))
+                pilot.options += [powers.at(ability, power) for power in sorted(set(weighed))]
+            else:
+                pilot.options.append(ability)
     return pilot.options
 
 
