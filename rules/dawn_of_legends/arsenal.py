@@ -6,7 +6,6 @@ from functools import lru_cache
 from typing import Literal
 
 from msgspec import Struct
-from msgspec.structs import replace
 
 from rules.core import counters, follow_ups, modifiers
 from rules.core.events import total
@@ -89,7 +88,7 @@ def best_blow(
     taken = answer.share(0, life) if answer else 0
     chance = duel.footing(usual.share(0, enemy_life) if usual else 0, taken, *_FOOTING)
     idle = duel.gain(0, taken, chance, crowd, stops=1)
-    best, exposed = None, {0: taken}
+    best, most, exposed = None, 0.0, {0: taken}
     for way in arsenal.ways:
         # A blow that could never land is not made better by being safe.
         if way.kind != kind or not way.rate(edge):
@@ -100,13 +99,20 @@ def best_blow(
         worth = duel.gain(way.share(edge, enemy_life), exposed[dv], chance, crowd, stops=1) - idle
         if way.draws:
             worth *= _KEEPING if kind == "missile" or way.arm is arsenal.blade else 1 / _KEEPING
-        if best is None or worth > best.worth:
-            best = Choice(way, worth, odds.reaches(way.edge + edge, 0) * way.damage)
-    if best is None or kind == "charge":
-        return best if best and best.damage > _POOR_CHARGE * arsenal.melee else None
-    now = odds.reaches(best.way.edge + edge, 0)
-    waits = range(1, aim_left + 1)
-    return replace(best, aims=any(odds.reaches(best.way.edge + edge + wait, 0) > now * (1 + wait) for wait in waits))
+        if best is None or worth > most:
+            best, most = way, worth
+    if best is None:
+        return None
+    expected = odds.reaches(best.edge + edge, 0) * best.damage
+    if kind == "charge":
+        return Choice(best, most, expected) if expected > _POOR_CHARGE * arsenal.melee else None
+    return Choice(best, most, expected, _pays_to_aim(best.edge + edge, aim_left))
+
+
+@lru_cache(maxsize=256)
+def _pays_to_aim(edge: int, aim_left: int) -> bool:
+    now = odds.reaches(edge, 0)
+    return any(odds.reaches(edge + wait, 0) > now * (1 + wait) for wait in range(1, aim_left + 1))
 
 
 @lru_cache(maxsize=CACHED)

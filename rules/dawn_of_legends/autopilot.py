@@ -87,7 +87,7 @@ def _choices(pilot: DawnPilot) -> Iterator[Intent]:
         if pilot.enemies:
             yield uses.best(pilot, pilot.enemies[0], 0) or HOLD_BACK
         return
-    arsenal, room = pilot.arsenal(target), fight.gap(fighter, target) - REACH
+    arsenal, room = pilot.arsenal(target), pilot.gap(target) - REACH
     if room > 0 and pilot.places:
         room = ground.cost_to(fight, fighter, beside(target, fighter, REACH))
     strikes = pilot.can_strike(target)
@@ -252,16 +252,17 @@ def _prepare(pilot: DawnPilot, arm: Arm | None, target: Fighter) -> Iterator[Int
 def _advance(pilot: DawnPilot, target: Fighter, room: int) -> int:
     """How far to run. With 0, the fighter waits a round for the enemy to come."""
     fighter = pilot.fighter
-    paces, run = movement.paces(fighter), movement.run_left(fighter)
+    run = movement.run_left(fighter)
     spare = room - pilot.speed(target) - 1  # the ground before the enemy's charge could arrive
     if any(map(_shoots, pilot.enemies)):
         return run
-    if spare >= paces.sprint:
+    if spare >= movement.paces(fighter).sprint:
         return movement.sprint_left(fighter)
     # Whoever runs the last stretch takes the first blow, so an enemy who is free gets one round in which to do it.
-    engaged = any(pilot.fight.gap(target, other) <= REACH for other in pilot.fight.enemies(target))
-    if 0 <= spare < run and not engaged and not fighter.stance.aimed:
-        return spare
+    if 0 <= spare < run and not fighter.stance.aimed:
+        engaged = any(pilot.fight.gap(target, other) <= REACH for other in pilot.fight.enemies(target))
+        if not engaged:
+            return spare
     return run
 
 

@@ -34,8 +34,8 @@ def go(fight: Fight, fighter: Fighter, way: Route, goal: Goal) -> None:
 
 
 def paces(fighter: Fighter) -> Paces:
-    sheet = fighter.sheet
-    return Paces(*(modifiers.movement(fighter, pace) for pace in (sheet.combat_run, sheet.run, sheet.sprint)))
+    sheet, times = fighter.sheet, modifiers.movement(fighter, 1)
+    return Paces(times * sheet.combat_run, times * sheet.run, times * sheet.sprint)
 
 
 def run_left(fighter: Fighter) -> int:

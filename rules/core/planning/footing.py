@@ -178,7 +178,7 @@ def nearer_to_cast(
     `options` has each gap that is worth trying, with the abilities that it helps.
     """
     fight, fighter = pilot.fight, pilot.fighter
-    if fighter.orders.post == "fixed" or (gain and in_cover(pilot)):
+    if not options or fighter.orders.post == "fixed" or (gain and in_cover(pilot)):
         return
     gap, nearest = pilot.gap(enemy), _nearest_allowed(pilot, enemy)
     length = 0

@@ -44,6 +44,7 @@ class Pilot(ABC, Generic[S, T, R, B]):
         # Many abilities share a range or a radius, so `uses` keeps whom each of those takes in.
         self.within: dict[tuple[int, int | None], list[AnyFighter]] = {}
         self.around: dict[tuple[int, int | None], list[AnyFighter]] = {}
+        self._closes_on: dict[int, bool] = {}  # by enemy, whether the fighter may and can come into reach
         self._open: dict[int, int] = {}  # by direction, how far the fighter could go
         self.guesses = fight.setting("npc-health") == "hidden" and _has_players(fight, fighter.side)
 
@@ -98,7 +99,9 @@ class Pilot(ABC, Generic[S, T, R, B]):
         fight, fighter = self.fight, self.fighter
         reach, spot = fight.system.reach, fighter.position
         if not -reach <= enemy.position - spot <= reach:
-            if self.keeps_off(enemy) or not self._gets_to(enemy):
+            if enemy.id not in self._closes_on:
+                self._closes_on[enemy.id] = not self.keeps_off(enemy) and self._gets_to(enemy)
+            if not self._closes_on[enemy.id]:
                 return False
             spot = distance.beside(enemy, fighter, reach)
         return not (fight.encounter.room and any(place.touches(spot, enemy.position) for place in self._full))
@@ -125,20 +128,13 @@ class Pilot(ABC, Generic[S, T, R, B]):
             return self._is_screened or self.missile_range(enemy) > 0
         if post == "fixed":
             return True
-        return bool(self.places or (self.waits_for_shots and self._has_rear())) and self._stands_ground
-
-    def _has_rear(self) -> bool:
-        fight, side = self.fight, self.fighter.side
-        for each in fight.fighters.values():
-            if each.orders.post == "back" and each.side == side and fight.standing(each) and not each.hidden:
-                return True
-        return False
+        return bool(self.places or self.waits_for_shots) and self._stands_ground
 
     @cached_property
     def _stands_ground(self) -> bool:
         """The outnumbered let the enemy come for a while: to a narrow place, or under the shots of their rear."""
         fight, fighter = self.fight, self.fighter
-        if fight.encounter.round - fighter.marked_in > PATIENCE:
+        if not (self.places or self._has_rear()) or fight.encounter.round - fighter.marked_in > PATIENCE:
             return False
         allies = [each for each in fight.all_standing() if each.side == fighter.side and not each.hidden]
         if len(allies) >= len(self.enemies):
@@ -148,6 +144,13 @@ class Pilot(ABC, Generic[S, T, R, B]):
         if not (self.waits_for_shots and self._has_rear()):
             return False
         return not any(each.marked_in or self.shoots(each) for each in self.enemies)
+
+    def _has_rear(self) -> bool:
+        fight, side = self.fight, self.fighter.side
+        for each in fight.fighters.values():
+            if each.orders.post == "back" and each.side == side and fight.standing(each) and not each.hidden:
+                return True
+        return False
 
     @cached_property
     def _is_screened(self) -> bool:
