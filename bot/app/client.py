@@ -56,7 +56,7 @@ class Passado(Connection):
         self.database = Database(settings.database_url)
         self.shelves = Shelves(self.database)
         self.referee = Referee(Journal(self.database), clock, dice)
-        self.dispatcher = Dispatcher(self, self.referee, Trackers(self, self.database, tracker_delay))
+        self.dispatcher = Dispatcher(self, self.referee, Trackers(self, self.referee, tracker_delay))
         self.router = Router()
         self.simulations = Simulations(simulation_limit)
         self._departures = Departures(self, self.referee, self.dispatcher.trackers)

@@ -11,11 +11,11 @@ from msgspec import Struct
 
 from bot.fights.offload import off_loop, on_behalf_of
 from bot.fights.record import Record
+from bot.fights.referee import Referee
 from bot.gateway import payloads
 from bot.gateway.connection import Connection
 from bot.gateway.faults import NETWORK_FAULTS, TOO_MANY_EDITS, UNKNOWN_MESSAGE, delivered
 from bot.storage import trackers as stored
-from bot.storage.database import Database
 from bot.storage.errors import StorageError
 from bot.views.kit.message import Message
 from bot.views.play.tracker import tracker
@@ -31,6 +31,7 @@ NEARLY_FAR = 8  # from here on it moves down ahead of an answer, if the channel 
 HEAD_START = 0.5  # seconds for which that may hold up the answer
 # About a second's requests. The rest wait unwritten, so that each shows the fight as it is when its turn comes.
 AT_ONCE = 50  # trackers
+MOST_HELD = 200  # waiting channels whose fight stays in memory for it; the rest are read again when their turn comes
 _TRIES = 3
 _REMEMBERED = 5000
 
@@ -42,10 +43,16 @@ class _Posted(Struct):
     pinned: bool = False  # if so it stays where it is, since Discord posts a line for each pin
 
 
+class _Due(Struct):
+    version: int
+    may_pin: bool
+    record: Record | None
+
+
 class Trackers:
-    def __init__(self, client: Connection, database: Database, delay: float = DELAY) -> None:
-        self._client, self._database, self._delay = client, database, delay
-        self._due: dict[int, dict[int, tuple[Record, bool]]] = {}  # by channel and fight, with leave to pin
+    def __init__(self, client: Connection, referee: Referee, delay: float = DELAY) -> None:
+        self._client, self._referee, self._database, self._delay = client, referee, referee.journal.database, delay
+        self._due: dict[int, dict[int, _Due]] = {}  # by channel and fight
         self._tasks: dict[int, asyncio.Task[None]] = {}
         self._posted: LRUCache[int, _Posted] = LRUCache(_REMEMBERED)
         self._places = asyncio.Semaphore(AT_ONCE)
@@ -57,8 +64,10 @@ class Trackers:
         if posted and answered and not posted.pinned:
             posted.answers_below += 1
         due = self._due.setdefault(record.channel, {})
-        if record.fight not in due or due[record.fight][0].version < record.version:
-            due[record.fight] = record, may_pin
+        if record.fight not in due or due[record.fight].version < record.version:
+            ended = record.encounter and record.encounter.ended  # the channel's next fight may take its place
+            held = ended or len(self._due) <= MOST_HELD
+            due[record.fight] = _Due(record.version, may_pin, record if held else None)
         if record.channel not in self._tasks:
             self._tasks[record.channel] = asyncio.create_task(self._keep(record.channel))
 
@@ -72,7 +81,7 @@ class Trackers:
     async def move_down(self, record: Record, may_pin: bool) -> None:
         """Posts the tracker anew before an answer. After it, it would push the answer's buttons off a phone."""
         self._posted[record.channel].answers_below = FAR
-        self._due[record.channel] = {record.fight: (record, may_pin)}
+        self._due[record.channel] = {record.fight: _Due(record.version, may_pin, record)}
         task = self._tasks[record.channel] = asyncio.create_task(self._keep(record.channel, at_once=True))
         await asyncio.wait([task], timeout=HEAD_START)
 
@@ -104,27 +113,31 @@ class Trackers:
                 await self._pause(0 if at_once else self._delay)
                 at_once = False
                 async with self._places:
-                    for record, may_pin in self._due.pop(channel, {}).values():
-                        await self._persist(record, may_pin)
+                    await self._catch_up(channel)
         except Exception:
             log.exception("The tracker of channel %d could not be drawn", channel)
             self._due.pop(channel, None)
         finally:
             del self._tasks[channel]
 
-    async def _persist(self, record: Record, may_pin: bool) -> None:
+    async def _catch_up(self, channel: int) -> None:
+        for fight, due in self._due.pop(channel, {}).items():
+            await self._persist(channel, fight, due)
+
+    async def _persist(self, channel: int, fight: int, due: _Due) -> None:
         for tries in range(1, _TRIES + 1):
-            if self._client.barriers.bars_posts(record.channel):
+            if self._client.barriers.bars_posts(channel):
                 return None
             try:
-                return await self._show(record, may_pin)
+                record = due.record or await self._referee.read(channel)
+                return await self._show(record, due.may_pin) if record.fight == fight else None
             except (*NETWORK_FAULTS, StorageError) as fault:
-                log.info("The tracker of channel %d is not up to date: %s", record.channel, fault)
+                log.info("The tracker of channel %d is not up to date: %s", channel, fault)
                 if isinstance(fault, discord.Forbidden):
-                    self._client.barriers.bar_posts(record.channel)
+                    self._client.barriers.bar_posts(channel)
                 # No permission, or an archived thread: the fight runs on, and a later action tries again.
                 hopeless = getattr(fault, "status", 500) in (400, 403, 404)
-                if hopeless or record.fight in self._due.get(record.channel, ()):
+                if hopeless or fight in self._due.get(channel, ()):
                     return None
                 await self._pause(self._delay * tries)
         return None

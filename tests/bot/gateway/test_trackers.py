@@ -32,6 +32,21 @@ async def test_many_actions_cost_one_request_which_a_stop_does_not_lose(discord,
     assert "1990/2000" in tracker.text and tracker.edits == 0
 
 
+async def test_a_backlog_holds_no_fight_in_memory_but_those_that_ended(discord, connect, sqlite_url, monkeypatch):
+    monkeypatch.setattr("bot.gateway.trackers.MOST_HELD", 0)
+    bot = await connect(sqlite_url, tracker_delay=3600)
+    channel = await start(discord)
+    await discord.do(channel, "encounter end")
+    await discord.do(channel, "encounter start", system=SYSTEM.key)
+    await discord.do(channel, "npc add", template="Bandit")
+    await bot.dispatcher.close(60)
+    assert [due.record is not None for due in bot.dispatcher.trackers._due[channel].values()] == [True, False]
+    bot.referee._cache.clear()
+    await bot.dispatcher.trackers.flush(60)
+    (tracker,) = trackers(discord, channel)
+    assert "Bandit" in tracker.text
+
+
 @pytest.mark.parametrize("fate", ["deleted", "edited too often", "limited without a word"])
 async def test_a_lost_tracker_is_posted_again(discord, bot, fate):
     channel = await start(discord)
