@@ -3,11 +3,7 @@
 from pathlib import Path
 from typing import Literal
 
-from alembic import command
-from alembic.config import Config
-from alembic.runtime.migration import MigrationContext
-from alembic.script import ScriptDirectory
-from sqlalchemy import Connection
+from sqlalchemy import Connection, inspect
 
 from bot.storage.errors import Unusable
 from rules.core.words import tr
@@ -15,21 +11,23 @@ from rules.core.words import tr
 Pending = Literal["migrate", "create"]
 
 _ADVISORY_LOCK = 0x70617373  # any number that all processes share
+_MIGRATIONS = Path(__file__).with_name("migrations")
 
 
-def _config(connection: Connection) -> Config:
-    config = Config(attributes={"connection": connection})
-    config.set_main_option("script_location", str(Path(__file__).with_name("migrations")).replace("%", "%%"))
-    return config
+def revisions() -> list[str]:
+    """In order. Each is the start of its file's name."""
+    return sorted(script.name.partition("_")[0] for script in _MIGRATIONS.glob("versions/[0-9]*.py"))
 
 
 def pending(connection: Connection) -> Pending | None:
     """What an upgrade would do; None if the schema is today's. Refuses a newer release's database."""
-    scripts = ScriptDirectory.from_config(_config(connection))
-    found = MigrationContext.configure(connection).get_current_heads()
-    if found == (scripts.get_current_head(),):
+    known = revisions()
+    found: list[str] = []
+    if inspect(connection).has_table("alembic_version"):
+        found += connection.exec_driver_sql("SELECT version_num FROM alembic_version").scalars()
+    if found == known[-1:]:
         return None
-    if not set(found) <= {script.revision for script in scripts.walk_revisions()}:
+    if not set(found).issubset(known):
         raise Unusable(
             tr(
                 "The database is from a newer release of Passado (schema {schema}) and was left untouched: "
@@ -72,5 +70,15 @@ def upgrade(connection: Connection) -> None:
         connection.exec_driver_sql("BEGIN")
         connection.exec_driver_sql("SET LOCAL lock_timeout = 0")
         connection.exec_driver_sql(f"SELECT pg_advisory_xact_lock({_ADVISORY_LOCK})")
-    command.upgrade(_config(connection), "head")
+    run_up_to(connection, "head")
     connection.exec_driver_sql("COMMIT")
+
+
+def run_up_to(connection: Connection, revision: str) -> None:
+    # Alembic takes 8 MB, which a bot that has nothing to migrate can do without.
+    from alembic import command
+    from alembic.config import Config
+
+    config = Config(attributes={"connection": connection})
+    config.set_main_option("script_location", str(_MIGRATIONS).replace("%", "%%"))
+    command.upgrade(config, revision)

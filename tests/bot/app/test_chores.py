@@ -7,7 +7,6 @@ import time
 from contextlib import closing
 
 import pytest
-from alembic.command import upgrade
 from sqlalchemy import text
 
 from bot.app import cli
@@ -102,7 +101,7 @@ async def test_only_the_command_that_says_so_migrates(passado, url, tmp_path):
             return await connection.scalar(text("SELECT version_num FROM alembic_version"))
 
     async with outsider(url) as connection:
-        await connection.run_sync(lambda plain: upgrade(migrate._config(plain), "0001"))
+        await connection.run_sync(migrate.run_up_to, "0001")
     async with opened(newer := f"sqlite:///{tmp_path}/newer.db"):
         pass
     for source, *words in (

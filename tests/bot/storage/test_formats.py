@@ -8,7 +8,6 @@ from contextlib import closing
 from pathlib import Path
 
 import pytest
-from alembic import command
 from sqlalchemy import MetaData
 
 from bot.fights import journal
@@ -100,7 +99,7 @@ async def test_a_stored_export_opens_whole_and_plays_on(folder, key, held, sqlit
 def fill_old_schema(connection, file, revision):
     """Makes the database as an earlier release left it, with the rows of its fixture."""
     connection.exec_driver_sql("BEGIN")
-    command.upgrade(migrate._config(connection), revision)
+    migrate.run_up_to(connection, revision)
     tables = MetaData()
     tables.reflect(connection)
     with closing(sqlite3.connect(file)) as source:

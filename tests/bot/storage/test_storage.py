@@ -3,15 +3,17 @@
 import asyncio
 import subprocess
 import time
+from pathlib import Path
 
 import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.runtime.migration import MigrationContext
+from alembic.script import ScriptDirectory
 from sqlalchemy import inspect, make_url, text
 from sqlalchemy.exc import DBAPIError
 
 from bot.fights.referee import Repeated
-from bot.storage import maintenance, shelf
+from bot.storage import maintenance, migrate, shelf
 from bot.storage.database import Database
 from bot.storage.errors import Conflict, StorageError, Unusable
 from bot.storage.schema import metadata, trackers
@@ -33,6 +35,11 @@ def row(channel):
 
 def named(name):
     return from_document(SYSTEM, POST | {"name": name})
+
+
+def test_each_migration_is_named_for_its_revision():
+    scripts = ScriptDirectory(Path(migrate.__file__).with_name("migrations"))
+    assert migrate.revisions() == [script.revision for script in scripts.walk_revisions()][::-1]
 
 
 async def test_the_migrations_give_exactly_the_schema(database):
