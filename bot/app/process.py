@@ -22,7 +22,7 @@ from bot.storage.urls import async_url
 from rules.core.words import msg, tr
 
 LAST_MOMENT = 4.3  # seconds after a signal; the promise is 5
-_M_ARENA_MAX = -8  # from malloc.h
+_M_MMAP_THRESHOLD, _M_ARENA_MAX = -3, -8  # from malloc.h
 BAD_TOKEN = msg("Discord rejected DISCORD_TOKEN: copy a fresh one from the Developer Portal's Bot page.")
 _CLOSE_CODES = {
     4004: BAD_TOKEN,
@@ -69,7 +69,7 @@ def stop_on_signal() -> asyncio.Event:
 
 
 async def serve(settings: Settings) -> None:
-    _share_one_heap()
+    _keep_the_heap_small()
     stopped = asyncio.create_task(stop_on_signal().wait())
     bot = Passado(settings, paced=True)
     running = asyncio.create_task(_connect(bot, settings.token))
@@ -96,10 +96,11 @@ def _leave_by(seconds: float) -> None:
     timer.start()
 
 
-def _share_one_heap() -> None:
-    """glibc would give each thread a heap that stays as large as its largest job, which comes to 20 MB."""
+def _keep_the_heap_small() -> None:
+    """glibc would give each thread a heap, and keep the room of every file and picture in it: 30 MB in all."""
     if platform.libc_ver()[0] == "glibc":
         ctypes.CDLL(None).mallopt(_M_ARENA_MAX, 1)
+        ctypes.CDLL(None).mallopt(_M_MMAP_THRESHOLD, 300_000)  # above the buffer that asyncio makes for each read
 
 
 def _shorten_pauses() -> None:

@@ -20,7 +20,7 @@ Keywords = dict[str, Any]
 BOX_CHARACTERS = 4000
 _ALT_CHARACTERS = 1024
 _LABEL_CHARACTERS = 80
-_MOST_SPARES = 100  # views of one shape
+_MOST_SPARES = 32  # views of one shape
 _STYLES = {style.name: style for style in discord.ButtonStyle}
 _NOBODY = discord.AllowedMentions.none()
 _REORDERING = re.compile("[\u202a-\u202e\u2066-\u2069]")  # these turn the text that follows them around
@@ -107,7 +107,7 @@ def _file(name: str, content: bytes, alt: str) -> discord.File:
     return discord.File(BytesIO(content), name, description=_text(cut(alt, _ALT_CHARACTERS)))
 
 
-@lru_cache(maxsize=32)
+@lru_cache(maxsize=16)
 def _spare_views(shape: tuple[int, ...]) -> deque[discord.ui.View]:
     return deque(maxlen=_MOST_SPARES)
 

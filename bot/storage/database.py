@@ -25,7 +25,11 @@ log = logging.getLogger(__name__)
 LOCK_WAIT = 1.0  # seconds in each try; short, so that a stop is never held up for long
 SILENCE = 15  # seconds
 _TRIES = 5
-_PRAGMAS = ("synchronous=FULL", "secure_delete=ON")  # on disk before the answer; deleted means gone
+_PRAGMAS = (
+    "synchronous=FULL",  # on disk before the answer
+    "secure_delete=ON",  # deleted means gone
+    "cache_size=-400",  # kB, for each connection; a reader's is void after every write, and the system has its own
+)
 
 
 class Database:
