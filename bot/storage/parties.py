@@ -10,6 +10,7 @@ from sqlalchemy import ColumnElement, case, null, select
 from bot.storage.database import Database, Work
 from bot.storage.schema import journal, parties, party_channels
 from rules.core.names import fold
+from rules.core.state import Link
 from rules.engine import access
 from rules.engine.campaign.party import Party
 from rules.registry import SYSTEMS
@@ -45,6 +46,7 @@ class _Document(Struct):
     edited: frozenset[int]
     benched: dict[int, int]
     steps: int
+    departed: dict[int, Link | None] = {}
 
 
 def party_id(server: int, owner: int, name: str) -> int:
@@ -112,7 +114,7 @@ class PartyRows:
         for row in await self._database.read(select(parties).where(parties.c.id == key)):
             document = msgspec.json.decode(row.document, type=_Document)
             roster = msgspec.json.decode(document.roster, type=SYSTEMS[row.system].encounter_type)
-            party = Party(roster, document.fights, document.edited, document.benched)
+            party = Party(roster, document.fights, document.edited, document.benched, document.departed)
             return StoredParty(row.id, row.server, party, row.version, row.deleted, document.steps)
         return None
 
@@ -120,7 +122,9 @@ class PartyRows:
         """Returns the work that stores the party as the successor of `stored.version`."""
         party = stored.party
         roster = msgspec.Raw(msgspec.json.encode(party.roster))
-        document = _Document(FORMAT, roster, dict(party.fights), party.edited, dict(party.benched), stored.steps)
+        document = _Document(
+            FORMAT, roster, dict(party.fights), party.edited, dict(party.benched), stored.steps, dict(party.departed)
+        )
         row = {
             "server": stored.server,
             "owner": party.roster.gms[0],

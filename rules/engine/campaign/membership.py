@@ -78,17 +78,41 @@ def resumed(party: Party, imported: AnyEncounter) -> AnyEncounter | None:
     """An imported fight as one of the party's, or None if it has none of its members. Links come from the party."""
     encounter, free = imported.copy(), dict(party.members)
     taken = {*party.members, *(each.id for each in party.roster.applicants)}
-    for person in encounter.fighters.values():
+    # Those who are members still go first, so that nobody who has left is taken for one of them.
+    for person in sorted(encounter.fighters.values(), key=lambda each: each.member not in party.members):
         number = person.member or 0
-        member = free.pop(number, None)
+        member = free.pop(_number_now(party, person, free), None)
         person.member, person.link = (member.id, member.link) if member else (None, None)
-        if person.owner is not None and 0 < number <= party.roster.serial and number not in taken:
+        if member is None and person.owner is not None and 0 < number <= party.roster.serial and number not in taken:
             person.member = number  # no member now, but the same one however often the file is played
             taken.add(number)
+            link = party.departed.get(number)
+            if not roster.linked_to(party.members.values(), link):
+                person.link = link
     encounter.applicants = tuple(replace(each, member=None) for each in encounter.applicants)
     if imported.system != party.roster.system or len(free) == len(party.members):
         return None
     return encounter
+
+
+def _number_now(party: Party, person: AnyFighter, free: Mapping[int, AnyFighter]) -> int:
+    """One who has left the party and joined it again has a new number."""
+    number = person.member or 0
+    if number not in party.departed:
+        return number
+    link = party.departed[number]
+    if link:
+        member = roster.linked_to(free.values(), link)
+        return member.id if member else number
+    # A ready-made character has no link to be known by.
+    for member in free.values():
+        if member.link is None and (member.owner, member.name, member.sheet) == (
+            person.owner,
+            person.name,
+            person.sheet,
+        ):
+            return member.id
+    return number
 
 
 def concerns_party(before: AnyEncounter, after: AnyEncounter) -> bool:
@@ -163,7 +187,8 @@ def followed(
             if not rewound:
                 fight.emit(Did(Ref(home.fighters[number].name), "stays-a-member"))
     home.encounter.fighters = dict(sorted(home.fighters.items()))
-    party = replace(party, roster=home.encounter, fights={**party.fights, channel: present}, benched=benched)
+    fights, departed = {**party.fights, channel: present}, parties.departures(party, home.encounter)
+    party = replace(party, roster=home.encounter, fights=fights, benched=benched, departed=departed)
     return Followed(party, fight.encounter, tuple(fight.events))
 
 
@@ -242,6 +267,7 @@ def ended(party: Party, channel: int, encounter: AnyEncounter) -> Followed:
         {other: present for other, present in party.fights.items() if other != channel},
         party.edited.difference(kept),
         {key: where for key, where in party.benched.items() if where != channel and key not in kept},
+        {key: link for key, link in party.departed.items() if key not in kept},
     )
     return Followed(after, fight.encounter, tuple(fight.events))
 

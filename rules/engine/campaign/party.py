@@ -27,6 +27,7 @@ from rules.registry import editable_copy
 from rules.sheets.character import Character
 
 MOST_MEMBERS = 30
+_MOST_DEPARTED = 100
 
 _TITLES: dict[type[Command], str] = {
     commands.Join: N_("a newcomer"),
@@ -49,6 +50,7 @@ class Party(Struct, frozen=True):
     fights: Mapping[int, tuple[int, ...]] = {}  # the channel of each open fight, with the members who are in it
     edited: frozenset[int] = frozenset()  # the members whose sheet has changed since their last fight
     benched: Mapping[int, int] = {}  # the channel of the open fight that each has left, until they next change
+    departed: Mapping[int, Link | None] = {}  # the links of former members, by the numbers that exports know them by
 
     @property
     def name(self) -> str:
@@ -134,7 +136,14 @@ def _succeeded(party: Party, after: AnyEncounter) -> Party:
     if away:
         raise access.Away([party.members[key].name for key in away])
     benched = {key: channel for key, channel in party.benched.items() if key not in changed}
-    return replace(party, roster=after, benched=benched)
+    return replace(party, roster=after, benched=benched, departed=departures(party, after))
+
+
+def departures(party: Party, after: AnyEncounter) -> dict[int, Link | None]:
+    """The latest to have left, once these are the members."""
+    known = {**party.departed, **{key: member.link for key, member in party.members.items()}}
+    gone = [(key, link) for key, link in known.items() if key not in after.fighters]
+    return dict(gone[-_MOST_DEPARTED:])
 
 
 def disband(party: Party, caller: Caller) -> Change:
@@ -203,7 +212,8 @@ def without(party: Party, user: int) -> Party:
     applicants = tuple(each for each in party.roster.applicants if each.owner != user)
     left = replace(party.roster, fighters=members, gms=gms, applicants=applicants, numbers={})
     fights = {channel: _among(present, members) for channel, present in party.fights.items()}
-    return replace(party, roster=left, fights=fights)
+    departed = {key: link for key, link in party.departed.items() if not (link and link.owner == user)}
+    return replace(party, roster=left, fights=fights, departed=departed)
 
 
 def _among(numbers: tuple[int, ...], members: Collection[int]) -> tuple[int, ...]:

@@ -166,3 +166,74 @@ async def test_a_player_whose_ready_made_member_is_out_is_not_told_that_they_hav
     await server.do("/fighter remove name:Archer")
     offer = await server.do("/join", by=server.ann)
     assert offer.labels[0] == "Archer" and "no character" not in offer
+
+
+async def exported_before_kay_left(server):
+    await wounded(server)
+    await server.do(KNIGHTS, "/fighter damage name:Kay amount:1")
+    file = ("fight.json", await exported(server))
+    await server.do("/encounter end", "/party remove name:Kay")
+    return file
+
+
+async def test_a_file_knows_a_member_who_has_left_and_joined_again(server):
+    file = await exported_before_kay_left(server)
+    for strain in (16, 17):
+        await save(server, KAY.replace(b"strain = 15", b"strain = %d" % strain), server.bob)
+        await server.press("Admit", on=await server.do("/join", by=server.bob))
+        await server.do("/party remove name:Kay")
+    await server.press("Admit", on=await server.do("/join", by=server.bob))
+    await server.restart()
+    await server.do("/encounter import", file=file)
+    await server.do("/encounter end")
+    await save(server, KAY.replace(b"strain = 15", b"strain = 20"), server.bob)
+    await server.do(KNIGHTS)
+    assert await names(server) == ["Gawain", "Kay"] and await pool(server, "Kay") == 9
+
+
+async def test_a_member_whom_a_file_brings_back_cannot_join_as_their_own_twin(server):
+    await server.do("/encounter import", file=await exported_before_kay_left(server))
+    await server.do("/encounter end")
+    await server.refuses("/join character:Kay companion:true", "in Knights already", by=server.bob)
+
+
+async def test_a_file_does_not_take_a_players_next_character_for_the_one_who_left(server):
+    file = await exported_before_kay_left(server)
+    await server.do("/character delete", by=server.bob)
+    await save(server, KAY, server.bob)
+    await server.press("Admit", on=await server.do("/join", by=server.bob))
+    await server.do("/encounter import", file=file)
+    assert "15/15" in await server.do("/encounter end", "/party show")
+
+
+async def test_a_file_knows_a_ready_made_member_who_has_left_and_joined_again(server):
+    await server.do(f"{FIRST} party:Knights")
+    await server.do("/join character:Archer", by=server.ann)
+    file = ("fight.json", await exported(server))
+    await server.do("/encounter end", "/party remove name:Archer")
+    await server.press("Admit", on=await server.do("/join character:Archer", by=server.ann))
+    assert "does not count" not in await server.do("/encounter import", file=file)
+    await server.do("/encounter end", KNIGHTS)
+    assert await names(server) == ["Archer"]
+
+
+async def test_a_file_knows_a_member_whose_joining_was_undone_and_who_joined_again(server):
+    await save(server, KAY, server.bob)
+    await server.do(f"{FIRST} party:Knights")
+    await server.do("/join", by=server.bob)
+    file = ("fight.json", await exported(server))
+    await server.do("/undo")
+    await save(server, KAY.replace(b"strain = 15", b"strain = 20"), server.bob)
+    await server.do("/join", by=server.bob)
+    await server.do("/encounter end")
+    assert "does not count" not in await server.do("/encounter import", file=file)
+    await server.do("/encounter end", KNIGHTS)
+    assert await names(server) == ["Kay"]
+
+
+async def test_forget_reaches_what_a_party_remembers_of_a_member_who_left(server):
+    await exported_before_kay_left(server)
+    rows = server.bot.referee.parties.rows
+    assert await rows.naming(server.bob.id)
+    await server.press("Erase", server.bob, await server.do("/forget", by=server.bob))
+    assert not await rows.naming(server.bob.id)
