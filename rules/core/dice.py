@@ -92,6 +92,11 @@ class EnteredRolls:
         """Say how many of a group have yet to act on these rolls."""
         self._sharers = fighters
 
+    @property
+    def more_to_act(self) -> bool:
+        """Whether others of a group come after the one who acts now."""
+        return self._sharers > 1
+
     def take_share(self) -> list[int]:
         share = math.ceil(len(self.rolls) / self._sharers)
         taken, self.rolls = self.rolls[:share], self.rolls[share:]

@@ -246,11 +246,24 @@ def strike(fight: Fight, blow: Blow) -> None:
     blow = replace(blow, margin=margin, dice=())
     if target.defence == "ask" and damage.harmless(fight, blow) and not (target.stance.dodged and not blow.missile):
         damage.land(fight, blow, None)
-    elif asking.wants_asking(fight, target, blow) and defence.guards(fight, target, blow.missile):
+    elif _waits(fight, fighter, target, blow) and defence.guards(fight, target, blow.missile):
         fight.ask(fighter, target, blow)
     else:
         among = defence.ordered_guards(fight, target, blow.missile, asking.order_of(fight, target))
         defence.meet(fight, blow, defence.best(fight, blow, margin, among))
+
+
+def _waits(fight: Fight, fighter: Fighter, target: Fighter, blow: Blow) -> bool:
+    """Under `danger` a slight blow waits too, unasked, while a grave one may need the same defence."""
+    if asking.wants_asking(fight, target, blow):
+        return True
+    if target.defence != "danger" or target.id in fight.encounter.round_orders:
+        return False
+    if any(pending.target == target.id for pending in fight.encounter.pending):
+        return True
+    if by_rapidity(fight) or fight.dice.entered:  # the next entered roll is this blow's defence
+        return False
+    return fighter.autopilot or fight.dice.given.more_to_act
 
 
 def _throw(fighter: Fighter, arm: Arm, target: Fighter) -> None:

@@ -24,9 +24,28 @@ def _margins(fight: Fight, number: int) -> Iterator[tuple[int, float]]:
 
 
 def threat(fight: Fight, blow: Blow) -> tuple[float, float]:
+    """Or that of a blow declared on the same target, if it is greater: a defence spent now is lost for that one."""
     strain = max(1, fight.fighters[blow.target].pools["strain"].current)
     taken = prospects.prospect(fight, blow, blow.margin, "take", 0, strain)
-    return taken.down, taken.damage / strain
+    down, damage = taken.down, taken.damage
+    for coming in fight.round_state.declared:
+        if coming.target == blow.target and _can_strike(fight, coming):
+            its_down, its_damage = _unrolled_threat(fight, attack.with_modifiers(fight, coming), strain)
+            down, damage = max(down, its_down), max(damage, its_damage)
+    return down, damage / strain
+
+
+def _can_strike(fight: Fight, blow: Blow) -> bool:
+    return blow.attacker in fight.fighters and fight.standing(fight.fighters[blow.attacker])
+
+
+def _unrolled_threat(fight: Fight, blow: Blow, strain: int) -> tuple[float, float]:
+    down = damage = 0.0
+    for margin, chance in _margins(fight, total(blow.terms)):
+        taken = prospects.prospect(fight, blow, margin, "take", 0, strain)
+        down += chance * taken.down
+        damage += chance * taken.damage
+    return down, damage
 
 
 def odds(fight: Fight, fighter: Fighter, intent: Intent) -> Odds:

@@ -9,6 +9,7 @@ from rules.core.fight import AnyFight
 from rules.core.refusal import Refusal
 from rules.core.state import ATTACKS, AnyFighter, Intent
 from rules.core.system import Step
+from rules.engine.play import defending
 
 MOST_ACTIONS = 8  # for one fighter at a stretch, so that no choice can go round in circles
 
@@ -39,6 +40,13 @@ def _open_step(fight: AnyFight) -> Step:
 
 def run(fight: AnyFight, choose: Chooser | None = None) -> None:
     """Plays on until the fight waits for a person, or for the round to be closed."""
+    _play(fight, choose)
+    # Only now is it known whether a slight blow has a grave one for company.
+    while fight.encounter.pending and defending.answer_slight(fight):
+        _play(fight, choose)
+
+
+def _play(fight: AnyFight, choose: Chooser | None) -> None:
     if not any(map(_ON_AUTOPILOT, fight.fighters.values())):
         return
     choose = choose or fight.system.choose

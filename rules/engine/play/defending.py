@@ -53,12 +53,30 @@ def _habit(fight: AnyFight, order: Order) -> str:
     return _HABITS.get(order) or fight.system.verb_names.get(order, order)
 
 
-def _answer_slight(fight: AnyFight, fighter: AnyFighter) -> None:
-    """Leaves waiting only the blows that `danger` asks about."""
+def answer_slight(fight: AnyFight) -> bool:
+    """Answers the blows that `danger` does not ask about, the worst first. False if there was none to answer.
+
+    While a grave one waits on the same fighter they wait behind it, and so take no defence that it needs.
+    """
+    answered = False
+    while slight := _slight_blows(fight):
+        grave = [each for each in fight.encounter.pending if each not in slight]
+        fight.encounter.pending = (*grave, *slight)
+        asked = {each.target for each in grave}
+        free = next((each for each in slight if each.target not in asked), None)
+        if free is None:
+            break
+        answer(fight, free, "auto")
+        answered = True
+    return answered
+
+
+def _slight_blows(fight: AnyFight) -> list[Pending[Any]]:
+    slight = []
     for pending in fight.encounter.pending:
-        still_waits = pending.target == fighter.id and fight.pending(pending.id)
-        if still_waits and not asking.is_dangerous(fight, pending.blow):
-            answer(fight, pending, "auto")
+        if fight.fighters[pending.target].defence == "danger" and not asking.is_dangerous(fight, pending.blow):
+            slight.append(pending)
+    return sorted(slight, key=lambda each: -fight.system.threat(fight, each.blow)[1])
 
 
 def answer_by_order(fight: AnyFight, caller: Caller, command: AnswerAll) -> None:
@@ -70,7 +88,7 @@ def answer_by_order(fight: AnyFight, caller: Caller, command: AnswerAll) -> None
         else:
             fight.did(fighter, "always", thing=_habit(fight, command.order))
     if command.order == "danger":
-        _answer_slight(fight, fighter)
+        answer_slight(fight)
     else:
         answer_all(fight, {fighter.id}, command.order)
     acting.introduce(fight, caller, [fighter])

@@ -217,3 +217,16 @@ async def test_an_answered_prompt_keeps_no_menu_of_other_answers(server):
     await server.press("Take all", server.ann if "Knight to defend" in asked else server.bob, on=asked)
     (after,) = [message for message in server.channel.history(viewer=server.gm) if message.id == asked.message.id]
     assert "Other answers" not in text_of(after) and "Working" in text_of(after)
+
+
+async def test_danger_keeps_the_parry_for_the_grave_blow_that_waits(server):
+    await server.do("/encounter start system:first-legends", "/encounter set option:locations value:off")
+    await server.do("/npc add template:Bandit count:2")
+    await server.do("/join character:Knight", "/orders defence:danger", by=server.ann)
+    await server.do("/fighter set name:Knight field:strain value:50")
+    await server.do("/next", '/attack fighter:"Bandit 1" target:Knight dice:2 modifier:10')
+    prompt = await server.do('/attack fighter:"Bandit 2" target:Knight dice:7')
+    assert not (await state(server)).fighters[3].stance.spent
+    answer = await server.press("Parry", server.ann, prompt)
+    assert answer.text.index("Bandit 1") < answer.text.index("Bandit 2")
+    assert not (await state(server)).encounter.pending

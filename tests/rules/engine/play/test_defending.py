@@ -5,7 +5,7 @@ import itertools
 import msgspec
 import pytest
 
-from rules.core.events import Attacked, Did
+from rules.core.events import Attacked, Did, Recalled, RolledUnder
 from rules.engine import commands as c
 from rules.engine.play.unattended import unattended
 from tests.table import ANN, BOB, Table
@@ -72,11 +72,54 @@ def test_a_slight_blow_is_met_as_by_auto():
     assert hit(knight(100, "danger"), 1, 5).events == hit(knight(100, "auto"), 1, 5).events
 
 
-def test_always_danger_answers_the_slight_blows_and_leaves_the_grave():
-    table = hit(hit(knight(20), 1, 10), 2, 1)
+def margins(table):
+    return [pending.blow.margin for pending in table.encounter.pending]
+
+
+def test_always_danger_asks_about_the_grave_blow_first_and_then_answers_the_slight():
+    table = hit(hit(knight(40), 1, 2), 2, 10)
     table.do(c.AnswerAll(table["Kay"].id, "danger", always=True), by=ANN)
-    assert [pending.blow.margin for pending in table.encounter.pending] == [10]
-    assert table["Kay"].defence == "danger"
+    assert margins(table) == [10, 2] and table["Kay"].defence == "danger" and not table["Kay"].stance.spent
+    assert not margins(table.do("/take", by=ANN))
+
+
+def test_always_danger_answers_slight_blows_the_worst_first():
+    table = hit(hit(knight(100), 1, 2), 2, 6)
+    table.do(c.AnswerAll(table["Kay"].id, "danger", always=True), by=ANN)
+    assert not margins(table) and table.told(Recalled)[0].events[0].who.name == "Thug 2"
+
+
+def test_a_slight_blow_that_a_grave_one_has_made_dangerous_is_asked_about():
+    table = hit(hit(knight(20, "danger"), 1, 10), 2, 4)
+    assert margins(table.do("/take", by=ANN)) == [4]
+
+
+@pytest.mark.parametrize("attack", ["/attack fighter:Thug* target:Kay", "/next"])
+def test_of_blows_that_come_together_none_takes_the_defence_from_a_grave_one(attack):
+    seen = set()
+    for seed in range(30):
+        table = knight(40, "danger")
+        table.random.seed(seed)
+        if attack == "/next":
+            table.do("/orders fighter:Thug* autopilot:true")
+        waiting = margins(table.do(attack))
+        if waiting:
+            assert waiting[0] >= 10 and not table["Kay"].stance.answered
+        first = next((event.margin for event in table.told(RolledUnder) if event.margin >= 0), 10)
+        seen.add((bool(waiting), first < 10))
+    assert seen >= {(True, True), (False, True)}
+
+
+@pytest.mark.parametrize(("modifier", "asked"), [(0, False), (10, True)])
+def test_by_rapidity_danger_asks_while_a_grave_blow_is_declared(modifier, asked):
+    table = knight(40, "danger").do("/encounter set option:order value:rapidity")
+    blows = {"Thug 1": "dice:16", "Thug 2": f"modifier:{modifier} dice:20"}
+    while table.waiting and not table.encounter.pending:
+        name = table.waiting[0]
+        table.do(f'/attack fighter:"{name}" target:Kay {blows[name]}' if name in blows else "/next")
+        if table.told(Attacked):
+            break
+    assert margins(table) == ([2] if asked else [])
 
 
 def test_danger_in_dawn_follows_the_odds_of_the_blow_if_taken():
