@@ -97,11 +97,26 @@ class _Gathering:
                 result.pop()
             if isinstance(part, Card):
                 result += [event for event in part.events[part.recalled :] if isinstance(event, e.Moved)]
-                result.append(part)
-                result += [event for event in part.events[part.recalled :] if self._follows(part, event)]
+                result += self._with_sequels(part)
             elif self._is_told(part):
                 result.append(part)
         return result
+
+    def _with_sequels(self, card: Card) -> list[Part]:
+        """A fall leaves the blow's line if anything comes between them, as a weapon's venom does."""
+        events = card.events[card.recalled :]
+        sequels = [event for event in events if self._follows(card, event)]
+        falls = [event for event in events if story.is_fall(self._audience, event) and _on_target(card, event)]
+        if not (sequels and falls and events.index(sequels[0]) < events.index(falls[-1])):
+            return [card, *sequels]
+        if self._brevity is Brevity.TALLY:
+            return [card, *sequels]
+        # Lesser conditions go untold beside a fall.
+        rest = [
+            event for event in card.events if not (isinstance(event, e.ConditionChanged) and _on_target(card, event))
+        ]
+        in_order = [event for event in events if event in sequels or event in falls]
+        return [replace(card, events=rest), *story.falls_joined(self._audience, in_order)]
 
     def _is_told(self, part: Part) -> bool:
         if isinstance(part, e.Rolled | e.RolledUnder):

@@ -5,14 +5,17 @@ import pytest
 from PIL import Image
 
 from bot.views.kit import screen
+from bot.views.kit.audience import Audience
 from bot.views.kit.message import Colour, fitted
 from bot.views.kit.text import unmarked
-from bot.views.narration import log, working
+from bot.views.narration import glance, log, story, working
+from bot.views.narration.cards import parts
 from bot.views.pictures.chart import WIDTH, chart
 from bot.views.play import prompt, tracker
 from rules.analysis import simulation
 from rules.core.dice import Dice
-from rules.core.events import Damaged
+from rules.core.events import Damaged, Ref, Unable
+from rules.core.words import msg
 from rules.engine.secrets import Known
 from rules.registry import SYSTEMS, read_only
 from tests.bot.views.staging import BRENNA, SOLDIER, duel, lines, read, told, undone
@@ -131,7 +134,43 @@ def test_those_who_cant_are_summed_up():
     table = Table("first-legends").add("Knight", side="party").add("Bandit", count=15).do("/next")
     table.do('/fighter condition name:"Bandit 1-14" condition:prone', "/attack fighter:Bandit* target:Knight dice:20")
     (unable,) = [line for line in read(told(table)).splitlines() if "✋" in line]
-    assert unable.startswith("✋ Each of Bandit 1–14 is prone")
+    assert unable.startswith("✋ Bandit 1–14 can't, all for one reason: Bandit 1 is prone")
+
+
+@pytest.mark.parametrize(
+    ("reason", "shown"),
+    [
+        (msg("{fighter} is prone.", fighter="Kay"), "✋ Kay is prone."),
+        (msg("No attack waits on {fighter}.", fighter="Kay"), "✋ No attack waits on Kay."),
+        (msg("A missile can't be dodged."), "✋ Kay: A missile can't be dodged."),
+        ("Kay is prone.", "✋ Kay: Kay is prone."),  # as the first releases stored it
+    ],
+)
+def test_one_who_cant_is_named_by_the_reason_or_else_before_it(reason, shown):
+    assert unmarked(story.line(Audience.of(duel().known), [Unable(Ref("Kay"), reason)])) == shown
+
+
+@pytest.mark.parametrize("brevity", glance.Brevity)
+@pytest.mark.parametrize(
+    ("game", "figures", "bite"),
+    [
+        ("heroic-combat", {"st": 20, "dx": 14}, {"skill": 16, "damage": "30d imp", "follow-up": "venom"}),
+        ("first-legends", {"strain": 9, "multiplier": 9}, {"skill": 19, "attack": 0, "follow_up": "venom"}),
+    ],
+)
+def test_a_follow_up_is_told_before_the_fall(game, figures, bite, brevity):
+    snake = {"name": "Snake", "weapons": [{"name": "bite", **bite}], "abilities": [{"name": "venom", "damage": "1d6"}]}
+    table = Table(game).add(snake | figures).add("Bandit", side="party", defence="none")
+    if game == "first-legends":
+        table.do("/encounter set option:order value:rapidity")
+    table.do("/next")
+    while "Snake" not in table.waiting:
+        table.do("/next")
+    events = list(table.do("/attack fighter:Snake target:Bandit dice:5").events)
+    if "dead" not in table["Bandit"].conditions:
+        events += table.do("/next").events
+    text = "\n".join(glance.told(Audience.of(table.known), parts(events), brevity))
+    assert text.count("dead") == 1 and text.index("venom") < text.index("dead")
 
 
 def test_one_change_to_many_is_told_once():
