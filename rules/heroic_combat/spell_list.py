@@ -6,10 +6,10 @@ from msgspec import to_builtins
 from msgspec.structs import replace
 
 from rules.core import limits
-from rules.core.names import checked_name, fold, in_english
+from rules.core.names import as_shown, checked_name, fold, in_english
 from rules.core.refusal import Refusal, quoted
 from rules.core.system import Document
-from rules.core.words import N_, Text, joined, listed, msg, msgn, vocab
+from rules.core.words import N_, Text, joined, listed, msg, msgn, vocab, worded
 from rules.heroic_combat.notation import HEADINGS, read_damage
 from rules.heroic_combat.sheet import Sheet
 from rules.heroic_combat.spells import MOST_MAGERY, TABLE, Learned
@@ -19,7 +19,7 @@ from rules.sheets.shape import SheetFault, key_of, known_word
 
 MAGERY = ("magery", "power investiture")
 RESERVE = "energy reserve"
-EXAMPLE = "magery: 2\nfireball: 14\nhush: 13, cost=2, resist=Will"
+EXAMPLE = N_("magery: 2\nfireball: 14\nhush: 13, cost=2, resist=Will")
 _MAGIC_TRAIT = re.compile(rf"({'|'.join((*MAGERY, RESERVE))})\D{{0,30}}(\d{{1,6}})(?![\d%])")
 _LINE = re.compile(r"(?P<name>.{1,200}?)[ :=-]{1,3}(?P<level>\d{1,9})(?:[,;] ?(?P<figures>.*))?")
 _MOST_NAMED = 8
@@ -107,12 +107,15 @@ def _checked_damage(entry: Learned) -> str:
 
 
 def written(sheet: Sheet) -> str:
-    lines = [] if sheet.magery is None else [f"magery: {sheet.magery}"]
+    magery, names = worded("magery", "key"), as_shown(TABLE)
+    lines = [] if sheet.magery is None else [f"{magery}: {sheet.magery}"]
     for name, entry in sheet.spells.items():
         figures: Document = {"level": entry} if isinstance(entry, int) else to_builtins(entry)
         if "power" in figures:
             figures["power"] = "-".join(map(str, figures["power"]))
-        lines.append(", ".join([f"{name}: {figures.pop('level')}", *pairs.written(figures, "=")]))
+        level, keys = figures.pop("level"), as_shown(figures, context="key")
+        shown = pairs.written({keys[key]: value for key, value in figures.items()}, "=")
+        lines.append(", ".join([f"{names.get(name, name)}: {level}", *shown]))
     return "\n".join(lines)
 
 

@@ -12,8 +12,7 @@ from rules.heroic_combat.sheet_check import checked
 from rules.heroic_combat.tables import LOADS
 from rules.sheets.shape import shaped
 
-STARTER = """New Fighter
-ST 11  DX 11  IQ 10  HT 11
+STARTER = """ST 11  DX 11  IQ 10  HT 11
 HP 11  FP 11
 Basic Speed 5.5  Dodge 8  Move 5
 DR 2

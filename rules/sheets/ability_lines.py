@@ -2,17 +2,18 @@
 
 import re
 
+from rules.core import conditions
 from rules.core.effects import Ability, Bestowed
-from rules.core.names import in_english
+from rules.core.names import as_shown, in_english
 from rules.core.refusal import Refusal, quoted
-from rules.core.system import Document
-from rules.core.words import Text, msg
+from rules.core.system import AnySystem, Document
+from rules.core.words import ENGLISH, Text, msg, speaking, worded
 from rules.sheets import pairs
 from rules.sheets.shape import key_of, known_word, shaped
 
-EXAMPLE = "potion: heal=1d6+1, uses=2"
-AMMUNITION = "ammunition: bow=12"
-ITEMS = "items: gold=50, rope"
+EXAMPLE = msg("potion: heal=1d6+1, uses=2")
+AMMUNITION = msg("ammunition: bow=12")
+ITEMS = msg("items: gold=50, rope")
 _FLAGS = ("spell", "renews", "ignores armour", "helpless", "sustained", "halved")
 _OWN = [key_of(field) for field in Ability.__struct_fields__]
 _OF_CONDITION = [field for field in Bestowed.__struct_fields__ if field != "name"]
@@ -32,26 +33,44 @@ _BRACKETED = re.compile(r"(?:^|[,;]) ?(\w{1,30}) ?[:= ] ?([^,;()]{1,200})\(([^()
 _COST = re.compile(r"(\d{1,9}) ?(\D+)|(\D+?) ?[:=]? ?(\d{1,9})")
 
 
-def written(ability: Document) -> str | None:
-    """Returns the ability's line, or None if a line can't hold it and give it back."""
+def written(system: AnySystem, ability: Document) -> str | None:
+    """Returns the ability's line in the reader's language, or None if a line can't hold it and give it back."""
+    with speaking(ENGLISH):
+        line = _line(system, ability)
+    try:
+        return _line(system, ability) if shaped(read(line), Ability) == shaped(ability, Ability) else None
+    except Refusal:
+        return None
+
+
+def _line(system: AnySystem, ability: Document) -> str:
+    pools, keys = as_shown(system.pools), as_shown(ability, context="key")
     parts = []
     for key, value in ability.items():
         if key == "cost":
-            parts.append("cost=" + " + ".join(f"{points} {pool}" for pool, points in value.items()))
+            value = " + ".join(f"{points} {pools.get(pool, pool)}" for pool, points in value.items())
+        elif key == "pool":
+            value = pools.get(value, value)
         elif key == "condition":
-            figures = ", ".join(pairs.written({name: each for name, each in value.items() if name != "name"}, "="))
-            parts.append(f"condition={value['name']} ({figures})" if figures else f"condition={value['name']}")
+            value = _bestowed(system, value)
         elif key == "power":
-            parts.append("power=" + "-".join(map(str, value)))
+            value = "-".join(map(str, value))
         elif key == "ends":
-            parts.append("ends=" + " + ".join(value))
-        elif key != "name":
-            parts.append(key if value is True else f"{key}={value}")
-    line = f"{ability['name']}: {', '.join(parts)}".strip()
-    try:
-        return line if shaped(read(line), Ability) == shaped(ability, Ability) else None
-    except Refusal:
-        return None
+            value = " + ".join(_condition(system, name) for name in value)
+        if key != "name":
+            parts.append(keys[key] if value is True else f"{keys[key]}={value}")
+    return f"{ability['name']}: {', '.join(parts)}".strip()
+
+
+def _bestowed(system: AnySystem, condition: Document) -> str:
+    name, keys = _condition(system, condition["name"]), as_shown(condition, context="key")
+    figures = pairs.written({keys[key]: value for key, value in condition.items() if key != "name"}, "=")
+    return f"{name} ({', '.join(figures)})" if figures else name
+
+
+def _condition(system: AnySystem, name: str) -> str:
+    """Only a built-in one is known again by its translation."""
+    return worded(name) if conditions.built_in(system, worded(name)) == name else name
 
 
 def read(line: str) -> Document:

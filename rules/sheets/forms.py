@@ -1,7 +1,7 @@
 """A sheet as the few text boxes of a form that can be filled in on a phone, and back."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
 from contextlib import suppress
 
 from rules.core.names import as_shown
@@ -55,12 +55,14 @@ def _filled(system: AnySystem, sheet: Sheet | None) -> tuple[Box, ...]:
         skills = document.pop("skills", {})
     if all(_fits_a_line(weapon) for weapon in document.get("weapons", [])):
         weapons = document.pop("weapons", [])
+    # The reader knows only the game's listed skills by their translations.
+    skill_lines = _lines(skills, "skill", own=skills.keys() - set(system.skills))
     hints = system.form_hints
     more_hint = joined((ability_lines.EXAMPLE, vocab(hints["more"])), "\n") if "more" in hints else last_box.HINT
     return (
         Box("name", N_("Name"), name),
         Box("figures", N_("Figures, one a line"), "\n".join(_lines(figures, "key")), hints.get("figures", "")),
-        Box("skills", N_("Skills, one a line"), "\n".join(_lines(skills, "skill")), hints.get("skills", "")),
+        Box("skills", N_("Skills, one a line"), "\n".join(skill_lines), hints.get("skills", "")),
         Box("weapons", N_("Weapons, one a line"), "\n".join(map(_weapon_line, weapons)), hints.get("weapons", "")),
         Box(_MORE, N_("Abilities, ammunition, items, other keys"), last_box.written(system, document), more_hint),
     )
@@ -115,8 +117,8 @@ def _read_common_boxes(system: AnySystem, boxes: Mapping[str, str], faults: list
     return entries
 
 
-def _lines(entries: Document, context: str = "", joint: str = ": ") -> list[str]:
-    keys = as_shown(entries, context=context)
+def _lines(entries: Document, context: str = "", joint: str = ": ", own: Container[str] = ()) -> list[str]:
+    keys = as_shown(entries, own, context)
     shown = {keys[key]: worded(value) if isinstance(value, str) else value for key, value in entries.items()}
     return pairs.written(shown, joint)
 

@@ -6,10 +6,10 @@ from typing import Any
 
 from msgspec import inspect
 
-from rules.core.names import in_english
+from rules.core.names import as_shown, in_english
 from rules.core.refusal import Refusal, quoted
 from rules.core.system import AnySystem, Document
-from rules.core.words import Text, joined
+from rules.core.words import Text, joined, worded
 from rules.sheets import ability_lines, pairs
 from rules.sheets.entries import Entry, entries_of, noting
 from rules.sheets.fields import figure_sections, sheet_keys
@@ -35,14 +35,24 @@ def written(system: AnySystem, document: Document) -> str:
 def _lines(system: AnySystem, key: str, value: Any) -> list[str]:
     """Empty if lines would not read back as the value."""
     if key == "abilities":
-        lines = [ability_lines.written(ability) or "" for ability in value]
+        lines = [ability_lines.written(system, ability) or "" for ability in value]
         return lines if all(_is_ability(system, line) for line in lines) else []
+    heading = as_shown(sheet_keys(system), context="key").get(key, key)
     if pairs.is_plain(value):
-        return pairs.written({key: value}, ": ")
+        return pairs.written({heading: value}, ": ")
     tables = value if isinstance(value, list) else [value]
     if key == "weapons" or not all(map(_fits_a_line, tables)):
         return []
-    return [f"{key}: {', '.join(pairs.written(table, '='))}" for table in tables]
+    if key != "items":  # their names are their owner's
+        tables = [_translated(table) for table in tables]
+    return [f"{heading}: {', '.join(pairs.written(table, '='))}" for table in tables]
+
+
+def _translated(table: Document) -> Document:
+    keys, shown = as_shown(table, context="key"), {}
+    for key, value in table.items():
+        shown[keys[key]] = worded(value) if isinstance(value, str) and key != "name" else value
+    return shown
 
 
 def _fits_a_line(table: object) -> bool:

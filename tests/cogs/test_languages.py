@@ -11,7 +11,9 @@ from rules.core.names import as_shown, match
 from rules.core.settings import checked_value
 from rules.core.words import languages, speaking
 from rules.registry import SYSTEMS
-from tests.cogs.kit import every_system, hero, newest_buttons, state, use
+from rules.sheets import forms
+from rules.sheets.character import ready_made
+from tests.cogs.kit import boxes, every_system, hero, newest_buttons, state, submit, use
 from tests.languages import disguised, english_in  # noqa: F401
 from tests.server import parts_of, text_of
 
@@ -179,3 +181,55 @@ async def test_no_screen_shows_english(server, system):
 async def test_french_labels_fit_a_phone(server, system):
     labels = {part.get("label", "") for _, parts in await _tap_about(server, system, 30) for part in parts}
     assert len(labels) > 5 and [label for label in labels if len(label) > LABEL] == []
+
+
+WITCH = b"""system = "heroic-combat"
+name = "Witch"
+st = 9
+magery = 2
+ammunition = { longbow = 12 }
+items = { gold = 7 }
+spells = { fireball = 14, hush = { level = 13, cost = 2 } }
+weapons = [{ name = "longbow", skill = 12, damage = "1d imp", range = 100, follow-up = "venom" }]
+abilities = [
+    { name = "venom", damage = "1d6", ignores-armour = true },
+    { name = "trip", cost = { fp = 2 }, condition = { name = "prone", rounds = 2 } },
+    { name = "ward", condition = { name = "blessed", attack = 2 } },
+]
+"""
+
+
+async def test_a_forms_last_boxes_are_in_french_and_read_back_as_the_same_sheet(server):
+    french(server, server.gm)
+    await server.do("/character import", file=("witch.toml", WITCH))
+    before = await (await server.do("/character export")).file()
+    form = await server.do("/character edit")
+    shown = boxes(form)
+    assert shown["more"].splitlines() == [
+        "venom: dégâts=1d6, ignore-armure",
+        "trip: coût=2 pf, état=à terre (rounds=2)",
+        "ward: état=blessed (attaque=2)",
+        "munitions: arc long=12",
+        "objets: gold=7",
+    ]
+    assert shown["spells"].splitlines() == ["magie: 2", "boule de feu: 14", "hush: 13, coût=2"]
+    assert shown["stat-block"].endswith("Effet-secondaire: longbow = venom")
+    assert not (await submit(server.gm, form)).refused
+    assert await (await server.do("/character export")).file() == before
+
+
+async def test_the_french_examples_in_a_forms_boxes_can_be_typed_as_they_are(server):
+    french(server, server.gm)
+    form = await server.do("/character create system:heroic-combat")
+    hints = {row["component"]["custom_id"]: row["component"]["placeholder"] for row in form.result.modal["components"]}
+    block = boxes(form)["stat-block"].replace("Traits", "Longbow (12): 1d impaling, Acc 2, Range 100.\nTraits")
+    assert "soin" in hints["more"] and "boule de feu" in hints["spells"]
+    saved = await submit(server.gm, form, **hints | {"stat-block": block})
+    assert not saved.refused and all(word in saved for word in ("Nouveau combattant", "potion", "corde", "chut"))
+
+
+@every_system
+def test_no_ready_made_fighters_form_falls_back_to_english(system):
+    for character in ready_made(SYSTEMS[system]).values():
+        with speaking("fr"):
+            assert forms.form(character.system, character.sheet) == forms._filled(character.system, character.sheet)
