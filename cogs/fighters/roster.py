@@ -1,7 +1,6 @@
 """/join, and the buttons that do the same: into the channel's fight, or else into a party."""
 
 from collections.abc import Iterable
-from functools import partial
 from typing import Any
 
 import discord
@@ -10,6 +9,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from bot.app.client import Passado
+from bot.fights.offload import off_loop
 from bot.fights.referee import ongoing, open_fight
 from bot.gateway.dispatcher import Request, caller_of
 from bot.gateway.router import Handlers
@@ -24,11 +24,13 @@ from cogs.support import autocomplete, building, sheets
 from cogs.support import party as parties
 from cogs.support.base import Cog, Interaction, options, picked
 from cogs.support.taps import rows_left
+from rules.core.dice import read_entered
 from rules.core.fight import AnyFight
 from rules.core.names import candidates, fold
 from rules.core.refusal import Refusal
 from rules.core.state import AnyFighter, Post
 from rules.core.words import N_, listed, msg, vocab
+from rules.engine import access
 from rules.engine.commands import Admit, Join
 from rules.engine.fighters import roster
 from rules.engine.secrets import Known
@@ -52,6 +54,10 @@ class _Wanted(Struct, frozen=True):
     companion: bool = False
     post: Post | None = None
     dice: str | None = None
+
+
+def _wanted_at(way_in: builder.Door, character: str) -> _Wanted:
+    return _Wanted(character, way_in.side, way_in.companion, way_in.post, " ".join(map(str, way_in.dice)))
 
 
 async def _party_door(interaction: discord.Interaction[Any], key: int) -> _Door:
@@ -101,7 +107,10 @@ def _not_in(fight: AnyFight, user: int, names: Iterable[str]) -> list[str]:
 
 def _choice(door: _Door, names: Iterable[str], ready_made: bool, wanted: _Wanted) -> Message:
     side = wanted.side if door.party is None else None  # a party has none
-    way_in = builder.Door(door.party, wanted.companion, side, wanted.post)
+    dice = tuple(read_entered(wanted.dice)) if wanted.dice else ()
+    way_in = builder.Door(door.party, wanted.companion, side, wanted.post, dice)
+    if len(str(way_in)) > builder.LONGEST_DOOR:
+        raise Refusal("That is too many dice to keep while you choose. Give character too, or fewer dice.")
 
     def seat(character: str) -> ids.Id:
         if way_in == builder.Door(side=side):
@@ -189,7 +198,7 @@ class Roster(Cog):
         way_in = builder.Door.read(pressed.door)
         door = await _door_of(request.interaction, way_in)
         name = await _tapped_name(request, door, pressed.character)
-        return await self._join(request, door, _Wanted(name, way_in.side, way_in.companion, way_in.post))
+        return await self._join(request, door, _wanted_at(way_in, name))
 
     async def _built(self, request: Request, form: builder.NamedToJoin) -> Message | None:
         name, way_in = (await building.saved(request, form)).sheet.name, builder.Door.read(form.door)
@@ -197,18 +206,22 @@ class Roster(Cog):
             door = await _door_of(request.interaction, way_in)
             if door.fight.system is not building.game_of(form):
                 raise Refusal("The game here is now {game}.", game=vocab(door.fight.system.title))
-            return await self._join(request, door, _Wanted(name, way_in.side, way_in.companion, way_in.post))
+            return await self._join(request, door, _wanted_at(way_in, name), builder.finished(name))
         except Refusal as why:
             raise Refusal("{name} is saved, but has not joined. {cause}", name=name, cause=why.text) from None
 
     async def _admit(self, request: Request, pressed: party_views.AdmitMember) -> None:
         await parties.act_on(request, pressed.party, Admit(pressed.applicant, pressed.welcome))
 
-    async def _join(self, request: Request, door: _Door, wanted: _Wanted) -> Message | None:
-        """Brings the caller's character in, or offers a choice."""
+    async def _join(
+        self, request: Request, door: _Door, wanted: _Wanted, card: Message | None = None
+    ) -> Message | None:
+        """Brings the caller's character in, or offers a choice. `card` replaces the screen that they came from."""
         fight, shelves, user, typed = door.fight, self.bot.shelves, request.caller.id, wanted.character
         roster.require_place(fight, request.caller, companion=wanted.companion)
         wanted = replace(wanted, side=wanted.side and roster.checked_side(wanted.side))
+        if wanted.dice:
+            access.require_may_enter_dice(fight, request.caller)
         saved = await shelves.saved(user, CHARACTERS)
         own = sheets.for_game(saved, fight.system)
         if typed is None:
@@ -230,9 +243,12 @@ class Roster(Cog):
         command = Join(character, wanted.side, wanted.companion, tapped, wanted.post, number, dice=wanted.dice)
         played = shelves.played([character.link])
         if door.party is not None:
-            await parties.act_on(request, door.party, command, played)
+            change = await parties.committed(request, door.party, command, played)
+            if card:
+                await request.reply.update(card)
+            await request.reply.send(await off_loop(party_views.changed, door.party, change))
         else:
-            request.spent = partial(rows_left, request)
+            request.spent = lambda outcome: card or rows_left(request, outcome)
             await request.tell(await self.bot.referee.act(request.call, command, played))
         return None
 

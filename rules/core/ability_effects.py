@@ -66,6 +66,10 @@ class _Effects:
 
     def apply(self, caught: Sequence[AnyFighter], attempt: Attempt | None) -> None:
         fight, ability, who = self._fight, self._ability, self._fight.ref(self._user)
+        for target in caught:
+            if target.hidden and target.id not in self._aimed:
+                fight.did(target, "caught", thing=ability.name)
+                fight.encounter.caught = {**fight.encounter.caught, target.id: ability.name}
         resisting = {target.id for target in caught if self._resists(target, attempt)}
         affected = [target for target in caught if target.id not in resisting]
         hurt = caught if ability.halved else affected

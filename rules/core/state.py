@@ -191,6 +191,7 @@ class Applicant(Struct, Generic[S], frozen=True):
     post: Post = "front"
     link: Link | None = None
     member: int | None = None
+    dice: Annotated[tuple[int, ...], Meta(max_length=limits.DICE)] = ()  # entered, for when they are admitted
 
 
 class Asked(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
@@ -235,6 +236,7 @@ class Encounter(Struct, Generic[S, T, R, B], kw_only=True):
     places: Annotated[tuple[Place, ...], Meta(max_length=limits.PLACES)] = ()
     room: Annotated[tuple[Room, ...], Meta(max_length=limits.PLACES * limits.FIGHTERS)] = ()  # taken in this round
     paused: int = 0  # the id of a call for the GM to apply an ability; the autopilot waits while there is one
+    caught: Mapping[int, str] = {}  # by hidden fighter, the ability that has caught them, until a GM is told
     party: int | None = None  # the id of the party that it counts for
     party_name: str = ""  # of the party whose members are in it, even if it does not count
     recruits: tuple[int, ...] = ()  # those who became members in it

@@ -43,6 +43,14 @@ def is_gm(fight: AnyFight, caller: Caller) -> bool:
     return caller.id in fight.encounter.gms
 
 
+def require_may_enter_dice(fight: AnyFight, caller: Caller) -> None:
+    allowed = fight.setting("entered-dice")
+    if allowed == "off":
+        raise Refusal("In this fight the bot rolls all dice (entered-dice is off). Leave dice out.")
+    if allowed == "gm" and not is_gm(fight, caller):
+        raise Refusal("In this fight only a GM may enter dice (entered-dice is gm). Leave dice out and the bot rolls.")
+
+
 def require_gm(fight: AnyFight, caller: Caller, or_manager: bool = False) -> None:
     if is_gm(fight, caller) or (or_manager and caller.manages):
         return

@@ -6,7 +6,6 @@ from typing import Any
 from rules.core.dice import Dice, read_entered
 from rules.core.events import Entry
 from rules.core.fight import AnyFight
-from rules.core.refusal import Refusal
 from rules.core.state import AnyEncounter
 from rules.engine import access, commands
 from rules.engine.campaign import downtime, lifecycle, places, scenes
@@ -76,10 +75,23 @@ def decide(encounter: AnyEncounter, caller: Caller, command: Command, dice: Dice
             fight.system.advance(fight)
     queue.run(fight)
     fight.shelve_dice()
+    if fight.encounter.caught and access.is_gm(fight, caller):
+        _tell_of_the_caught(fight, encounter)
     # Hidden fighters leave a decided fight decided until /next, or the tracker would tell of them.
     if fight.encounter.winner and len(_sides_in_view(fight)) > 1:
         fight.encounter.winner = None
     return fight.encounter, tuple(fight.events)
+
+
+def _tell_of_the_caught(fight: AnyFight, before: AnyEncounter) -> None:
+    """Only an answer to a GM can be private to them, so what others did to the hidden has waited for this one."""
+    if not fight.events:
+        return  # with nothing but secrets, the whole answer would be private
+    for key, ability in before.caught.items():
+        fighter = fight.fighters.get(key)
+        if fighter and fighter.hidden and not fight.encounter.ended:
+            fight.did(fighter, "was-caught", thing=ability)
+    fight.encounter.caught = {}
 
 
 def _sides_in_view(fight: AnyFight) -> set[str]:
@@ -91,11 +103,6 @@ def _enter_dice(fight: AnyFight, caller: Caller, command: Command) -> None:
     typed = command.dice
     if not (typed and typed.strip()):
         return
-    allowed = fight.setting("entered-dice")
-    if fight.encounter.between_fights and isinstance(command, commands.MakeCheck):
-        allowed = "all"
-    if allowed == "off":
-        raise Refusal("In this fight the bot rolls all dice (entered-dice is off). Leave dice out.")
-    if allowed == "gm" and not access.is_gm(fight, caller):
-        raise Refusal("In this fight only a GM may enter dice (entered-dice is gm). Leave dice out and the bot rolls.")
+    if not (fight.encounter.between_fights and isinstance(command, commands.MakeCheck)):
+        access.require_may_enter_dice(fight, caller)
     fight.dice.entered = read_entered(typed)

@@ -16,8 +16,8 @@ from rules.engine.campaign import lifecycle
 from rules.engine.commands import Caller
 
 _ABOUT_NOBODY = ("leftover", "kept", GROUP_MARK.deed)
-# Deeds whose effect the GM has to apply, or whose effect is all that players are told.
-_FOR_THE_GM = ("for-the-gm", "spell", "uses", "uses-on", "goes-off")
+# Deeds whose effect the GM has to apply, whose effect is all that players are told, or which befall the hidden.
+_FOR_THE_GM = ("for-the-gm", "spell", "uses", "uses-on", "goes-off", "caught", "was-caught")
 
 
 class Known:
@@ -118,6 +118,7 @@ def _without_hidden(encounter: AnyEncounter) -> AnyEncounter:
         home="" if encounter.home in unseen else encounter.home,
         pending=tuple(each for each in encounter.pending if each.attacker in fighters and each.target in fighters),
         numbers={},
+        caught={},
         table=None,  # only the game can read it, and it may name anyone
     )
 

@@ -29,6 +29,11 @@ def marks():
     return found
 
 
+def test_babel_warns_of_nothing(capsys):
+    extracted()
+    assert capsys.readouterr().err == ""
+
+
 def test_no_template_is_put_together_in_code():
     def built(node):
         if isinstance(node, ast.IfExp):

@@ -13,14 +13,14 @@ from bot.views.kit.text import dotted, sentence, shown
 from rules.core.building import Option, Pick, Share
 from rules.core.state import Post
 from rules.core.system import AnySystem
-from rules.core.words import Text, capitalised, joined, tr, vocab, worded
+from rules.core.words import Text, capitalised, joined, msg, tr, vocab, worded
 from rules.registry import SYSTEMS
 from rules.sheets.draft import Answer, Draft
 
 Move = Literal["new", "pick", "next", "up", "down", "back", "page", "roll", "name"]
 
 _RECAP = 120  # characters
-
+LONGEST_DOOR = 46  # characters, which is what an id has left beside a draft
 
 _POSTS = (None, *get_args(Post))
 
@@ -32,17 +32,20 @@ class Door(Struct, frozen=True):
     companion: bool = False
     side: str | None = None
     post: Post | None = None
+    dice: tuple[int, ...] = ()
 
     def __str__(self) -> str:
         # One digit holds two options, since an id has no room to spare.
         options = 2 * _POSTS.index(self.post) + self.companion
-        return f"{options}{self.party or ''}/{self.side or ''}"
+        dice = "".join(f",{roll}" for roll in self.dice)
+        return f"{options}{self.party or ''}{dice}/{self.side or ''}"
 
     @classmethod
     def read(cls, wire: str) -> "Door":
-        party, _, side = wire[1:].partition("/")
+        numbers, _, side = wire[1:].partition("/")
+        party, *dice = numbers.split(",")
         post, companion = divmod(int(wire[0]), 2)
-        return cls(int(party) if party else None, bool(companion), side or None, _POSTS[post])
+        return cls(int(party) if party else None, bool(companion), side or None, _POSTS[post], tuple(map(int, dice)))
 
 
 class Enter(ids.Id, frozen=True, tag="door"):
@@ -119,6 +122,11 @@ def _review(draft: Draft, here: Build) -> Message:
         Button(tr("Start again"), str(start(draft.system, here.door))),
     ]
     return Message([Embed(tr("Only the name is missing"), "\n".join(lines))], [buttons])
+
+
+def finished(name: str) -> Message:
+    """Takes the place of the last screen, once the character has gone through its door."""
+    return Message([Embed(text=sentence(msg("{name} is saved. /character edit changes the sheet.", name=name)))])
 
 
 def _button(label: str, here: Build, move: Move) -> Button:

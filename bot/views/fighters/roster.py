@@ -128,6 +128,8 @@ class _Roster:
         fight, audience = self.fight, self.audience
         head = dotted((bold(fighter.name), self._place(fighter), aside(tr("hidden")) if fighter.hidden else ""))
         notes = [self._arrival(fighter), *_game_notes(fight, fighter), tr("autopilot") if fighter.autopilot else ""]
+        if fighter.hidden and fighter.id in fight.encounter.caught:
+            notes.insert(0, tr("caught by {ability}", ability=shown(fight.encounter.caught[fighter.id])))
         if not audience.masks(fighter.owner is None):
             notes += _counters(fighter)
             at_will = [ability for ability in fighter.abilities if ability not in fighter.sheet.learned]

@@ -17,7 +17,7 @@ from rules.core.events import Entry
 from rules.core.system import AnySystem
 
 # Whoever imports a fight is its GM, and a file can give nobody a party or a saved character.
-NOT_EXPORTED = ("gms", "ended", "party", "link", "recruits", "between_fights", "away", "has_fought")
+NOT_EXPORTED = ("gms", "ended", "party", "link", "recruits", "between_fights", "away", "has_fought", "caught")
 
 Field = tuple[Any, Any]
 """A type and its default."""

@@ -1,14 +1,16 @@
 """Fighters coming and going: their names, numbers and sides."""
 
+import random
 from collections.abc import Iterable, Sequence
 
 from msgspec.structs import replace
 
 from rules.core import colours, distance, limits, numbering, posts
 from rules.core.book import LANGUAGE
+from rules.core.dice import Dice
 from rules.core.effects import NO_EFFECT
 from rules.core.events import ConditionChanged, Did, Joined, Ref
-from rules.core.fight import AnyFight
+from rules.core.fight import AnyFight, Fight
 from rules.core.names import checked_name, fold, in_english
 from rules.core.refusal import Refusal
 from rules.core.state import DRAW, FLYING, PARTY, AnyFighter, Applicant, Fighter, Link, Orders, Sheet
@@ -64,7 +66,13 @@ def join(fight: AnyFight, caller: Caller, command: Join) -> None:
         raise Refusal(
             "{count} latecomers wait for the GM already. Ask again when one has been answered.", count=limits.APPLICANTS
         )
-    fight.encounter.applicants = (*others, replace(request, id=fight.next_id()))
+    dice = tuple(fight.dice.take_unused())
+    if dice:
+        # A roll that can't be is refused now, since the GM could not mend it.
+        trial = Fight(fight.system, fight.encounter.copy(), Dice(random.Random(0)))
+        trial.dice.entered = dice
+        _seat(trial, request, member)
+    fight.encounter.applicants = (*others, replace(request, id=fight.next_id(), dice=dice))
     fight.emit(Did(Ref(_name_for(fight, sheet)), "applies"))
 
 
@@ -131,6 +139,7 @@ def admit(fight: AnyFight, caller: Caller, command: Admit) -> None:
     if not applicant.companion:
         _require_no_fighter(fight, applicant.owner)
     _require_room(fight, 1)
+    fight.dice.given.bring_back(applicant.dice)
     _seat(fight, applicant, _member_meant(fight, command.members, applicant.link, applicant.member))
 
 

@@ -3,7 +3,7 @@
 import pytest
 
 from rules.registry import SYSTEMS
-from tests.cogs.kit import FIRST, GAWAIN, every_system, state, submit
+from tests.cogs.kit import FIRST, GAWAIN, every_system, exported, has, seen_by, state, submit
 from tests.server import parts_of
 
 MOST_TAPS = 12
@@ -77,3 +77,49 @@ async def test_if_the_fight_has_ended_meanwhile_the_character_is_saved(server):
     await server.do("/encounter end")
     assert "Kay is saved, but has not joined" in await rolled(server, screen)
     assert "Kay" in await server.do("/character list")
+
+
+async def under_way(server):
+    """Dawn of Legends, where whoever joins rolls for initiative."""
+    await server.do("/encounter start system:dawn-of-legends", "/encounter set option:entered-dice value:all")
+    await server.do("/npc add template:Bandit", "/next dice:3")
+
+
+@pytest.mark.parametrize("way", ["typed", "picked", "built"])
+@pytest.mark.parametrize("late", [False, True])
+async def test_every_option_of_join_outlasts_the_picker_the_builder_and_an_admission(server, way, late):
+    await under_way(server)
+    by, line = server.ann if late else server.gm, '/join side:"red: 1/2" post:back companion:true dice:17'
+    if late:
+        await server.press("Admit", on=await server.do("/join character:Reaver", by=by))
+    answer = await server.do(f"{line} character:Ranger" if way == "typed" else line, by=by)
+    await server.restart()
+    if way == "picked":
+        answer = await server.press("Ranger", by, answer)
+    elif way == "built":
+        answer = await rolled(server, await server.press("Build", by, answer), by=by)
+    if late:
+        file = ("fight.json", await exported(server))
+        await server.do("/encounter end")
+        await server.do("/encounter import", file=file)
+        answer = await server.press("Admit", on=await server.do("/encounter status"))
+    joined = list((await state(server)).fighters.values())[-1]
+    assert (joined.owner, joined.side, joined.orders.post) == (by.id, "red: 1/2", "back")
+    assert has(answer, 17) and "entered" in answer
+
+
+async def test_dice_that_will_not_serve_are_refused_while_their_author_can_mend_them(server):
+    await under_way(server)
+    await server.refuses("/join dice:many", "not a roll", by=server.ann)
+    await server.refuses("/join character:Ranger dice:19", "can't be rolled", by=server.ann)
+    await server.refuses(f'/join dice:"{"10 " * 30}"', "Give character too", by=server.ann)
+    await server.do("/encounter set option:entered-dice value:gm")
+    await server.refuses("/join dice:9", "only a GM", by=server.ann)
+
+
+@pytest.mark.parametrize("opening", [FIRST, "/party create name:Knights system:first-legends"])
+async def test_the_last_card_gives_way_once_the_character_has_joined(server, opening):
+    await server.do(opening)
+    await rolled(server, await server.press("Build", on=await server.do("/join")))
+    seen = seen_by(server, server.gm)
+    assert "name is missing" not in seen and "Name and join" not in seen and "Kay is saved" in seen

@@ -3,7 +3,7 @@
 import json
 
 from rules.heroic_combat.spells import TABLE
-from tests.cogs.kit import pool, state
+from tests.cogs.kit import pool, seen_by, state
 from tests.cogs.play.test_menus import entries
 
 SPELLS = {f"lore {number}": {"level": 12, "cost": 1} for number in range(30)} | dict.fromkeys(TABLE, 14)
@@ -68,3 +68,19 @@ async def test_odds_of_a_spell_go_by_target_and_power(server):
     assert odds.private and "Friend" in odds and "by power" in odds and "Lurker" not in odds
     assert await pool(server, "Bandit 1") == before
     await server.refuses('/odds target:"Bandit 1" power:2', "no use for power", by=server.ann)
+
+
+async def test_the_gm_is_told_once_and_in_private_whom_a_players_area_caught(server):
+    await casting(server)
+    await server.do("/encounter set option:entered-dice value:all")
+    await server.do('/use ability:Explosive target:"Bandit 1" power:3 dice:"9 3 18 18"', by=server.ann)
+    await server.restart()
+    assert "Lurker is caught by explosive fireball" in await server.do("/log")
+    assert "caught by explosive fireball" in await server.do("/encounter status")
+    told = await server.do("/next")
+    assert told.private and "Lurker was caught by explosive fireball" in told
+    assert not told.result.response.ephemeral
+    assert "caught" not in await server.do("/encounter status")
+    assert "caught" not in await server.do("/fighter damage name:Friend amount:1")
+    await server.do("/log", "/encounter status", by=server.ann)
+    assert not any(word in seen_by(server, server.ann) for word in ("Lurker", "caught"))

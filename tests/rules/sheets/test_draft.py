@@ -19,7 +19,7 @@ from rules.sheets.draft import begun, unpacked
 from tests.table import Table
 
 FIRST, DAWN, HEROIC = SYSTEMS.values()
-LONGEST_DOOR = str(builder.Door(side="s" * 40))
+LONGEST_DOOR = str(builder.Door(side="s" * 40, dice=(18,))).ljust(builder.LONGEST_DOOR, "s")
 every_system = pytest.mark.parametrize("system", SYSTEMS.values(), ids=list(SYSTEMS))
 
 
