@@ -42,6 +42,7 @@ log = logging.getLogger(__name__)
 MOST_AT_ONCE = 250  # unanswered commands of one person
 MOST_FILES = 4  # of those, with a file, which is held in memory
 _REMEMBERED = 5000  # interactions
+_LAST_WORD = 0.4  # seconds, at a stop, for telling those who still wait
 
 Interaction = discord.Interaction[Connection]
 Restyle = Callable[[Outcome, Message], Message]
@@ -72,6 +73,8 @@ class Request:
     def __init__(self, dispatcher: "Dispatcher", interaction: Interaction) -> None:
         self.dispatcher, self.interaction = dispatcher, interaction
         self.reply = Reply(interaction)
+        self.task = asyncio.current_task()
+        self.has_file = _has_file(interaction)
         self.caller = caller_of(interaction)
         self.channel = interaction.channel_id or NOWHERE
         self.language = interaction.client.language_of(interaction)
@@ -216,18 +219,25 @@ class Dispatcher:
         self.crossings = Crossings()
         # The journal knows only the interactions that changed a fight.
         self._received: LRUCache[int, None] = LRUCache(_REMEMBERED)
-        self._open: dict[int, dict[int, bool]] = {}  # by person and interaction: whether it came with a file
+        self._open: dict[int, dict[int, Request]] = {}  # by person and interaction
         self._idle = asyncio.Event()
         self._closing = False
 
     async def close(self, patience: float) -> None:
-        """Turn new commands away, and wait for those that have begun."""
+        """Turn new commands away, and wait for those that have begun. Any that take longer are told so."""
         self._closing = True
         self._idle.clear()
         if self._open:
             waiter = asyncio.ensure_future(self._idle.wait())
             await asyncio.wait([waiter], timeout=patience)
             waiter.cancel()
+        if late := [request for theirs in self._open.values() for request in theirs.values()]:
+            log.warning("Commands that are given up at the stop: %d", len(late))
+            with suppress(TimeoutError):
+                await asyncio.wait_for(asyncio.gather(*map(_excuse, late)), _LAST_WORD)
+            for request in late:
+                if request.task:
+                    request.task.cancel()
 
     async def receive(self, interaction: Interaction, handle: Callable[[Request], Awaitable[object]]) -> None:
         """`handle` answers by itself, or returns a Message to be sent."""
@@ -239,7 +249,7 @@ class Dispatcher:
     async def _deal_with(self, interaction: Interaction, handle: Callable[[Request], Awaitable[object]]) -> None:
         self._client.pictures.give_way()
         request, theirs = Request(self, interaction), self._open.setdefault(interaction.user.id, {})
-        theirs[interaction.id] = _has_file(interaction)
+        theirs[interaction.id] = request
         try:
             self._admit(theirs, interaction.id)
             with on_behalf_of(request.caller.id, request.channel):
@@ -260,14 +270,14 @@ class Dispatcher:
             if not self._open:
                 self._idle.set()
 
-    def _admit(self, theirs: dict[int, bool], interaction: int) -> None:
+    def _admit(self, theirs: dict[int, Request], interaction: int) -> None:
         if self._closing:
             raise Refusal("Passado is restarting, and nothing was changed. Try again in a moment.")
         if len(theirs) > MOST_AT_ONCE:
             raise Refusal(
                 "You have {most} commands under way, the most there can be. This one was not run.", most=MOST_AT_ONCE
             )
-        if theirs[interaction] and sum(theirs.values()) > MOST_FILES:
+        if theirs[interaction].has_file and sum(each.has_file for each in theirs.values()) > MOST_FILES:
             raise Refusal(
                 "You have {most} files under way, the most there can be. This one was not read.", most=MOST_FILES
             )
@@ -298,6 +308,13 @@ class Dispatcher:
         except NETWORK_FAULTS as fault:
             log.warning("Discord did not take the notice of a timeout: %s", fault)
         self.trackers.touch(outcome.record, answered=not message.private)
+
+
+async def _excuse(request: Request) -> None:
+    """Or Discord would show the bot thinking for a quarter of an hour, over an action that may be stored."""
+    if not request.reply.is_answering:
+        with speaking(request.language):
+            await request.reply.send(faults.cut_short())
 
 
 def _has_file(interaction: discord.Interaction) -> bool:

@@ -64,6 +64,7 @@ class Reply:
         self._private_follow_up = 0  # its id
         self._channel = interaction.channel_id or 0
         self.public_language = ""  # the channel's, once it is known
+        self.is_answering = False  # more than a deferral is under way, or has been sent
         self.sent = 0  # the id of the newest message that it has sent
         self.made_private = 0  # the id of a public answer that Discord has shown to its caller alone
 
@@ -84,6 +85,7 @@ class Reply:
     async def send(self, message: Message) -> None:
         """Sends the answer; if a public one fails, posts it in the channel. A private one replaces the last."""
         self.close()
+        self.is_answering = True
         async with self._lock:
             if not await self._answer(self._client.mentions.linked(message)):
                 await self.post(message)
@@ -117,7 +119,7 @@ class Reply:
                 return False
             if not isinstance(new, Message):
                 return await self._update(partial(payloads.with_rows, new))
-            message = self._client.mentions.linked(new)
+            message, self.is_answering = self._client.mentions.linked(new), True
             if message.files and self._original is _Original.NONE:
                 await self._defer(_Original.PRESSED)
             if self._original is _Original.PRESSED:
@@ -269,19 +271,25 @@ class Reply:
         return speaking(language() if message.private else self.public_language or language())
 
     async def _follow_up(self, message: Message) -> bool:
-        """Discord can't be told to keep one copy of a follow-up, so a public one is looked for before a second try."""
+        """Discord can't be told to keep one copy of a follow-up, so a public one is looked for before a second try.
+
+        A private one can't be looked for, and may hold what is shown nowhere else. Its second try says what it is.
+        """
+        attempt = message
         for _ in range(TRIES):
             try:
-                await self._upload(message, self._send_follow_up)
+                await self._upload(attempt, self._send_follow_up)
             except NETWORK_FAULTS as fault:
                 _turned_down(fault)
                 if isinstance(fault, discord.HTTPException) and fault.status < 500:
                     return False
-                doubtful = may_have_arrived(fault) and not message.private
+                doubtful = may_have_arrived(fault)
             else:
                 return True
             await asyncio.sleep(_SETTLING)
-            if doubtful and await self._settled(message):
+            if doubtful and message.private:
+                attempt = faults.perhaps_seen(message)
+            elif doubtful and await self._settled(message):
                 return True
         return False
 

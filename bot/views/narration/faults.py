@@ -26,6 +26,12 @@ def unconfirmed(cause: Text) -> Message:
     return _warning(tr("{cause}, so the action may have counted. Look at /log before you repeat it.", cause=cause))
 
 
+def cut_short() -> Message:
+    return _warning(
+        tr("Passado had to stop before it could answer. An action may have counted: look at /log before you repeat it.")
+    )
+
+
 def partly_erased(cause: Text) -> Message:
     return _warning(tr("{cause}, so not all may be erased. Use /forget again.", cause=cause))
 
@@ -48,6 +54,11 @@ def perhaps_unseen(message: Message) -> Message:
     """A public answer that Discord may or may not have shown, for its caller."""
     warning = tr("Discord faltered, and the others may not have seen this. It counts all the same.")
     return replace(_warned(message, warning), private=True, pings=())
+
+
+def perhaps_seen(message: Message) -> Message:
+    """A private answer that Discord may have shown already."""
+    return _warned(message, tr("Discord faltered, so you may see this answer twice. Nothing was done twice."))
 
 
 def without_files(message: Message) -> Message:

@@ -234,6 +234,30 @@ async def test_a_follow_up_that_breaks_off_is_never_shown_twice(
     assert [LEFT in copy and "may not have seen" in copy for copy in copies] == ([] if may_read else [True])
 
 
+@pytest.mark.parametrize("carried_out", [False, True])
+@pytest.mark.parametrize("status", [DROPPED, 502])
+async def test_a_private_follow_up_that_is_sent_again_says_so_once(discord, bot, hasty, status, carried_out):
+    ask = discord.command(new_id(), "roll", expression="1d6", save="Luck")
+    discord.fail("POST /webhooks", status, carried_out=carried_out)
+    discord.fail("POST /webhooks", status)
+    await discord.send(ask)
+    await until(lambda: not bot.dispatcher._open)
+    copies = [post.text for post in discord.posts.values() if post.ask is ask and post.private]
+    assert [copy.count("see this answer twice") for copy in copies] == ([0, 1] if carried_out else [1])
+    assert all("Luck" in copy for copy in copies)
+
+
+async def test_a_stop_puts_no_excuse_over_an_answer_that_is_on_its_way(discord, bot):
+    ask = discord.command(await start(discord), "encounter export")
+    release = discord.hold("upload")
+    await discord.deliver(ask)
+    await until(lambda: any(path.startswith("PATCH /webhooks") for path in discord.paths))
+    await bot.dispatcher.close(0)
+    await until(lambda: not bot.dispatcher._open)
+    release.set()
+    assert sum(path.startswith("PATCH /webhooks") for path in discord.paths) == 1
+
+
 async def test_a_refused_press_leaves_its_message_alone(discord, bot, spending):
     prompt = discord.posts[(await bot.post(new_id(), spending)).id]
     assert (await discord.send(discord.press(prompt, "Strike"))).refused and prompt.edits == 0

@@ -150,3 +150,17 @@ async def test_a_commit_that_cannot_be_confirmed_is_not_called_a_failure(discord
     assert "may have counted" in (await discord.send(damage(discord, channel))).text
     proxy.down = False
     assert "1998/2000" in (await discord.send(damage(discord, channel))).text
+
+
+async def test_a_stop_during_an_outage_leaves_nobody_waiting(discord, connect, url):
+    bot = await connect(url, lock_wait=30)
+    channel = await start(discord)
+    async with locked(url):
+        blows = [await discord.deliver(damage(discord, channel)) for _ in range(2)]
+        await until(lambda: all(blow.deferred for blow in blows))
+        await bot.dispatcher.close(0)
+        await until(lambda: not bot.dispatcher._open)
+        answers = [await blow.answer for blow in blows]
+    assert all(answer.private and "may have counted" in answer.text for answer in answers)
+    await bot.database.close()
+    assert await wounds(url, channel) <= 1
