@@ -7,7 +7,7 @@ from itertools import islice
 from msgspec.structs import asdict, replace
 
 from rules.core import abilities as uses
-from rules.core import distance, ground
+from rules.core import distance, routes
 from rules.core.actions import Action
 from rules.core.effects import Ability
 from rules.core.fight import AnyFight
@@ -138,13 +138,13 @@ def others(fight: AnyFight, fighter: AnyFighter, moves: bool) -> Iterator[Intent
         if (intent.verb == "move") != moves:
             continue
         if moves:
-            intent = ground.affordable(fight, fighter, intent)
+            intent = routes.affordable(fight, fighter, intent)
         if intent.distance == 0 or not legality.legal(fight, fighter, intent):
             continue
         if intent.target not in (None, fighter.id) and fight.fighters[intent.target or 0].hidden:
             continue
         if moves:
-            end = ground.route_of(fight, fighter, intent).end
+            end = routes.route_of(fight, fighter, intent).end
             if end in reached:
                 continue
             reached.add(end)
@@ -165,7 +165,7 @@ def moves_to_places(fight: AnyFight, fighter: AnyFighter) -> list[Intent]:
     """For each place that the fighter can get nearer to, the legal move that gets nearest."""
     found = []
     for place in fight.encounter.places:
-        way = ground.approach(fight, fighter, place, fight.system.stride(fight, fighter))
+        way = routes.approach(fight, fighter, place, fight.system.stride(fight, fighter))
         move = Intent("move", distance=distance.to_spot(fighter, way.end), place=place.name)
         if move.distance and legality.legal(fight, fighter, move):
             found.append(move)
@@ -183,7 +183,7 @@ def moves_by(fight: AnyFight, fighter: AnyFighter, mark: AnyFighter | None) -> t
     if not can_move(fight, fighter):
         return 0, 0
     most, goal = fight.system.stride(fight, fighter), mark or fight.nearest_enemy(fighter)
-    closing, away = (ground.route(fight, fighter, length, goal, most).end for length in (most, -most))
+    closing, away = (routes.route(fight, fighter, length, goal, most).end for length in (most, -most))
     return distance.to_spot(fighter, closing), distance.to_spot(fighter, away)
 
 

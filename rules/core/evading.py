@@ -5,13 +5,13 @@ from collections.abc import Iterator
 from msgspec import Struct
 from msgspec.structs import replace
 
-from rules.core import checks, distance, ground
+from rules.core import checks, distance, routes
 from rules.core.actions import Action, Planner
 from rules.core.checks import Check
 from rules.core.fight import AnyFight
-from rules.core.ground import Route
 from rules.core.place import Place
 from rules.core.refusal import Refusal
+from rules.core.routes import Route
 from rules.core.state import AnyFighter, Intent
 from rules.core.words import N_
 
@@ -51,21 +51,21 @@ def _offers(fight: AnyFight, fighter: AnyFighter) -> Iterator[Intent]:
 
 def planned(fight: AnyFight, fighter: AnyFighter, intent: Intent) -> Attempt:
     """The attempt as it would be made from here, whoever's turn it is."""
-    goal = ground.goal_of(fight, fighter, intent)
+    goal = routes.goal_of(fight, fighter, intent)
     if goal is None or (intent.target is None and intent.place is None):
         raise Refusal("Say with target: which fighter or place {fighter} wants to get to.", fighter=fighter.name)
     budget = fight.system.run_left(fight, fighter)
-    lost = ground.approach(fight, fighter, goal, budget)
+    lost = routes.approach(fight, fighter, goal, budget)
     if lost.holder is None:
         if lost.closed:
-            raise ground.refusal_of(fighter, lost)
-        if ground.approach(fight, fighter, goal).holder:
+            raise routes.refusal_of(fighter, lost)
+        if routes.approach(fight, fighter, goal).holder:
             raise Refusal(
                 "{fighter} has too little movement left to get past anyone. Move up, and evade in a later turn.",
                 fighter=fighter.name,
             )
         raise Refusal("Nobody holds {fighter} on the way there. Use /move.", fighter=fighter.name)
-    won = ground.route(fight, fighter, ground.gap_to(fighter, goal), goal, budget, past=lost.holder)
+    won = routes.route(fight, fighter, routes.gap_to(fighter, goal), goal, budget, past=lost.holder)
     skill, modifier = fight.system.evasion
     own = checks.prepare(fight, fighter, skill)
     if modifier:

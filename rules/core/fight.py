@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, Generic
 
 from msgspec.structs import replace
 
-from rules.core import colours, ground, numbering
+from rules.core import colours, ground, numbering, routes
 from rules.core import distance as distances
 from rules.core.dice import Dice, EnteredRolls
 from rules.core.effects import NO_EFFECT, Effect
@@ -178,7 +178,7 @@ class Fight(Generic[S, T, R, B]):
                 attacker=attacker.name,
                 reach=reach,
             )
-            raise ground.out_of_reach(self, attacker, target, too_far)
+            raise routes.out_of_reach(self, attacker, target, too_far)
 
     def require_round(self) -> None:
         if self.encounter.in_round:
@@ -213,7 +213,7 @@ class Fight(Generic[S, T, R, B]):
 
     def destination(self, fighter: Fighter[S, T], distance: int, mark: Fighter[S, T] | None) -> int:
         """Where a move towards the mark ends, at melee reach or where it is stopped. A negative distance is away."""
-        return ground.route(self, fighter, distance, mark).end
+        return routes.route(self, fighter, distance, mark).end
 
     def ref(self, fighter: Fighter[S, T]) -> Ref:
         return Ref(fighter.name, fighter.owner is None, fighter.hidden)

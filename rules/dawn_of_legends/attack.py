@@ -5,7 +5,7 @@ from functools import partial
 
 from msgspec import Struct
 
-from rules.core import counters, ground, modifiers
+from rules.core import counters, ground, modifiers, routes
 from rules.core.events import Terms
 from rules.core.names import fold, match
 from rules.core.refusal import Refusal
@@ -66,7 +66,7 @@ def _make(fight: Fight, fighter: Fighter, attack: Declaration) -> None:
     target = fight.fighters[blow.target]
     gap = fight.gap(fighter, target)
     if maneuver.runs and gap > REACH:
-        movement.go(fight, fighter, ground.approach(fight, fighter, target), target)
+        movement.go(fight, fighter, routes.approach(fight, fighter, target), target)
     for each in filter(None, (blow, attack.second)):
         if not each.missile:
             ground.take_room(fight, fighter, fight.fighters[each.target])
@@ -290,7 +290,7 @@ def _distance(fight: Fight, fighter: Fighter, target: Fighter, arm: Arm, maneuve
                 most=most,
                 reach=REACH,
             )
-        end = ground.planned_charge(fight, fighter, target, most).end
+        end = routes.planned_charge(fight, fighter, target, most).end
         ground.require_clear(fight, fighter, target, missile=False, spot=end)
     elif gap > REACH:
         fight.require_reach(fighter, target, REACH)

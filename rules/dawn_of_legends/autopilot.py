@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
-from rules.core import ground, modifiers
+from rules.core import modifiers, routes
 from rules.core.distance import beside
 from rules.core.events import total
 from rules.core.planning import duel, footing, sparring, targets, uses
@@ -89,7 +89,7 @@ def _choices(pilot: DawnPilot) -> Iterator[Intent]:
         return
     arsenal, room = pilot.arsenal(target), pilot.gap(target) - REACH
     if room > 0 and pilot.places:
-        room = ground.cost_to(fight, fighter, beside(target, fighter, REACH))
+        room = routes.cost_to(fight, fighter, beside(target, fighter, REACH))
     strikes = pilot.can_strike(target)
     if strikes:
         bow = _bow(pilot, arsenal, target) if arsenal.bows else None

@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
-from rules.core import evading, ground, modifiers
+from rules.core import evading, modifiers, routes
 from rules.core.distance import to_spot
-from rules.core.ground import Goal, Route
 from rules.core.refusal import Refusal
+from rules.core.routes import Goal, Route
 from rules.core.state import Intent
 from rules.core.system import Plan
 from rules.core.words import N_, Words, msg
@@ -30,7 +30,7 @@ def require_free(fighter: Fighter, refusal: str) -> None:
 def go(fight: Fight, fighter: Fighter, way: Route, goal: Goal) -> None:
     if way.end != fighter.position:
         holds.let_go(fight, fighter)
-    ground.travel(fight, fighter, way, goal)
+    routes.travel(fight, fighter, way, goal)
 
 
 def paces(fighter: Fighter) -> Paces:
@@ -74,8 +74,8 @@ def move(fight: Fight, fighter: Fighter, intent: Intent) -> Plan:
             run=most.run,
             combat_run=most.combat_run,
         )
-    goal = ground.goal_of(fight, fighter, intent)
-    way = ground.planned_move(fight, fighter, distance, goal, most.sprint - stance.ground)
+    goal = routes.goal_of(fight, fighter, intent)
+    way = routes.planned_move(fight, fighter, distance, goal, most.sprint - stance.ground)
     covered = way.cost
 
     def run() -> None:
@@ -107,7 +107,7 @@ def evade(fight: Fight, fighter: Fighter, intent: Intent) -> Plan:
 
 
 def cost(fight: Fight, fighter: Fighter, intent: Intent) -> Words:
-    pace = _pace(fighter, ground.route_of(fight, fighter, intent).cost)
+    pace = _pace(fighter, routes.route_of(fight, fighter, intent).cost)
     if pace == "sprints":
         return msg("Sprint, DV −{penalty}", penalty=-WIDE_OPEN)
     return N_("Run, no attack") if pace == "runs" else ""
@@ -122,7 +122,7 @@ def dive(fight: Fight, fighter: Fighter, intent: Intent) -> Plan:
         turns.spend(fighter, N_("dive"), WIDE_OPEN)
         fighter.stance.covered = True
         fight.did(fighter, "dives", amount=-WIDE_OPEN)
-        go(fight, fighter, ground.route(fight, fighter, -run_left(fighter), mark, run_left(fighter)), mark)
+        go(fight, fighter, routes.route(fight, fighter, -run_left(fighter), mark, run_left(fighter)), mark)
 
     return take_cover
 
@@ -135,11 +135,11 @@ def offered(fight: Fight, fighter: Fighter) -> Iterator[Intent]:
     far = next((enemy for enemy in enemies if fight.gap(fighter, enemy) > REACH), None)
     if far:
         mark = None if far is enemies[0] else far.id
-        for end in dict.fromkeys(ground.approach(fight, fighter, far, pace).end for pace in lengths):
+        for end in dict.fromkeys(routes.approach(fight, fighter, far, pace).end for pace in lengths):
             if end != fighter.position:
                 yield Intent("move", mark, distance=to_spot(fighter, end))
     for pace in reversed(lengths):
         if fight.encounter.places:
-            pace = to_spot(fighter, ground.route(fight, fighter, -pace, enemies[0] if enemies else None, pace).end)
+            pace = to_spot(fighter, routes.route(fight, fighter, -pace, enemies[0] if enemies else None, pace).end)
         if pace:
             yield Intent("move", distance=-pace)

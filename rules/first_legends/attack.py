@@ -5,7 +5,7 @@ from functools import partial
 
 from msgspec.structs import replace
 
-from rules.core import asking, counters, ground, modifiers
+from rules.core import asking, counters, ground, modifiers, routes
 from rules.core.dice import require_possible
 from rules.core.events import RolledUnder, Terms, total
 from rules.core.names import match
@@ -206,7 +206,7 @@ def _declare(fight: Fight, fighter: Fighter, blow: Blow) -> None:
 
 def _charge(fight: Fight, fighter: Fighter, target: Fighter) -> None:
     if fight.gap(fighter, target) > REACH:
-        movement.run(fight, fighter, ground.approach(fight, fighter, target, run_left(fighter)), target)
+        movement.run(fight, fighter, routes.approach(fight, fighter, target, run_left(fighter)), target)
     else:
         movement.meet(fight, fighter)
 

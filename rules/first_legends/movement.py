@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
-from rules.core import evading, ground, modifiers
+from rules.core import evading, front_line, modifiers, routes
 from rules.core.distance import moved_away, shift_to
-from rules.core.ground import Goal, Route
 from rules.core.refusal import Refusal
+from rules.core.routes import Goal, Route
 from rules.core.state import Intent
 from rules.core.system import Plan
 from rules.core.words import N_, Text, joined, msg
@@ -37,8 +37,8 @@ def move(fight: Fight, fighter: Fighter, intent: Intent) -> Plan:
     distance, most = intent.distance or 0, stride(fight, fighter)
     if abs(distance) > most:
         raise Refusal(_why_no_further(fighter, most))
-    goal = ground.goal_of(fight, fighter, intent)
-    way = ground.planned_move(fight, fighter, distance, goal, most)
+    goal = routes.goal_of(fight, fighter, intent)
+    way = routes.planned_move(fight, fighter, distance, goal, most)
 
     def go() -> None:
         spend(fighter, 1)
@@ -67,14 +67,14 @@ def evade(fight: Fight, fighter: Fighter, intent: Intent) -> Plan:
 
 
 def note_the_line(fight: Fight) -> None:
-    fight.round_state.slack = tuple([key for key, each in fight.fighters.items() if not ground.holds(fight, each)])
+    fight.round_state.slack = tuple([key for key, each in fight.fighters.items() if not front_line.holds(fight, each)])
 
 
 def holders(fight: Fight) -> list[Fighter]:
     """Those who held as the base began."""
     slack = fight.round_state.slack
     if slack is None:
-        return [each for each in fight.fighters.values() if ground.holds(fight, each)]
+        return [each for each in fight.fighters.values() if front_line.holds(fight, each)]
     return [each for key, each in fight.fighters.items() if key not in slack and not each.hidden]
 
 
@@ -84,8 +84,8 @@ def overruled(fight: Fight, before: Fight) -> None:
         return
     slack = []
     for key, fighter in fight.fighters.items():
-        holds, old = ground.holds(fight, fighter), before.fighters.get(key)
-        unchanged = old is not None and ground.holds(before, old) == holds
+        holds, old = front_line.holds(fight, fighter), before.fighters.get(key)
+        unchanged = old is not None and front_line.holds(before, old) == holds
         if (unchanged and key in fight.round_state.slack) or not (unchanged or holds):
             slack.append(key)
     fight.round_state.slack = tuple(slack)
@@ -119,7 +119,7 @@ def run(fight: Fight, fighter: Fighter, way: Route, goal: Goal) -> None:
     spent = abs(stance.shift) + stance.waded + way.cost
     stance.shift += shift_to(fighter, way.end)
     stance.waded = spent - abs(stance.shift)
-    ground.travel(fight, fighter, way, goal)
+    routes.travel(fight, fighter, way, goal)
     meet(fight, fighter)
 
 
@@ -164,4 +164,4 @@ def require_run_up(fight: Fight, fighter: Fighter, target: Fighter) -> Route:
         )
         advice = msg("A move and a charge share one run.") if fighter.stance.shift else msg("/move closer.")
         raise Refusal(joined((too_far, advice), " "))
-    return ground.planned_charge(fight, fighter, target, run_left(fighter))
+    return routes.planned_charge(fight, fighter, target, run_left(fighter))

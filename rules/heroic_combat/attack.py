@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from msgspec import Struct
 
-from rules.core import counters, ground, modifiers, weapons
+from rules.core import counters, ground, modifiers, routes, weapons
 from rules.core.events import RolledUnder, Terms, total
 from rules.core.names import candidates, fold, in_english
 from rules.core.refusal import Refusal
@@ -124,7 +124,7 @@ def _usable_lines(fight: Fight, fighter: Fighter, target: Fighter, intent: Inten
         weapon=vocab(line.weapon),
         reach=yards(line.reach),
     )
-    raise ground.out_of_reach(fight, fighter, target, too_far)
+    raise routes.out_of_reach(fight, fighter, target, too_far)
 
 
 def _quick_enough(fighter: Fighter, missiles: Sequence[Line], shots: int) -> list[Line]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
-from rules.core import abilities, ground
+from rules.core import abilities, routes
 from rules.core.distance import to_spot
 from rules.core.effects import Ability
 from rules.core.planning import duel, footing, sparring, targets, uses
@@ -135,7 +135,7 @@ def _turn(pilot: HeroicPilot) -> Iterator[Intent]:
         # Weighed as from beyond the reach of any blow, so that only a missile counts.
         yards, gap = 0, max(gap, 1 + max((way.line.reach for way in own.ways if not way.line.missile), default=0))
     elif pilot.places:
-        yards = to_spot(fighter, ground.approach(pilot.fight, fighter, target, yards).end)
+        yards = to_spot(fighter, routes.approach(pilot.fight, fighter, target, yards).end)
         if pilot.holds_missile() and footing.in_cover(pilot) and gap <= pilot.missile_range(target):
             yards = 0
     plan = tactics.plan(own, other, gap, yards, stance.tactic, target.stance.tactic, stance.short_actions, stance.aimed)

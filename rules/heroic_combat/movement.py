@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 
 from rules.core import distance as distances
-from rules.core import evading, ground
-from rules.core.ground import Goal, Route
+from rules.core import evading, ground, routes
 from rules.core.refusal import Refusal
+from rules.core.routes import Goal, Route
 from rules.core.state import Intent
 from rules.core.system import Plan
 from rules.core.words import msg, vocab
@@ -19,8 +19,8 @@ def move(fight: Fight, fighter: Fighter, intent: Intent) -> Plan:
     distance, left = intent.distance or 0, yards_left(fighter)
     if abs(distance) > left:
         raise _too_far(fighter, left)
-    goal = ground.goal_of(fight, fighter, intent)
-    way = ground.planned_move(fight, fighter, distance, goal, left)
+    goal = routes.goal_of(fight, fighter, intent)
+    way = routes.planned_move(fight, fighter, distance, goal, left)
     return lambda: _go(fight, fighter, way, goal)
 
 
@@ -41,10 +41,10 @@ def _go(fight: Fight, fighter: Fighter, way: Route, goal: Goal) -> None:
     round_state = fight.round_state
     end, waiters = _interception(fight, fighter, way.end)
     if end != way.end:
-        way = Route(end, ground.cost_to(fight, fighter, end))
+        way = Route(end, routes.cost_to(fight, fighter, end))
     fighter.stance.moved += way.cost
     round_state.fleeing = ()
-    ground.travel(fight, fighter, way, goal)
+    routes.travel(fight, fighter, way, goal)
     for waiter in waiters:
         fight.did(waiter, "springs", fighter)
     if waiters:

@@ -10,7 +10,7 @@ from bot.views.kit.text import dotted, names, one_decimal, percent, plain
 from bot.views.play import evading, prompt
 from bot.views.play.menus import Actor
 from rules.analysis import choices
-from rules.core import distance, ground
+from rules.core import distance, routes
 from rules.core.refusal import Refusal
 from rules.core.state import AnyFighter, Intent
 from rules.core.words import tr, trc, vocab, worded
@@ -107,14 +107,14 @@ def _out_of_reach(actor: Actor, attacks: Sequence[Intent]) -> list[AnyFighter]:
 def _obstacles(actor: Actor, enemies: Sequence[AnyFighter]) -> dict[int, str]:
     """What is in the way of a melee attack on each of their spots."""
     return {
-        enemy.position: worded(ground.obstacle(actor.fight.whole, actor.fighter, enemy))
+        enemy.position: worded(routes.obstacle(actor.fight.whole, actor.fighter, enemy))
         for enemy in distance.one_for_each_spot(enemies)
     }
 
 
 def _describe_blocked(actor: Actor, target: AnyFighter) -> Choice:
     fight, fighter = actor.fight, actor.fighter
-    about = worded(ground.obstacle(fight.whole, fighter, target))
+    about = worded(routes.obstacle(fight.whole, fighter, target))
     evasion = choices.evasion(fight.whole, fighter, target)
     if evasion:
         offer = dotted((trc("button", "Evade"), evading.chance(fight, fighter, evasion)))
@@ -125,7 +125,7 @@ def _describe_blocked(actor: Actor, target: AnyFighter) -> Choice:
 def blocked(actor: Actor, target: AnyFighter) -> Message:
     """What is in the way, and Evade if that could help. Nothing has been spent yet."""
     fight, fighter = actor.fight, actor.fighter
-    lines = [plain(worded(ground.obstacle(fight.whole, fighter, target)))]
+    lines = [plain(worded(routes.obstacle(fight.whole, fighter, target)))]
     buttons = [Button(tr("Another target"), str(prompt.Attack(*actor.start)))]
     evasion = choices.evasion(fight.whole, fighter, target)
     if evasion:

@@ -4,7 +4,7 @@ from bot.views.kit import ids
 from bot.views.kit.labels import label, wording
 from bot.views.kit.message import Button
 from bot.views.kit.text import percent, plain
-from rules.core import distance, evading, ground
+from rules.core import distance, evading, routes
 from rules.core.place import Place
 from rules.core.state import AnyFighter, Intent
 from rules.core.words import tr, vocab
@@ -58,7 +58,7 @@ def stops(fight: Known, fighter: AnyFighter) -> list[str]:
     """Who or what would end a move in each direction, within what the fighter can cover now."""
     most, found = fight.system.stride(fight.whole, fighter), []
     for length in (most, -most):
-        way = ground.route(fight.whole, fighter, length, None, most)
+        way = routes.route(fight.whole, fighter, length, None, most)
         gap, unit = distance.to_spot(fighter, way.end), vocab(fight.system.unit)
         if way.holder and length > 0 and not _guards_anything(fight, fighter, way.holder):
             continue
@@ -68,7 +68,7 @@ def stops(fight: Known, fighter: AnyFighter) -> list[str]:
                 tr("{holder} holds {fighter} after {gap} {unit}.", holder=holder, fighter=who, gap=gap, unit=unit)
             )
         elif way.stopped:
-            found.append(plain(vocab(ground.why_stopped(fighter, way))))
+            found.append(plain(vocab(routes.why_stopped(fighter, way))))
     return found
 
 

@@ -3,7 +3,7 @@
 from msgspec import Struct
 
 from bot.views.kit.text import headed, names, plain
-from rules.core import ground
+from rules.core import front_line
 from rules.core.words import tr, trn, worded
 from rules.engine.secrets import Known
 
@@ -27,7 +27,7 @@ def holds(fight: Known) -> list[Hold]:
     if not fight.encounter.places and len({fighter.position for fighter in fight.all_standing()}) < 2:
         return []
     held_by: dict[tuple[str, ...], tuple[str, ...]] = {}
-    for key, enemies in ground.who_holds_whom(fight.whole).items():
+    for key, enemies in front_line.who_holds_whom(fight.whole).items():
         holders = tuple(each.name for each in sorted(enemies, key=lambda each: each.id))
         held_by[holders] = (*held_by.get(holders, ()), fight.fighters[key].name)
     found: list[Hold] = []

@@ -14,7 +14,7 @@ from bot.views.kit.message import ROW, Button, Choice, Embed, Menu, Message, Row
 from bot.views.kit.text import dotted, names, plain, sentence, shown, unmarked
 from bot.views.play import evading, item_menus, prompt, tools
 from rules.analysis import choices
-from rules.core import distance, ground
+from rules.core import distance, ground, routes
 from rules.core.state import AnyFighter, Intent
 from rules.core.words import Text, tr, vocab, worded
 from rules.engine.secrets import Known
@@ -197,7 +197,7 @@ def evasions(actor: Actor, mark: AnyFighter | None = None) -> list[Intent]:
 def _place_wording(actor: Actor, move: Intent) -> str:
     fight, fighter = actor.fight, actor.fighter
     place = ground.place_named(fight.encounter, move.place or "")
-    if ground.gap_to(fighter, place) != move.distance:
+    if routes.gap_to(fighter, place) != move.distance:
         return wording(fight, move)
     unit = vocab(fight.system.unit)
     return tr("To {place}, {distance} {unit}", place=place.label, distance=move.distance or 0, unit=unit)

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping
 
 from msgspec.structs import replace
 
-from rules.core import abilities, distance, evading, ground
+from rules.core import abilities, distance, evading, routes
 from rules.core.effects import Ability
 from rules.core.place import Place
 from rules.core.planning import targets, uses
@@ -60,7 +60,7 @@ def _fitted(pilot: AnyPilot, choices: Iterable[Intent]) -> Iterator[Intent]:
             if move.distance:
                 yield move
         elif fires and intent.maneuver in _CHARGES:
-            if not _fire_at(fires, ground.approach(fight, fighter, fight.fighters[intent.target or 0]).end):
+            if not _fire_at(fires, routes.approach(fight, fighter, fight.fighters[intent.target or 0]).end):
                 yield intent
         else:
             yield intent
@@ -93,7 +93,7 @@ def _shortened(pilot: AnyPilot, move: Intent, fires: list[Place]) -> Intent:
     """The move as far as slow ground lets it go at that pace, and short of any fire that it would end in."""
     fight, fighter, length = pilot.fight, pilot.fighter, move.distance or 0
     budget = min(fight.system.stride(fight, fighter), max(abs(length), fight.system.run_left(fight, fighter)))
-    end = ground.route(fight, fighter, length, ground.goal_of(fight, fighter, move), budget).end
+    end = routes.route(fight, fighter, length, routes.goal_of(fight, fighter, move), budget).end
     while (fire := _fire_at(fires, end)) and not fire.covers(fighter.position):
         end = fire.start - 1 if end > fighter.position else fire.end + 1
     covered = distance.to_spot(fighter, end)
@@ -131,7 +131,7 @@ def _out_of(pilot: AnyPilot, fires: list[Place]) -> Iterator[Intent]:
 def _move_to(pilot: AnyPilot, spot: int) -> Iterator[Intent]:
     length = distance.to_spot(pilot.fighter, spot)
     for move in (Intent("move", distance=length), Intent("move", distance=-length)):
-        if ground.route_of(pilot.fight, pilot.fighter, move).end == spot:
+        if routes.route_of(pilot.fight, pilot.fighter, move).end == spot:
             yield move
 
 
@@ -145,9 +145,9 @@ def take_cover(pilot: AnyPilot, enemy: AnyFighter, spare: int) -> Iterator[Inten
     shelters = [place for place in pilot.places if place.effect.cover > 0 and not _burns(place)]
     if not (shelters and spare) or in_cover(pilot) or _engaged(pilot):
         return
-    for place in sorted(shelters, key=lambda place: ground.gap_to(fighter, place)):
+    for place in sorted(shelters, key=lambda place: routes.gap_to(fighter, place)):
         spot = place.nearest_spot(fighter.position)
-        if ground.cost_to(pilot.fight, fighter, spot) > spare or any(
+        if routes.cost_to(pilot.fight, fighter, spot) > spare or any(
             _burns(p) and p.covers(spot) for p in pilot.places
         ):
             continue
@@ -186,7 +186,7 @@ def nearer_to_cast(
         steps = gap - max(wanted, nearest)
         if steps <= length or not options[wanted]:
             continue
-        spot = ground.route(fight, fighter, steps, enemy, spare).end
+        spot = routes.route(fight, fighter, steps, enemy, spare).end
         if spot == fighter.position:
             break
         there = uses.gain_from(pilot, spot, enemy, attack, options[wanted])
@@ -213,7 +213,7 @@ def stand_by(pilot: AnyPilot, enemy: AnyFighter) -> Iterator[Intent]:
         if fighter.orders.post == "fixed":
             yield NO_WAY
         return
-    way = ground.approach(fight, fighter, enemy)
+    way = routes.approach(fight, fighter, enemy)
     if way.holder and uses.harm(pilot, way.holder) < targets.REAL_HARM:
         yield Intent("act", enemy.id, choice="evade")
     if way.end != fighter.position:

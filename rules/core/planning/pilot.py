@@ -5,7 +5,7 @@ from collections.abc import Callable
 from functools import cached_property
 from typing import Any, Generic
 
-from rules.core import distance, ground
+from rules.core import distance, front_line, ground, routes
 from rules.core.effects import Ability
 from rules.core.fight import Fight
 from rules.core.place import Place
@@ -116,9 +116,9 @@ class Pilot(ABC, Generic[S, T, R, B]):
         shift = distance.shift_to(fighter, fight.system.spot_of(enemy))
         way, gap = (1 if shift > 0 else -1), abs(shift)
         if way not in self._open:
-            if not (self.places or ground.enemies_ahead(fight, fighter, way, gap)):
+            if not (self.places or front_line.enemies_ahead(fight, fighter, way, gap)):
                 return True
-            self._open[way] = ground.open_length(fight, fighter, way)
+            self._open[way] = routes.open_length(fight, fighter, way)
         return gap <= self._open[way] + fight.system.reach
 
     def keeps_off(self, enemy: Fighter[S, T]) -> bool:

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, Generic
 
 from msgspec import Struct
 
-from rules.core import ground
+from rules.core import front_line
 from rules.core.actions import ActionTable, Plan
 from rules.core.book import COMMON, Book, Condition, Setting, own_file
 from rules.core.casting import Casting
@@ -201,7 +201,7 @@ class Rules(ABC, Generic[S, T, R, B]):
 
     def holders(self, fight: Fight[S, T, R, B]) -> list[Fighter[S, T]]:
         """Everyone who holds."""
-        return [each for each in fight.fighters.values() if ground.holds(fight, each)]
+        return [each for each in fight.fighters.values() if front_line.holds(fight, each)]
 
     def spot_of(self, fighter: Fighter[S, T]) -> int:
         """Where others find the fighter, and are held by them."""

@@ -6,7 +6,7 @@ import msgspec
 import pytest
 
 from rules.analysis import choices, simulation
-from rules.core import ground
+from rules.core import front_line, routes
 from rules.core.dice import Dice
 from rules.core.effects import Effect
 from rules.core.events import Attacked, Did
@@ -62,8 +62,8 @@ def test_a_move_ends_at_the_reach_of_one_who_holds(key, helpers):
     table = begin(line(key, helpers)).do("/move fighter:Hero target:Mage distance:4")
     assert table["Hero"].position == 4 - table.system.reach
     assert "is-held" in deeds(table)
-    assert [each.name for each in ground.who_holds_whom(table.fight)[table["Hero"].id]] == ["Guard"]
-    assert worded(ground.obstacle(table.fight, table["Hero"], table["Mage"])) == "Guard holds Hero."
+    assert [each.name for each in front_line.who_holds_whom(table.fight)[table["Hero"].id]] == ["Guard"]
+    assert worded(routes.obstacle(table.fight, table["Hero"], table["Mage"])) == "Guard holds Hero."
     table.refuses("/attack fighter:Hero target:Mage", "Guard holds Hero")
 
 
@@ -103,7 +103,7 @@ def test_a_charge_that_is_held_short_is_refused(key):
 def test_nobody_hidden_holds_or_keeps_a_holder_busy(key):
     table = line(key).add(HEROES[key], name="Shade", side="party", count=2, position=3, hidden=True)
     table.add(FOES[key], name="Lurker", position=table["Hero"].position, hidden=True)
-    way = ground.approach(table.fight, table["Hero"], table["Mage"])
+    way = routes.approach(table.fight, table["Hero"], table["Mage"])
     assert (way.end, way.holder.name) == (4 - table.system.reach, "Guard")
 
 

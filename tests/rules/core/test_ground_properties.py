@@ -5,7 +5,7 @@ import random
 import pytest
 
 from rules.analysis import choices
-from rules.core import ground
+from rules.core import routes
 from rules.engine import commands as c
 from rules.engine import legality
 from tests.random_play import random_place, recruit, sure_command
@@ -52,7 +52,7 @@ def test_no_move_crosses_a_holder_or_a_closed_place_and_each_ends_where_it_said(
         fight = table.fight
         for mover in legality.step(fight).waiting[:2]:
             for move in (*choices.others(fight, mover, True), *choices.moves_to_places(fight, mover)):
-                way = ground.route_of(fight, mover, move)
+                way = routes.route_of(fight, mover, move)
                 assert walk(fight, mover, way.end) == way.cost <= fight.system.stride(fight, mover)
                 before = table.encounter
                 table.do(c.Play(move, mover.id))
@@ -76,7 +76,7 @@ def test_the_hidden_change_no_route_and_no_obstacle(key, seed):
         fight = table.fight
         seen = [each for each in fight.fighters.values() if not each.hidden]
         pairs = [(one, other) for one in seen for other in seen if one is not other]
-        return [(ground.approach(fight, *pair).end, ground.obstacle(fight, *pair)) for pair in pairs]
+        return [(routes.approach(fight, *pair).end, routes.obstacle(fight, *pair)) for pair in pairs]
 
     before = answers()
     for side in ("party", "enemies", "wolves") * 3:
