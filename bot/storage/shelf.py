@@ -78,6 +78,12 @@ class Shelves:
         rows = await self._database.read(query)
         return [Saved(row.name, row.system, row.used, row.id) for row in rows]
 
+    async def shelved(self, owner: int, system: AnySystem) -> list[tuple[str, str]]:
+        """Lists a person's characters and templates for one game by name, each with its shelf."""
+        columns = select(sheets.c.name, sheets.c.shelf)
+        query = columns.where(sheets.c.owner == owner, sheets.c.system == system.key).order_by(sheets.c.key)
+        return [(row.name, row.shelf) for row in await self._database.read(query)]
+
     async def names(self, owner: int, shelf: str) -> dict[str, str]:
         """Returns each name with the key of a system that has it."""
         return {each.name: each.system for each in await self.saved(owner, shelf)}

@@ -41,9 +41,11 @@ async def _offers(shelves: Shelves, owner: int, shelf: str, system: AnySystem) -
     The person's own come first and hide namesakes. A GM's characters serve as templates too.
     """
     offers: dict[str, tuple[str, str | None]] = {}
-    for place in dict.fromkeys((shelf, CHARACTERS)):
-        for name in for_game(await shelves.saved(owner, place), system):
-            offers.setdefault(fold(name), (name, place))
+    own = await shelves.shelved(owner, system)
+    for wanted in (shelf, CHARACTERS):
+        for name, place in own:
+            if place == wanted:
+                offers.setdefault(fold(name), (name, place))
     for name in ready_made(system):
         offers.setdefault(fold(name), (name, None))
     return dict(offers.values())

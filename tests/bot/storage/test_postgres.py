@@ -124,6 +124,13 @@ async def test_two_processes_migrate_and_play_through_a_pooler(folder, postgres_
     assert [await wounds(postgres_url, channel) for channel in channels] == [6] * 6
 
 
+def typing_a_template(discord, channel):
+    ask = discord.command(channel, "npc add", template="")
+    ask.payload["type"] = 4
+    ask.payload["data"]["options"][0]["options"][0]["focused"] = True
+    return ask
+
+
 @pytest.mark.parametrize("pooled", [False, True])
 async def test_the_trips_to_the_server_are_few(discord, folder, postgres_url, pooled):
     discord.permissions |= MAY_PIN  # so that the tracker stays put, and its new place need not be stored
@@ -146,6 +153,7 @@ async def test_the_trips_to_the_server_are_few(discord, folder, postgres_url, po
                     "undo again": await trips(discord.command(channel, "undo")),
                     "read": await trips(discord.command(channel, "encounter status")),
                     "autocomplete": await trips(discord.typing(channel, "attack", "target")),
+                    "templates": await trips(typing_a_template(discord, channel)),
                 }
                 for name, value in (("alarm set", "10m"), ("alarm cleared", "off")):
                     counted[name] = await trips(
