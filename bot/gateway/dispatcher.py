@@ -231,13 +231,17 @@ class Dispatcher:
             waiter = asyncio.ensure_future(self._idle.wait())
             await asyncio.wait([waiter], timeout=patience)
             waiter.cancel()
-        if late := [request for theirs in self._open.values() for request in theirs.values()]:
-            log.warning("Commands that are given up at the stop: %d", len(late))
-            with suppress(TimeoutError):
-                await asyncio.wait_for(asyncio.gather(*map(_excuse, late)), _LAST_WORD)
-            for request in late:
-                if request.task:
-                    request.task.cancel()
+        if self._open:
+            await self._give_up([request for theirs in self._open.values() for request in theirs.values()])
+
+    async def _give_up(self, late: list[Request]) -> None:
+        with suppress(TimeoutError):
+            async with asyncio.timeout(_LAST_WORD):
+                await asyncio.gather(*map(_excuse, late))
+                await asyncio.wait([request.task for request in late if request.task])
+        for request in late:
+            if request.task and request.task.cancel():
+                log.warning("The stop cut short %s", _what(request.interaction))
 
     async def receive(self, interaction: Interaction, handle: Callable[[Request], Awaitable[object]]) -> None:
         """`handle` answers by itself, or returns a Message to be sent."""

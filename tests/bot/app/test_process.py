@@ -67,7 +67,9 @@ async def test_sigterm_with_a_locked_database(discord, host, sqlite_url):
             await discord.do(new_id(), "roll", expression="d6")
             # Waiting out each blow's lock would take longer than this test's patience.
             assert await bot.stop() == 0
-    assert all(blow.answer.result().refused for blow in blows if blow.answer.done())
+    answers = [blow.answer.result() for blow in blows if blow.answer.done()]
+    assert all(answer.refused or "had to stop" in answer.text for answer in answers)
+    assert "Traceback" not in bot.log
     assert await wounds(sqlite_url, channel) == 0
 
 
