@@ -1,6 +1,7 @@
 """The one way in which the rules say no."""
 
 import unicodedata
+from typing import Self
 
 from rules.core.words import Argument, Text, msg
 
@@ -13,6 +14,16 @@ class Refusal(Exception):
     def __init__(self, template: str | Text = "", /, **arguments: Argument) -> None:
         self.text = msg(template, **arguments) if isinstance(template, str) else template
         super().__init__(self.text)
+
+    def detached(self) -> Self:
+        """A copy with no traceback. Keep only such a copy, and raise only a copy of that.
+
+        A traceback holds its callers' variables. With the refusal among them, a whole fight or file would stay
+        in memory until the next full collection.
+        """
+        copy = type(self).__new__(type(self), *self.args)
+        vars(copy).update(vars(self))
+        return copy
 
 
 def quoted(text: object) -> Text:

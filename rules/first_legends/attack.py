@@ -101,13 +101,13 @@ def first_blow(fight: Fight, fighter: Fighter, intent: Intent, now: bool) -> Blo
             distance = _shot(fight, fighter, target, arm) if missile else _melee(fight, fighter, target, maneuver)
         except Refusal as refusal:
             # The weapon most likely meant is a missile from afar, and any other within reach.
-            refusals.append(((missile == (fight.gap(fighter, target) <= REACH), weapon.shield), refusal))
+            refusals.append(((missile == (fight.gap(fighter, target) <= REACH), weapon.shield), refusal.text))
             continue
         terms = (arm.skill_term, (weapon.name, weapon.attack or 0), *distance, *extra)
         return Blow(fighter.id, target.id, arm.slot, terms, missile, maneuver, location, bare=True)
     if not refusals:
         raise Refusal(min(unsuited, key=lambda found: found[0])[1])
-    raise min(refusals, key=lambda found: found[0])[1]
+    raise Refusal(min(refusals, key=lambda found: found[0])[1])
 
 
 def _why_unsuited(fight: Fight, arm: Arm, maneuver: str | None) -> Text | None:

@@ -175,11 +175,11 @@ def _prepared(
             checks.require_able(fight, fighter, check)
             prepared[fighter.id] = check
         except Refusal as refusal:
-            refusals[fighter.id] = refusal
+            refusals[fighter.id] = refusal.detached()
     if prepared:
         return prepared, refusals
     if refusals:
-        raise next(iter(refusals.values()))
+        raise next(iter(refusals.values())).detached()
     raise Refusal(
         "A contest needs two, and {fighter} is on both sides of this one. Name someone else.", fighter=group[0].name
     )

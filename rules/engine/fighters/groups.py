@@ -1,7 +1,6 @@
 """One command for several fighters: those who can, do, and the rest are listed."""
 
 from collections.abc import Callable
-from copy import copy
 
 from msgspec.structs import replace
 
@@ -15,15 +14,15 @@ def each(fight: AnyFight, group: list[AnyFighter], change: Callable[[AnyFighter]
     """Change each fighter who can be changed. If none can, raises the first refusal."""
     start, refusals = len(fight.events), {}
     for fighter in group:
-        before, told = replace(fighter, stance=copy(fighter.stance)), len(fight.events)
+        before, told = replace(fighter, stance=replace(fighter.stance)), len(fight.events)
         try:
             change(fighter)
         except Refusal as refusal:
-            refusals[fighter.id] = refusal
+            refusals[fighter.id] = refusal.detached()
             fight.fighters[fighter.id] = before
             del fight.events[told:]
     if len(refusals) == len(group):
-        raise refusals[group[0].id]
+        raise refusals[group[0].id].detached()
     list_unable(fight, refusals, start)
 
 

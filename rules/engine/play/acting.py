@@ -102,13 +102,13 @@ def able(fight: AnyFight, group: list[AnyFighter], check: Callable[[AnyFighter],
         try:
             check(fighter)
         except Refusal as refusal:
-            refusals[fighter.id] = refusal
+            refusals[fighter.id] = refusal.detached()
         else:
             passed.append(fighter)
     if passed:
         return passed
     likely = [*legality.waited_for(fight), *fight.all_standing(), *group]
-    raise next(refusals[fighter.id] for fighter in likely if fighter.id in refusals)
+    raise next(refusals[fighter.id] for fighter in likely if fighter.id in refusals).detached()
 
 
 def in_person(group: list[AnyFighter]) -> list[AnyFighter]:
@@ -238,7 +238,7 @@ def _take_together(fight: AnyFight, group: list[AnyFighter], intent: Intent) -> 
                 way = own_intent(fighter)
                 break
             except Refusal as refusal:
-                refusals[fighter.id] = refusal
+                refusals[fighter.id] = refusal.detached()
         else:
             break
         fight.dice.given.share_among(sum(map(fight.standing, left)))
@@ -268,9 +268,9 @@ def _require_kept_dice_possible(fight: AnyFight) -> None:
             fight.system.plan(trial, trial.fighters[pending.target], defence.intent)()
         except ImpossibleRoll as impossible:
             if len(trial.dice.entered) <= left_at_fault:
-                fault, left_at_fault = impossible, len(trial.dice.entered)
+                fault, left_at_fault = impossible.detached(), len(trial.dice.entered)
         else:
             least_left = min(least_left, 0 if trial.just_asked() else len(trial.dice.entered))
     # An answer that found a use for the roll in question shows it to be sound, even if later ones are left over.
     if fault and least_left > left_at_fault:
-        raise fault
+        raise fault.detached()

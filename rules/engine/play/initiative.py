@@ -22,11 +22,11 @@ def give_turn(fight: AnyFight, caller: Caller, command: GiveTurn) -> None:
             _require_present(fight, fighter)
             fight.system.give_turn(fight, fighter)
         except Refusal as refusal:
-            refusals.append(refusal)
+            refusals.append(refusal.detached())
         else:
             fight.did(fighter, "has-the-turn")
             return
-    raise refusals[0]
+    raise refusals[0].detached()
 
 
 def _require_present(fight: AnyFight, fighter: AnyFighter) -> None:
