@@ -95,12 +95,12 @@ def first_holder(
     """How much of that length the mover covers, and who holds them there."""
     here, reach = mover.position, fight.system.reach
     gaps = enemies_ahead(fight, mover, way, length + reach)
+    if 0 in gaps and way == distance.rearwards(fight.encounter, mover.side):
+        gaps.remove(0)  # nobody on the same spot holds one who retreats
     if not gaps or FLYING in mover.conditions:
         return length, None
-    line, retreats = _line(fight), way == distance.rearwards(fight.encounter, mover.side)
+    line = _line(fight)
     for ahead in sorted(gaps):
-        if ahead == 0 and retreats:
-            continue
         holders = _holders_on(fight, line, here + ahead * way, mover)
         if not holders or any(each is past for each in holders):
             continue
