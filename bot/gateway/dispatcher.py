@@ -157,7 +157,12 @@ class Request:
         self.drop_draft()
         if not outcome.fight.encounter.ended:
             with speaking(outcome.record.language):
-                self._draft = outcome, asyncio.create_task(self._view(outcome, notes))
+                self._draft = outcome, asyncio.create_task(self._drafted(outcome, notes))
+
+    async def _drafted(self, outcome: Outcome, notes: Sequence[Text]) -> Message:
+        message = await self._view(outcome, notes)
+        self.reply.expect(message)
+        return message
 
     def drop_draft(self) -> None:
         if self._draft:

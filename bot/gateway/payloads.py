@@ -2,8 +2,7 @@
 
 import re
 from collections import deque
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from functools import lru_cache
 from io import BytesIO
 from itertools import chain
@@ -36,20 +35,26 @@ def to_send(message: Message) -> Keywords:
     return keywords
 
 
-@contextmanager
-def sending(message: Message) -> Iterator[Keywords]:
-    """As `to_send`, but the keywords hold only inside the `with`. Its view then serves another of the same shape.
+class Parcel:
+    """A message with its keywords, as from `to_send`. Once it is `done`, its view serves another of the same shape.
 
     Rewriting a view's buttons costs a fifth of what making them does.
     """
-    rows = [row for row in message.rows if not isinstance(row, Menu)]
-    if message.files or not rows or len(rows) < len(message.rows):
-        yield to_send(message)
-        return
-    spares = _spare_views(tuple(map(len, rows)))
-    view = _rewritten(spares.pop(), rows) if spares else _view(rows)
-    yield _common(message) | {"view": view}
-    spares.append(view)
+
+    def __init__(self, message: Message) -> None:
+        self.message = message
+        self._spares: deque[discord.ui.View] | None = None
+        rows = [row for row in message.rows if not isinstance(row, Menu)]
+        if message.files or not rows or len(rows) < len(message.rows):
+            self.keywords = to_send(message)
+            return
+        self._spares = _spare_views(tuple(map(len, rows)))
+        view = _rewritten(self._spares.pop(), rows) if self._spares else _view(rows)
+        self.keywords = _common(message) | {"view": view}
+
+    def done(self) -> None:
+        if self._spares is not None:
+            self._spares.append(self.keywords.pop("view"))
 
 
 def to_edit(message: Message) -> Keywords:

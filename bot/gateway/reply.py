@@ -61,6 +61,7 @@ class Reply:
         self._deferring: asyncio.Task[None] | None = None
         self._original = _Original.NONE
         self._original_id = 0
+        self._parcel: payloads.Parcel | None = None
         self._private_follow_up = 0  # its id
         self._channel = interaction.channel_id or 0
         self.public_language = ""  # the channel's, once it is known
@@ -81,6 +82,10 @@ class Reply:
             if self._original is _Original.NONE:
                 pressed = self.interaction.type is discord.InteractionType.component
                 await self._defer(_Original.PRESSED if pressed else _Original.PRIVATE)
+
+    def expect(self, message: Message) -> None:
+        """Gets ready to send this very message, while there is time to spare."""
+        self._parcel = payloads.Parcel(message)
 
     async def send(self, message: Message) -> None:
         """Sends the answer; if a public one fails, posts it in the channel. A private one replaces the last."""
@@ -174,9 +179,12 @@ class Reply:
     async def _respond(self, message: Message) -> bool:
         """Sends a message that has no file as the first response."""
         respond = self.interaction.response.send_message
+        parcel, self._parcel = self._parcel, None
+        if parcel is None or parcel.message is not message:
+            parcel = payloads.Parcel(message)
         try:
-            with payloads.sending(message) as keywords:
-                receipt = await retried(partial(respond, **keywords, ephemeral=message.private))
+            receipt = await retried(partial(respond, **parcel.keywords, ephemeral=message.private))
+            parcel.done()
             self.sent = self._original_id = receipt.message_id or 0
             if receipt.is_ephemeral() and not message.private:
                 self.made_private = self.sent

@@ -37,20 +37,20 @@ async def test_a_file_has_its_alt_text():
     assert file.description == "A chart"
 
 
+def parcel(*buttons):
+    return payloads.Parcel(Message(rows=[buttons]))
+
+
 async def test_a_view_that_serves_again_has_nothing_of_the_last_message():
-    with payloads.sending(Message(rows=[[Button("Parry", "a", "primary"), Button("Take", "b", disabled=True)]])) as old:
-        pass
-    rows = [[Button("y" * 200, "c", disabled=True), Button("Dodge", "d", "danger")]]
-    with payloads.sending(Message(rows=rows)) as new:
-        assert new["view"] is old["view"]
-        assert [row["components"] for row in new["view"].to_components()] == drawn(*rows)
+    old = parcel(Button("Parry", "a", "primary"), Button("Take", "b", disabled=True))
+    view = old.keywords["view"]
+    old.done()
+    buttons = Button("y" * 200, "c", disabled=True), Button("Dodge", "d", "danger")
+    assert parcel(*buttons).keywords["view"] is view
+    assert [row["components"] for row in view.to_components()] == drawn(buttons)
 
 
 async def test_messages_that_are_being_sent_share_no_view():
-    with payloads.sending(Message(rows=[[Button("Spare", "spare")]])):
-        pass
-    with (
-        payloads.sending(Message(rows=[[Button("One", "one")]])) as one,
-        payloads.sending(Message(rows=[[Button("Two", "two")]])) as two,
-    ):
-        assert [each["view"].children[0].custom_id for each in (one, two)] == ["one", "two"]
+    parcel(Button("Spare", "spare")).done()
+    both = parcel(Button("One", "one")), parcel(Button("Two", "two"))
+    assert [each.keywords["view"].children[0].custom_id for each in both] == ["one", "two"]
