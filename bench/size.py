@@ -22,6 +22,7 @@ _STORED_ACTIONS = 20  # in each fight, after its opening
 _AT_ONCE = 100  # channels
 _PASSES = 20
 _LOGS = (100,) * 9 + (2000,)  # the entries of each pass's imports
+_LONG_LOG = 12_000  # entries, which come to about 6 MB
 
 
 async def _stocked(folder: str, fights: int) -> tuple[str, list[tuple[int, Iterator[Line]]]]:
@@ -93,10 +94,14 @@ async def memory(scale: float) -> AsyncIterator[Figure]:
                 for channel, entries in zip(importers, _LOGS, strict=True):
                     await _import_and_end(bot, channel, next(exports), round(entries * scale))
                 sizes.append(_megabytes(bot))
+            for channel in importers[:6]:
+                await _import_and_end(bot, channel, next(exports), round(_LONG_LOG * scale))
+            swollen = _megabytes(bot)
     early, late = median(sizes[3:8]), median(sizes[-5:])
     yield Figure(f"the most, with {active:,} of them active", max(sizes), 200, "MB")
     yield Figure(f"after about {active * 30:,} actions", early, unit="MB")
     yield Figure(f"after {active * 100:,} actions and {_PASSES * len(_LOGS)} imports, over that", late / early, 1.1)
+    yield Figure(f"then after 6 logs of {round(_LONG_LOG * scale):,} entries", swollen, unit="MB")
 
 
 async def startup(scale: float) -> AsyncIterator[Figure]:
