@@ -119,7 +119,11 @@ def _read_common_boxes(system: AnySystem, boxes: Mapping[str, str], faults: list
 
 def _lines(entries: Document, context: str = "", joint: str = ": ", own: Container[str] = ()) -> list[str]:
     keys = as_shown(entries, own, context)
-    shown = {keys[key]: worded(value) if isinstance(value, str) else value for key, value in entries.items()}
+    shown = {}
+    for key, value in entries.items():
+        # A follow-up names one of the sheet's abilities, which the last box leaves as they are.
+        translated = isinstance(value, str) and key != "follow-up"
+        shown[keys[key]] = worded(value) if translated else value
     return pairs.written(shown, joint)
 
 

@@ -233,3 +233,18 @@ def test_no_ready_made_fighters_form_falls_back_to_english(system):
     for character in ready_made(SYSTEMS[system]).values():
         with speaking("fr"):
             assert forms.form(character.system, character.sheet) == forms._filled(character.system, character.sheet)
+
+
+@pytest.mark.parametrize("system, figure", [("first-legends", "skill = 15"), ("dawn-of-legends", 'base = "spatha"')])
+async def test_a_follow_up_keeps_its_abilitys_name_in_a_french_form(server, system, figure):
+    french(server, server.gm)
+    pools = "strain = 4" if system == "first-legends" else ""
+    adder = f"""system = "{system}"
+name = "Adder"
+{pools}
+weapons = [{{ name = "fangs", {figure}, follow-up = "venom" }}]
+abilities = [{{ name = "venom", damage = "1d6" }}]
+"""
+    await server.do("/character import", file=("adder.toml", adder.encode()))
+    shown = boxes(await server.do("/character edit"))
+    assert shown["weapons"].endswith("effet-secondaire=venom") and "venom: dégâts=1d6" in shown["more"]
