@@ -10,9 +10,8 @@ from sqlalchemy import ColumnElement, case, null, select
 from bot.storage.database import Database, Work
 from bot.storage.schema import journal, parties, party_channels
 from rules.core.names import fold
-from rules.core.state import Link
 from rules.engine import access
-from rules.engine.campaign.party import Party
+from rules.engine.campaign.party import Departure, Party
 from rules.registry import SYSTEMS
 
 FORMAT = 3
@@ -46,7 +45,7 @@ class _Document(Struct):
     edited: frozenset[int]
     benched: dict[int, int]
     steps: int
-    departed: dict[int, Link | None] = {}
+    departed: dict[int, Departure] = {}
 
 
 def party_id(server: int, owner: int, name: str) -> int:

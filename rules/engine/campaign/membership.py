@@ -86,7 +86,7 @@ def resumed(party: Party, imported: AnyEncounter) -> AnyEncounter | None:
         if member is None and person.owner is not None and 0 < number <= party.roster.serial and number not in taken:
             person.member = number  # no member now, but the same one however often the file is played
             taken.add(number)
-            link = party.departed.get(number)
+            link = party.departed[number].link if number in party.departed else None
             if not roster.linked_to(party.members.values(), link):
                 person.link = link
     encounter.applicants = tuple(replace(each, member=None) for each in encounter.applicants)
@@ -100,19 +100,15 @@ def _number_now(party: Party, person: AnyFighter, free: Mapping[int, AnyFighter]
     number = person.member or 0
     if number not in party.departed:
         return number
-    link = party.departed[number]
-    if link:
-        member = roster.linked_to(free.values(), link)
+    departure = party.departed[number]
+    if departure.link:
+        member = roster.linked_to(free.values(), departure.link)
         return member.id if member else number
-    # A ready-made character has no link to be known by.
-    for member in free.values():
-        if member.link is None and (member.owner, member.name, member.sheet) == (
-            person.owner,
-            person.name,
-            person.sheet,
-        ):
-            return member.id
-    return number
+    # A ready-made character has no link to be known by, and may have been renamed.
+    since = [each for each in free.values() if each.id > departure.serial and each.link is None]
+    alike = [each for each in since if each.owner == person.owner and each.sheet == person.sheet]
+    namesakes = [each for each in alike if each.name == person.name]
+    return (namesakes or alike)[0].id if alike else number
 
 
 def concerns_party(before: AnyEncounter, after: AnyEncounter) -> bool:
@@ -267,7 +263,7 @@ def ended(party: Party, channel: int, encounter: AnyEncounter) -> Followed:
         {other: present for other, present in party.fights.items() if other != channel},
         party.edited.difference(kept),
         {key: where for key, where in party.benched.items() if where != channel and key not in kept},
-        {key: link for key, link in party.departed.items() if key not in kept},
+        {key: each for key, each in party.departed.items() if key not in kept},
     )
     return Followed(after, fight.encounter, tuple(fight.events))
 

@@ -45,12 +45,19 @@ _TITLES: dict[type[Command], str] = {
 }
 
 
+class Departure(Struct, frozen=True):
+    """What a former member is known by, if they join again."""
+
+    link: Link | None
+    serial: int  # the last number given out while they were a member
+
+
 class Party(Struct, frozen=True):
     roster: AnyEncounter  # a fighter's id is their number as a member, and the first GM owns the party
     fights: Mapping[int, tuple[int, ...]] = {}  # the channel of each open fight, with the members who are in it
     edited: frozenset[int] = frozenset()  # the members whose sheet has changed since their last fight
     benched: Mapping[int, int] = {}  # the channel of the open fight that each has left, until they next change
-    departed: Mapping[int, Link | None] = {}  # the links of former members, by the numbers that exports know them by
+    departed: Mapping[int, Departure] = {}  # by the numbers that exports know them by
 
     @property
     def name(self) -> str:
@@ -139,10 +146,10 @@ def _succeeded(party: Party, after: AnyEncounter) -> Party:
     return replace(party, roster=after, benched=benched, departed=departures(party, after))
 
 
-def departures(party: Party, after: AnyEncounter) -> dict[int, Link | None]:
+def departures(party: Party, after: AnyEncounter) -> dict[int, Departure]:
     """The latest to have left, once these are the members."""
-    known = {**party.departed, **{key: member.link for key, member in party.members.items()}}
-    gone = [(key, link) for key, link in known.items() if key not in after.fighters]
+    members = {key: Departure(member.link, party.roster.serial) for key, member in party.members.items()}
+    gone = [(key, each) for key, each in {**party.departed, **members}.items() if key not in after.fighters]
     return dict(gone[-_MOST_DEPARTED:])
 
 
@@ -212,7 +219,7 @@ def without(party: Party, user: int) -> Party:
     applicants = tuple(each for each in party.roster.applicants if each.owner != user)
     left = replace(party.roster, fighters=members, gms=gms, applicants=applicants, numbers={})
     fights = {channel: _among(present, members) for channel, present in party.fights.items()}
-    departed = {key: link for key, link in party.departed.items() if not (link and link.owner == user)}
+    departed = {key: each for key, each in party.departed.items() if not (each.link and each.link.owner == user)}
     return replace(party, roster=left, fights=fights, departed=departed)
 
 

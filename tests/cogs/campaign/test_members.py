@@ -1,5 +1,7 @@
 """Who a member is, and that the party loses nothing of them."""
 
+import pytest
+
 from rules.engine.campaign import party as party_rules
 from tests.cogs.campaign.test_party import KAY, KNIGHTS, elsewhere, names, wounded
 from tests.cogs.kit import FIRST, GAWAIN, exported, pool, state, submit
@@ -206,15 +208,27 @@ async def test_a_file_does_not_take_a_players_next_character_for_the_one_who_lef
     assert "15/15" in await server.do("/encounter end", "/party show")
 
 
-async def test_a_file_knows_a_ready_made_member_who_has_left_and_joined_again(server):
+@pytest.mark.parametrize("name", ["Archer", "Robin"])
+async def test_a_file_knows_a_ready_made_member_who_has_left_and_joined_again(server, name):
     await server.do(f"{FIRST} party:Knights")
     await server.do("/join character:Archer", by=server.ann)
     file = ("fight.json", await exported(server))
     await server.do("/encounter end", "/party remove name:Archer")
     await server.press("Admit", on=await server.do("/join character:Archer", by=server.ann))
+    await server.do(f"/fighter set name:Archer field:name value:{name}")
     assert "does not count" not in await server.do("/encounter import", file=file)
     await server.do("/encounter end", KNIGHTS)
     assert await names(server) == ["Archer"]
+
+
+async def test_a_file_does_not_take_a_like_companion_for_the_ready_made_member_who_left(server):
+    await server.do(f"{FIRST} party:Knights")
+    await server.do("/join character:Archer", by=server.ann)
+    await server.press("Admit", on=await server.do("/join character:Archer companion:true", by=server.ann))
+    await server.do('/fighter remove name:"Archer 2"', "/fighter damage name:Archer amount:3")
+    file = ("fight.json", await exported(server))
+    await server.do("/encounter end", "/party remove name:Archer")
+    assert "does not count" in await server.do("/encounter import", file=file)
 
 
 async def test_a_file_knows_a_member_whose_joining_was_undone_and_who_joined_again(server):
