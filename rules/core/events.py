@@ -1,8 +1,10 @@
 """What happened, with its working. Every system speaks this one vocabulary, and the views put it into words."""
 
+from collections.abc import Mapping
 from typing import Literal
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from rules.core.dice import Roll
 from rules.core.words import Words
@@ -122,6 +124,15 @@ class Recalled(Fact, frozen=True, tag="recalled"):
     """The working so far of an attack that waited, shown again beside its defence."""
 
     events: tuple[Attacked | RolledUnder | Rolled | Moved | Did, ...]
+
+    def renamed(self, names: Mapping[str, str]) -> "Recalled":
+        """`names` has the new ones by the old."""
+        events = []
+        for event in self.events:
+            refs = {"who": event.who, "whom": getattr(event, "whom", None)}
+            new = {key: replace(ref, name=names[ref.name]) for key, ref in refs.items() if ref and ref.name in names}
+            events.append(replace(event, **new))
+        return Recalled(self.who, tuple(events))
 
 
 class Modified(Fact, frozen=True, tag="modified"):

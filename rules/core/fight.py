@@ -337,6 +337,17 @@ class Fight(Generic[S, T, R, B]):
                 self.drop(pending)
                 self.did(target, "called-off")
 
+    def follow_new_names(self, before: Encounter[S, T, R, B]) -> None:
+        """An attack that waits is told again beside its defence, whose names it must share."""
+        names = {
+            old.name: self.fighters[key].name
+            for key, old in before.fighters.items()
+            if key in self.fighters and self.fighters[key].name != old.name
+        }
+        if names:
+            waiting = self.encounter.pending
+            self.encounter.pending = tuple(replace(each, so_far=each.so_far.renamed(names)) for each in waiting)
+
     def resume(self, pending: Pending[B]) -> None:
         """Open a waiting attack's working again, with the dice that were kept for it."""
         self.drop(pending)

@@ -69,6 +69,7 @@ def decide(encounter: AnyEncounter, caller: Caller, command: Command, dice: Dice
     else:
         _BOOKKEEPING[type(command)](fight, caller, command)
         fight.end_unsustained()
+        fight.follow_new_names(encounter)
         fight.call_off_moot_attacks()
         if fight.encounter.in_round:
             fight.system.overruled(fight, encounter)

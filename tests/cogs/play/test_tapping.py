@@ -185,6 +185,18 @@ async def test_a_defences_buttons_hold_whatever_else_happens(server):
     assert await pool(server, "Rolf") == 2
 
 
+async def test_an_attack_that_waits_is_told_under_its_fighters_new_names(server):
+    await duel(server, npc="defence:ask")
+    attack = await server.do(KNIGHT_HITS)
+    await server.do(
+        "/fighter set name:Bandit field:name value:Rolf", "/fighter set name:Knight field:name value:Bandit"
+    )
+    await server.restart()
+    defended = await tap(server, "defend", attack, number=-1)
+    for answer in (defended, await server.do("/undo")):
+        assert "Rolf" in answer and "Knight" not in answer
+
+
 async def test_an_attack_that_waits_again_has_fresh_buttons(server):
     await duel(server, npc="defence:ask")
     attack = await server.do(KNIGHT_HITS)
