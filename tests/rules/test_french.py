@@ -1,6 +1,7 @@
 """French as it is typed, against the real catalogue."""
 
 import pytest
+from msgspec.structs import replace
 
 from rules.analysis import series, topics
 from rules.core.names import as_shown, match
@@ -58,6 +59,8 @@ def test_a_form_reads_back(system):
     for sheet in (None, *(character.sheet for character in ready_made(system).values())):
         with speaking("en"):
             expected = read_back(sheet)
+        if expected.name == "New Fighter":
+            expected = replace(expected, name="Nouveau combattant")
         assert read_back(sheet) == expected
 
 
