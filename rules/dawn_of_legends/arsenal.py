@@ -10,7 +10,8 @@ from msgspec import Struct
 from rules.core import counters, follow_ups, modifiers
 from rules.core.events import total
 from rules.core.planning import duel, sparring
-from rules.core.planning.sparring import CACHED, Look, Scene
+from rules.core.planning.caches import CACHED, by_sheets
+from rules.core.planning.sparring import Look, Scene
 from rules.core.state import MOUNTED
 from rules.dawn_of_legends import damage, guards, hands, odds
 from rules.dawn_of_legends.sheet import Arm, Protection
@@ -78,7 +79,7 @@ def _aimed_chance(edge: int) -> float:
     return max(odds.reaches(edge + wait, 0) / (1 + wait) for wait in range(MOST_AIM + 1))
 
 
-@lru_cache(maxsize=4 * CACHED)
+@by_sheets(4 * CACHED)
 def best_blow(
     scene: Scene, own: Look, enemy: Look, kind: Kind, edge: int, aim_left: int, life: int, enemy_life: int, crowd: float
 ) -> Choice | None:
@@ -115,12 +116,12 @@ def _pays_to_aim(edge: int, aim_left: int) -> bool:
     return any(odds.reaches(edge + wait, 0) > now * (1 + wait) for wait in range(1, aim_left + 1))
 
 
-@lru_cache(maxsize=CACHED)
+@by_sheets()
 def _usual_blows(scene: Scene, one: Look, other: Look) -> tuple[Way | None, Way | None]:
     return between(scene, one, other).usual(), between(scene, other, one).usual()
 
 
-@lru_cache(maxsize=CACHED)
+@by_sheets()
 def between(scene: Scene, attacker: Look, target: Look) -> Arsenal:
     fight, fighter, other = sparring.stage(scene, attacker, target)
     ready = hands.usable(fighter)

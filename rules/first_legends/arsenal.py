@@ -1,13 +1,13 @@
 """What each of a fighter's weapons can do to one enemy, by the exact odds."""
 
 from collections.abc import Iterator
-from functools import lru_cache
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from rules.core.planning import sparring
-from rules.core.planning.sparring import CACHED, Look, Scene
+from rules.core.planning.caches import by_sheets
+from rules.core.planning.sparring import Look, Scene
 from rules.core.refusal import Refusal
 from rules.core.state import Intent
 from rules.first_legends import odds
@@ -60,7 +60,7 @@ class Arsenal(Struct, frozen=True):
                 yield way
 
 
-@lru_cache(maxsize=CACHED)
+@by_sheets()
 def between(scene: Scene, attacker: Look, target: Look) -> Arsenal:
     """The attacker's look counts weapons that lie out of reach as broken."""
     fight, fighter, other = sparring.stage(scene, attacker, target)

@@ -1,14 +1,13 @@
 """What each of a fighter's attacks can do to one enemy, by the exact odds."""
 
-from functools import lru_cache
-
 from msgspec import Struct
 from msgspec.structs import replace
 
 from rules.core import amounts, follow_ups
 from rules.core.dice import chance_at_most
 from rules.core.planning import sparring
-from rules.core.planning.sparring import CACHED, Look, Scene
+from rules.core.planning.caches import by_sheets
+from rules.core.planning.sparring import Look, Scene
 from rules.core.state import Intent
 from rules.heroic_combat import attack, chances, regeneration
 from rules.heroic_combat.sheet import Line
@@ -49,7 +48,7 @@ class Arsenal(Struct, frozen=True, eq=False):
     falls: float  # the chance of going down at once when beaten; most strike back first, and flee at the close
 
 
-@lru_cache(maxsize=CACHED)
+@by_sheets()
 def between(scene: Scene, attacker: Look, target: Look) -> Arsenal:
     fight, fighter, other = sparring.stage(scene, attacker, target)
     held, ways = fighter.stance.held, []
@@ -97,7 +96,7 @@ def _promising(fight: Fight, fighter: Fighter, target: Fighter) -> list[Line]:
     return melee[:_MOST_LINES] + missiles[:_MOST_LINES]
 
 
-@lru_cache(maxsize=CACHED)
+@by_sheets()
 def facing(scene: Scene, one: Look, other: Look, idle: bool = False) -> tuple[Arsenal, Arsenal]:
     """What each has against the other, with the outlooks. If the other is `idle`, they have nothing."""
     theirs = _with_outlooks(scene, other, one)
@@ -106,7 +105,7 @@ def facing(scene: Scene, one: Look, other: Look, idle: bool = False) -> tuple[Ar
     return _with_outlooks(scene, one, other), theirs
 
 
-@lru_cache(maxsize=CACHED)
+@by_sheets()
 def _with_outlooks(scene: Scene, attacker: Look, target: Look) -> Arsenal:
     """A bow in hand leaves no parry and no shield, and a change of weapon spoils one blow but not the next."""
     arsenal = between(scene, attacker, target)

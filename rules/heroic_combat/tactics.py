@@ -5,7 +5,7 @@ from functools import lru_cache
 from msgspec import Struct
 
 from rules.core.planning import duel
-from rules.core.planning.sparring import CACHED
+from rules.core.planning.caches import CACHED, by_sheets
 from rules.heroic_combat import chances
 from rules.heroic_combat.arsenal import Arsenal, Way
 from rules.heroic_combat.tables import NEUTRAL, RANGES, REACH, SHORT_ACTION, SHORT_ACTIONS, TACTICS, range_modifier
@@ -30,7 +30,7 @@ class Side(Struct, frozen=True):
     life: int
 
 
-@lru_cache(maxsize=4 * CACHED)
+@by_sheets(4 * CACHED)
 def plan(
     own: Arsenal, enemy: Side, gap: int, yards: int, tactic: str, answer: str, spent: int = 0, aimed: bool = False
 ) -> Plan:
@@ -76,7 +76,7 @@ def _share(edge: int, shots: int | None, contested: bool, injury: float, life: i
     return sum(chance * min(1.0, hits * injury / (life + 1)) for hits, chance in enumerate(counts))
 
 
-@lru_cache(maxsize=4 * CACHED)
+@by_sheets(4 * CACHED)
 def best_tactic(own: Side, enemy: Side, gap: int, first: bool, known: str | None, crowd: float) -> tuple[str, float]:
     """The tactic that does best against the enemy's, or against their best answer to it, and the damage it brings."""
     chance = duel.footing(own.arsenal.harm / enemy.life, enemy.arsenal.harm / own.life, *_FOOTING)

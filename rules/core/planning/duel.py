@@ -6,7 +6,7 @@ from functools import lru_cache
 from msgspec import Struct
 from msgspec.structs import replace
 
-from rules.core.planning.sparring import CACHED
+from rules.core.planning.caches import CACHED
 
 _LONGEST = 30  # rounds of shooting that are looked ahead
 _LITTLE = 0.001

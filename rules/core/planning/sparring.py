@@ -10,7 +10,6 @@ from collections.abc import Hashable
 from functools import lru_cache
 from typing import TYPE_CHECKING
 
-import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
@@ -18,12 +17,12 @@ from rules.core import counters
 from rules.core.effects import Effect
 from rules.core.fight import AnyFight, Fight
 from rules.core.place import Place
-from rules.core.state import AnyEncounter, AnyFighter, Encounter, Fighter, Sheet
+from rules.core.planning import caches
+from rules.core.state import AnyEncounter, AnyFighter, Encounter, Fighter
 
 if TYPE_CHECKING:
     from rules.core.system import AnySystem
 
-CACHED = 1024  # entries in each cache of odds; a battle of 100 ready-made fighters needs about 900
 _GROUND = "(ground)"
 
 Effects = tuple[tuple[str, Effect], ...]
@@ -61,7 +60,7 @@ def look_of(fight: AnyFight, fighter: AnyFighter, posture: Posture) -> Look:
     return sheet.encoded, posture, names, effects, empty
 
 
-@lru_cache(maxsize=CACHED)
+@lru_cache(maxsize=caches.CACHED)
 def _footing(places: tuple[Place, ...], spot: int) -> Effect | None:
     """What the places at that spot add up to, roughly, so that overlapping ones make few different looks."""
     attack = defence = cover = 0
@@ -113,7 +112,7 @@ def stage(scene: Scene, one: Look, other: Look) -> tuple[AnyFight, AnyFighter, A
 
 def _fighter(system: AnySystem, number: int, look: Look) -> AnyFighter:
     encoded, posture, conditions, effects, empty = look
-    sheet = _decoded(system, encoded)
+    sheet = caches.decoded(system.sheet_type, encoded)
     return Fighter(
         id=number,
         name=sheet.name,
@@ -129,9 +128,3 @@ def _fighter(system: AnySystem, number: int, look: Look) -> AnyFighter:
         sheet=sheet,
         stance=replace(system.new_stance(sheet, None), **dict(posture)),
     )
-
-
-@lru_cache(maxsize=256)
-def _decoded(system: AnySystem, encoded: bytes) -> Sheet:
-    sheet: Sheet = msgspec.json.decode(encoded, type=system.sheet_type)
-    return sheet

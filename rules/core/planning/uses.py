@@ -2,7 +2,6 @@
 
 from bisect import bisect
 from collections.abc import Callable, Iterator
-from functools import lru_cache
 from itertools import islice
 
 import msgspec
@@ -14,8 +13,9 @@ from rules.core.ability_odds import Preview
 from rules.core.effects import NO_EFFECT, Ability, Bestowed
 from rules.core.fight import AnyFight
 from rules.core.planning import sparring, targets
+from rules.core.planning.caches import by_sheets
 from rules.core.planning.pilot import AnyPilot
-from rules.core.planning.sparring import CACHED, Look, Scene
+from rules.core.planning.sparring import Look, Scene
 from rules.core.refusal import Refusal
 from rules.core.state import BYSTANDER, AnyFighter, Intent
 
@@ -313,7 +313,7 @@ def _change(pilot: AnyPilot, ability: Ability, condition: Bestowed, bearer: AnyF
     return each_round * min(max(0.0, rounds), _MOST_ROUNDS)
 
 
-@lru_cache(maxsize=CACHED)
+@by_sheets()
 def _staged_change(
     harm_between: Callable[[Scene, Look, Look], float], scene: Scene, bearer: Look, opponent: Look, condition: Bestowed
 ) -> tuple[float, float, float]:
@@ -348,7 +348,7 @@ def _preview(pilot: AnyPilot, ability: Ability, target: AnyFighter) -> Preview:
     return _staged_preview(pilot.scene, pilot.own, type(ability), encoded, pilot.look(target), gap)
 
 
-@lru_cache(maxsize=CACHED)
+@by_sheets()
 def _staged_preview(scene: Scene, user: Look, kind: type[Ability], ability: bytes, target: Look, gap: int) -> Preview:
     fight, fighter, other = sparring.stage(scene, user, target)
     other.position = gap
