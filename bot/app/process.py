@@ -106,7 +106,8 @@ def _keep_the_heap_small() -> None:
 def _shorten_pauses() -> None:
     """Whatever holds the interpreter holds up every channel."""
     gc.freeze()  # what is loaded by now stays for good, so no collection need look at it
-    gc.set_threshold(20_000)  # or reading one large file sets off many full collections
+    # With fewer, reading one large file sets off many full collections; with more, old interactions pile up.
+    gc.set_threshold(20_000, 5, 3)
     sys.setswitchinterval(0.0001)  # how soon a busy thread gives way, which an action needs dozens of times
 
 
