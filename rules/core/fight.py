@@ -339,13 +339,15 @@ class Fight(Generic[S, T, R, B]):
 
     def follow_new_names(self, before: Encounter[S, T, R, B]) -> None:
         """An attack that waits is told again beside its defence, whose names it must share."""
+        waiting = self.encounter.pending
+        if not waiting:
+            return
         names = {
             old.name: self.fighters[key].name
             for key, old in before.fighters.items()
             if key in self.fighters and self.fighters[key].name != old.name
         }
         if names:
-            waiting = self.encounter.pending
             self.encounter.pending = tuple(replace(each, so_far=each.so_far.renamed(names)) for each in waiting)
 
     def resume(self, pending: Pending[B]) -> None:

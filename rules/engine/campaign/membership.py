@@ -107,8 +107,10 @@ def _number_now(party: Party, person: AnyFighter, free: Mapping[int, AnyFighter]
     # A ready-made character has no link to be known by, and may have been renamed.
     since = [each for each in free.values() if each.id > departure.serial and each.link is None]
     alike = [each for each in since if each.owner == person.owner and each.sheet == person.sheet]
-    namesakes = [each for each in alike if each.name == person.name]
-    return (namesakes or alike)[0].id if alike else number
+    for member in alike:
+        if member.name == person.name:
+            return member.id
+    return alike[0].id if alike else number
 
 
 def concerns_party(before: AnyEncounter, after: AnyEncounter) -> bool:
